@@ -1,0 +1,161 @@
+//! A user's mistake, with the place where it stands.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use annotate_snippets::renderer::DecorStyle;
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+/// A mistake in a model, an instance or a setting.
+///
+/// `{}` prints one line, as `file:line:column: cause`. `{:#}` also shows the line and points at the
+/// mistake.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    cause: String,
+    help: Option<String>,
+    file: Option<String>,
+    place: Option<Place>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Place {
+    line: usize,
+    text: String,
+    bytes: Range<usize>,
+}
+
+impl Place {
+    fn column(&self) -> usize {
+        self.text[..self.bytes.start].chars().count() + 1
+    }
+}
+
+impl Error {
+    pub(crate) fn new(cause: impl Into<String>) -> Self {
+        Self(Box::new(Details { cause: cause.into(), help: None, file: None, place: None }))
+    }
+
+    /// Points at `bytes` of `text`, which is line number `line`.
+    pub(crate) fn at(mut self, line: usize, text: &str, bytes: Range<usize>) -> Self {
+        let floor = |at: usize| (0..=at.min(text.len())).rfind(|&at| text.is_char_boundary(at));
+        let bytes = floor(bytes.start).unwrap_or(0)..floor(bytes.end).unwrap_or(0);
+        self.0.place = Some(Place { line, text: text.to_owned(), bytes });
+        self
+    }
+
+    /// Names the file, unless one is named already.
+    pub(crate) fn in_file(mut self, file: &str) -> Self {
+        self.0.file.get_or_insert_with(|| file.to_owned());
+        self
+    }
+
+    pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    /// Adds help, unless there is some already.
+    pub(crate) fn or_help(mut self, help: String) -> Self {
+        self.0.help.get_or_insert(help);
+        self
+    }
+
+    /// Offers the [`nearest`] known name.
+    pub(crate) fn suggest<'a>(self, wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        match nearest(wrong, known) {
+            Some(name) => self.help(format!("did you mean `{name}`?")),
+            None => self,
+        }
+    }
+
+    fn with_snippet(&self, place: &Place) -> String {
+        let Details { cause, help, file, .. } = &*self.0;
+        let snippet = Snippet::source(&place.text)
+            .line_start(place.line)
+            .path(file.as_deref())
+            .annotation(AnnotationKind::Primary.span(place.bytes.clone()));
+        let group = Group::with_title(Level::ERROR.primary_title(cause))
+            .element(snippet)
+            .elements(help.iter().map(|help| Level::HELP.message(printable(help))));
+        Renderer::plain().decor_style(DecorStyle::Ascii).render(&[group])
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Details { cause, help, file, place } = &*self.0;
+        let mut line = match (file, place) {
+            (_, Some(place)) if f.alternate() => return f.write_str(&self.with_snippet(place)),
+            (Some(file), Some(place)) => format!("{file}:{}:{}: ", place.line, place.column()),
+            (None, Some(place)) => format!("line {}: ", place.line),
+            (Some(file), None) => format!("{file}: "),
+            (None, None) => String::new(),
+        };
+        line.push_str(cause);
+        let line = printable(&line);
+        match (help.as_deref().map(printable), f.alternate()) {
+            (Some(help), true) => write!(f, "error: {line}\n  = help: {help}"),
+            (None, true) => write!(f, "error: {line}"),
+            (Some(help), false) => write!(f, "{line} ({help})"),
+            (None, false) => f.write_str(&line),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// The known name that is nearest to `wrong`, if one is near enough to have been meant.
+pub(crate) fn nearest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let wrong = wrong.to_lowercase();
+    let distance = |name: &&str| strsim::damerau_levenshtein(&wrong, &name.to_lowercase());
+    known.into_iter().filter(|name| distance(name) <= (wrong.len() + 1) / 3).min_by_key(distance)
+}
+
+/// A user's text, with nothing in it that a terminal would obey.
+pub(crate) fn printable(text: &str) -> String {
+    text.chars().map(|c| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c }).collect()
+}
+
+/// `1 row` or `3 rows`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A stretch of a [`Source`], in bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Span {
+    pub(crate) start: usize,
+    pub(crate) end: usize,
+}
+
+impl Span {
+    pub(crate) fn to(self, last: Self) -> Self {
+        Self { start: self.start, end: last.end }
+    }
+}
+
+/// A whole file, kept so that errors can quote it.
+#[derive(Clone, Debug)]
+pub(crate) struct Source {
+    pub(crate) name: Arc<str>,
+    pub(crate) text: Arc<str>,
+}
+
+impl Source {
+    pub(crate) fn line_of(&self, span: Span) -> usize {
+        self.text[..span.start].matches('\n').count() + 1
+    }
+
+    pub(crate) fn error(&self, span: Span, cause: impl Into<String>) -> Error {
+        let start = self.text[..span.start].rfind('\n').map_or(0, |at| at + 1);
+        let text = self.text[start..].lines().next().unwrap_or("");
+        Error::new(cause)
+            .in_file(&self.name)
+            .at(self.line_of(span), text, span.start - start..span.end - start)
+    }
+}

@@ -1,0 +1,258 @@
+//! What the general back ends read: finite variables, constraints over them, and an objective.
+//!
+//! A flat model has no names, loops or collections left in it. Each constraint remembers the rule
+//! and the binding that it came from, so that a back end's refusal points at the user's line.
+
+mod domain;
+mod linear;
+
+use std::ops::{ControlFlow, Not};
+
+pub(crate) use domain::Domain;
+pub(crate) use linear::{Atom, Linear};
+
+use crate::error::{Error, Source, Span};
+use crate::record::{Halt, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Var(u32);
+
+impl Var {
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// The statement `var = value`, or its negation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Lit {
+    pub(crate) var: Var,
+    pub(crate) value: i64,
+    pub(crate) is_equal: bool,
+}
+
+impl Lit {
+    /// The first variable of every flat model is fixed at 1.
+    pub(crate) const TRUE: Self = Self { var: Var(0), value: 1, is_equal: true };
+    pub(crate) const FALSE: Self = Self { is_equal: false, ..Self::TRUE };
+
+    pub(crate) fn constant(truth: bool) -> Self {
+        if truth { Self::TRUE } else { Self::FALSE }
+    }
+
+    pub(crate) fn holds(self, values: &[i64]) -> bool {
+        (values[self.var.index()] == self.value) == self.is_equal
+    }
+}
+
+impl Not for Lit {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self { is_equal: !self.is_equal, ..self }
+    }
+}
+
+/// How a sum stands to zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Relation {
+    Zero,
+    AtMostZero,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Constraint {
+    /// At least one holds.
+    Clause(Vec<Lit>),
+    Linear { when: Lit, sum: Linear, relation: Relation },
+    Distinct(Vec<Var>),
+    Sequence(Box<Sequence>),
+    Trail(Box<Trail>),
+    Connected(Box<Network>),
+}
+
+/// The cells take the numbers 1, 2, 3, …, and each number's cell leads to the next one's.
+#[derive(Clone, Debug)]
+pub(crate) struct Sequence {
+    pub(crate) numbers: Vec<Var>,
+    /// For each cell, the other cells that are one step on. Steps need not be reversible.
+    pub(crate) successors: Vec<Vec<usize>>,
+    pub(crate) cells: Vec<Value>,
+}
+
+impl Sequence {
+    pub(crate) fn arcs(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.successors.iter().enumerate().flat_map(|(from, to)| to.iter().map(move |&to| (from, to)))
+    }
+
+    pub(crate) fn predecessors(&self) -> Vec<Vec<usize>> {
+        let mut predecessors = vec![Vec::new(); self.numbers.len()];
+        self.arcs().for_each(|(from, to)| predecessors[to].push(from));
+        predecessors
+    }
+}
+
+/// An undirected graph with no loops or repeated edges. Each edge may be chosen or not.
+#[derive(Clone, Debug)]
+pub(crate) struct Graph {
+    pub(crate) points: Vec<Value>,
+    pub(crate) edges: Vec<Edge>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Edge {
+    pub(crate) ends: [usize; 2],
+    pub(crate) chosen: Lit,
+}
+
+impl Graph {
+    /// For each point, its edges and the points at their other ends.
+    pub(crate) fn incidence(&self) -> Vec<Vec<(usize, usize)>> {
+        let mut incidence = vec![Vec::new(); self.points.len()];
+        for (edge, &Edge { ends: [a, b], .. }) in self.edges.iter().enumerate() {
+            incidence[a].push((edge, b));
+            incidence[b].push((edge, a));
+        }
+        incidence
+    }
+}
+
+/// The chosen edges form one cycle or one simple path.
+#[derive(Clone, Debug)]
+pub(crate) struct Trail {
+    pub(crate) graph: Graph,
+    pub(crate) ends: Ends,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ends {
+    /// A cycle, which is not empty.
+    Closed,
+    /// A path from this point, which may be empty.
+    From(usize),
+    /// A path between two different points.
+    Between(usize, usize),
+}
+
+/// The present points form one piece, or none. An edge counts if it is chosen and both of its ends
+/// are present.
+#[derive(Clone, Debug)]
+pub(crate) struct Network {
+    pub(crate) graph: Graph,
+    pub(crate) present: Vec<Lit>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sense {
+    Minimize,
+    Maximize,
+}
+
+impl Sense {
+    /// The factor that turns this objective into one to minimise, and back.
+    pub(crate) fn sign(self) -> i64 {
+        match self {
+            Self::Minimize => 1,
+            Self::Maximize => -1,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Objective {
+    /// To be minimised: the model's objective times its sense's sign.
+    pub(crate) cost: Linear,
+    pub(crate) sense: Sense,
+    pub(crate) origin: usize,
+}
+
+/// One statement of the model, with values for its `for`.
+#[derive(Clone, Debug)]
+pub(crate) struct Origin {
+    pub(crate) name: std::sync::Arc<str>,
+    pub(crate) span: Span,
+    pub(crate) binding: Vec<Value>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Flat {
+    pub(crate) source: Source,
+    pub(crate) domains: Vec<Domain>,
+    /// The variables of the `find`s. Two solutions differ only if they differ in these.
+    pub(crate) decisions: Vec<Var>,
+    /// Each with its index in `origins`.
+    pub(crate) constraints: Vec<(Constraint, usize)>,
+    pub(crate) origins: Vec<Origin>,
+    pub(crate) objective: Option<Objective>,
+}
+
+/// Takes each solution, as a value for every variable, and says whether to look for another.
+pub(crate) type Visitor<'a> = dyn FnMut(&[i64]) -> ControlFlow<()> + 'a;
+
+/// How far an optimisation has come. It is filled in as it goes, so it survives a limit.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Progress {
+    pub(crate) best: Option<Vec<i64>>,
+    /// No solution costs less.
+    pub(crate) bound: Option<i64>,
+}
+
+impl Flat {
+    pub(crate) fn new(source: Source) -> Self {
+        Self {
+            source,
+            domains: vec![Domain::range(1, 1)],
+            decisions: Vec::new(),
+            constraints: Vec::new(),
+            origins: Vec::new(),
+            objective: None,
+        }
+    }
+
+    pub(crate) fn new_var(&mut self, domain: Domain) -> Var {
+        self.domains.push(domain);
+        Var(self.domains.len() as u32 - 1)
+    }
+
+    pub(crate) fn vars(&self) -> impl Iterator<Item = Var> + use<> {
+        (0..self.domains.len() as u32).map(Var)
+    }
+
+    pub(crate) fn domain(&self, var: Var) -> &Domain {
+        &self.domains[var.index()]
+    }
+
+    /// The literal `var = value`, in the one form that it has.
+    pub(crate) fn is(&self, var: Var, value: i64) -> Lit {
+        let domain = self.domain(var);
+        match domain.size() {
+            _ if !domain.contains(value) => Lit::FALSE,
+            1 => Lit::TRUE,
+            2 => Lit { var, value: domain.max(), is_equal: value == domain.max() },
+            _ => Lit { var, value, is_equal: true },
+        }
+    }
+
+    /// The least and the greatest value that the domains allow.
+    pub(crate) fn bounds(&self, sum: &Linear) -> (i128, i128) {
+        sum.bounds(|atom| match atom {
+            Atom::Var(var) => (self.domain(var).min(), self.domain(var).max()),
+            Atom::Is(..) => (0, 1),
+        })
+    }
+
+    /// Keeps only the solutions that cost exactly `cost`, and drops the objective.
+    pub(crate) fn hold_cost(&mut self, cost: i64) -> Option<()> {
+        let Objective { cost: mut sum, origin, .. } = self.objective.take()?;
+        sum.constant = sum.constant.checked_sub(cost)?;
+        let held = Constraint::Linear { when: Lit::TRUE, sum, relation: Relation::Zero };
+        self.constraints.push((held, origin));
+        Some(())
+    }
+
+    /// The error for a statement that a back end cannot take.
+    pub(crate) fn refuse(&self, origin: usize, cause: &str, help: &str) -> Halt {
+        let error: Error = self.source.error(self.origins[origin].span, cause);
+        Halt::Mistake(error.help(help))
+    }
+}

@@ -1,0 +1,81 @@
+//! Cells, shapes and steps.
+
+mod adjacency;
+mod cell;
+
+pub(crate) use adjacency::Adjacency;
+pub(crate) use cell::Cell;
+
+/// What stands at one place of a [`Grid`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Square<T> {
+    /// Not part of the puzzle.
+    Hole,
+    Blank,
+    Filled(T),
+}
+
+impl<T> Square<T> {
+    pub(crate) fn is_hole(&self) -> bool {
+        matches!(self, Self::Hole)
+    }
+
+    pub(crate) fn value(&self) -> Option<&T> {
+        match self {
+            Self::Filled(value) => Some(value),
+            Self::Hole | Self::Blank => None,
+        }
+    }
+}
+
+/// A rectangle of squares. Any other shape is a rectangle with holes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Grid<T> {
+    width: usize,
+    squares: Vec<Square<T>>,
+}
+
+impl<T> Grid<T> {
+    /// Takes the squares in reading order.
+    pub(crate) fn new(width: usize, squares: Vec<Square<T>>) -> Self {
+        assert!(width > 0 && squares.len().is_multiple_of(width), "a grid is a rectangle");
+        Self { width, squares }
+    }
+
+    pub(crate) fn width(&self) -> usize {
+        self.width
+    }
+
+    pub(crate) fn height(&self) -> usize {
+        self.squares.len() / self.width
+    }
+
+    pub(crate) fn squares(&self) -> &[Square<T>] {
+        &self.squares
+    }
+
+    pub(crate) fn rows(&self) -> impl Iterator<Item = &[Square<T>]> + Clone {
+        self.squares.chunks(self.width)
+    }
+
+    /// Anything off the grid is a hole.
+    pub(crate) fn get(&self, cell: Cell) -> &Square<T> {
+        if cell.is_within(self.height(), self.width) {
+            &self.squares[(cell.row as usize - 1) * self.width + cell.column as usize - 1]
+        } else {
+            &Square::Hole
+        }
+    }
+
+    /// Every square but the holes, in reading order.
+    pub(crate) fn cells(&self) -> impl Iterator<Item = (Cell, &Square<T>)> + Clone {
+        Cell::rectangle(self.height(), self.width)
+            .zip(&self.squares)
+            .filter(|(_, square)| !square.is_hole())
+    }
+
+    /// The squares that hold a value, in reading order.
+    pub(crate) fn filled(&self) -> impl Iterator<Item = (Cell, &T)> + Clone {
+        self.cells().filter_map(|(cell, square)| Some((cell, square.value()?)))
+    }
+}

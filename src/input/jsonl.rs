@@ -1,0 +1,82 @@
+//! JSON Lines in: one instance a line, as `{"id": …, "text": …, "set": {…}}`.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::Value as Json;
+
+use super::lines::Line;
+use super::{Read, Reader, Reading, Unreadable};
+use crate::error::Error;
+use crate::record::Instance;
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object like {\"text\": \"1 . 3\"}")]
+struct Fields {
+    id: Option<Json>,
+    text: Option<String>,
+    set: Option<BTreeMap<String, Json>>,
+}
+
+/// Whether a file that starts with this line holds JSON Lines, and not a nested list.
+pub(super) fn is_json(line: &Line) -> bool {
+    let inside = line.text.trim_start().strip_prefix('{');
+    inside.is_some_and(|inside| inside.trim_start().starts_with('"') && inside.contains(':'))
+}
+
+/// Reads the `count`th instance of the file that errors call `path` and ids call `name`.
+pub(super) fn read(line: &Line, count: usize, path: &str, name: &str, reading: &Reading) -> Read {
+    let unnamed = || format!("{name}#{count}");
+    let unreadable = |id: Option<String>, error: Error| Unreadable {
+        id: id.unwrap_or_else(unnamed),
+        error: error.in_file(path),
+    };
+    let mut fields: Fields = serde_json::from_str(&line.text).map_err(|error| {
+        let object = serde_json::from_str::<Json>(&line.text).ok();
+        unreadable(object.and_then(|mut json| spelling(json.get_mut("id")?.take())), invalid(line, &error))
+    })?;
+    let id = fields.id.take().and_then(spelling);
+    instance(fields, line, path, reading, |title| id.clone().or(title).unwrap_or_else(unnamed))
+        .map_err(|error| unreadable(id, error))
+}
+
+fn instance(
+    fields: Fields,
+    line: &Line,
+    path: &str,
+    reading: &Reading,
+    id: impl FnOnce(Option<String>) -> String,
+) -> Result<Instance, Error> {
+    let mut settings = reading.settings.clone();
+    for (name, value) in fields.set.into_iter().flatten() {
+        let text = spelling(value).unwrap_or_else(|| "null".to_owned());
+        reading.layout.set(&mut settings, &name, &text).map_err(|error| line.blame(error))?;
+    }
+    let text = fields.text.or_else(|| reading.layout.givens.is_empty().then(String::new));
+    let text = text.ok_or_else(|| line.blame(Error::new("this line has no `text` field")))?;
+    let mut reader = Reader::of(text, settings);
+    let parts = reader.next_parts(reading).unwrap_or_default();
+    if let Some(error) = parts.error {
+        return Err(error.in_file(&format!("{path}:{}, text", line.number)));
+    }
+    if reader.next_parts(reading).is_some() {
+        let error = Error::new("this line's `text` goes on after its instance");
+        return Err(line.blame(error.help("give each instance a line of its own")));
+    }
+    Ok(reading.instance(id(parts.title), parts.givens, parts.settings))
+}
+
+fn spelling(value: Json) -> Option<String> {
+    match value {
+        Json::Null => None,
+        Json::String(text) => Some(text),
+        other => Some(other.to_string()),
+    }
+}
+
+fn invalid(line: &Line, error: &serde_json::Error) -> Error {
+    let message = error.to_string();
+    let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+    let at = error.column().saturating_sub(1);
+    line.blame_bytes(Error::new(format!("this line is not a JSON instance: {cause}")), at..at + 1)
+}

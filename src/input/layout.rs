@@ -1,0 +1,118 @@
+//! What a model expects of an instance: its `given`s and its `param`s.
+
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
+
+use crate::error::Error;
+use crate::record::{Setting, Value};
+
+#[derive(Clone, Debug, Default, Hash)]
+pub(crate) struct Layout {
+    pub(crate) givens: Vec<Input>,
+    pub(crate) params: Vec<Param>,
+}
+
+/// One `given`.
+#[derive(Clone, Debug, Hash)]
+pub(crate) struct Input {
+    pub(crate) name: String,
+    pub(crate) shape: Shape,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Shape {
+    Single(Entries),
+    Grid(Entries),
+    Table(Vec<Column>),
+}
+
+/// What the cells of a grid hold.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Entries {
+    Positive,
+    Int,
+    Digit,
+    Word,
+    OneOf(Vec<String>),
+    Char,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Column {
+    pub(crate) name: String,
+    /// What the model uses it as. If it does not care, the entries decide.
+    pub(crate) entries: Option<Entries>,
+}
+
+#[derive(Clone, Debug, Hash)]
+pub(crate) struct Param {
+    pub(crate) name: Arc<str>,
+    pub(crate) default: Value,
+    /// The words that it may be. Empty allows any.
+    pub(crate) choices: Vec<&'static str>,
+}
+
+impl Entries {
+    pub(crate) fn are_numbers(&self) -> bool {
+        matches!(self, Self::Positive | Self::Int | Self::Digit)
+    }
+}
+
+impl Layout {
+    pub(crate) fn fingerprint(&self) -> u64 {
+        FxBuildHasher.hash_one(self)
+    }
+
+    pub(crate) fn defaults(&self) -> Vec<Setting> {
+        self.params.iter().map(|param| param.setting(param.default.clone())).collect()
+    }
+
+    pub(crate) fn has_param(&self, name: &str) -> bool {
+        self.param_names().contains(name)
+    }
+
+    pub(crate) fn param_names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.params.iter().map(|param| &*param.name)
+    }
+
+    /// Changes the setting `name` to the value that `text` spells.
+    pub(crate) fn set(&self, settings: &mut [Setting], name: &str, text: &str) -> Result<(), Error> {
+        let Some(index) = self.param_names().position(|known| known == name) else {
+            let known = match self.params.is_empty() {
+                true => "it has none".to_owned(),
+                false => format!("it has: {}", self.param_names().format(", ")),
+            };
+            return Err(Error::new(format!("this model has no param `{name}`"))
+                .help(known)
+                .suggest(name, self.param_names()));
+        };
+        settings[index] = self.params[index].parse(text)?;
+        Ok(())
+    }
+}
+
+impl Param {
+    fn setting(&self, value: Value) -> Setting {
+        Setting { name: self.name.clone(), is_default: value == self.default, value }
+    }
+
+    fn parse(&self, text: &str) -> Result<Setting, Error> {
+        let text = text.trim().trim_matches('"');
+        let (value, expected) = match self.default {
+            Value::Int(_) => (text.parse().ok().map(Value::Int), "a whole number".to_owned()),
+            Value::Truth(_) => (text.parse().ok().map(Value::Truth), "true or false".to_owned()),
+            _ if self.choices.is_empty() => return Ok(self.setting(Value::word(text))),
+            _ => {
+                let choice = self.choices.iter().find(|choice| choice.eq_ignore_ascii_case(text));
+                (choice.copied().map(Value::word), format!("one of {}", self.choices.join(", ")))
+            }
+        };
+        value.map(|value| self.setting(value)).ok_or_else(|| {
+            Error::new(format!("`{}` must be {expected}, not `{text}`", self.name))
+                .suggest(text, self.choices.iter().copied())
+        })
+    }
+}

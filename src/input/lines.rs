@@ -1,0 +1,159 @@
+//! Bytes to numbered lines, as a stream with some lookahead.
+//!
+//! UTF-16 is known by its byte-order mark or its zero bytes. Any other line is UTF-8 if it can be,
+//! and Windows-1252 if not. A line ends at LF, CRLF or a lone CR.
+
+use std::collections::VecDeque;
+use std::io::{self, BufRead, BufReader, Read};
+use std::ops::Range;
+
+use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use crate::error::Error;
+
+/// The longest line, in bytes. One JSON line holds a whole instance.
+const LONGEST_LINE: usize = 64 << 20;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Line {
+    pub(super) number: usize,
+    pub(super) text: String,
+}
+
+impl Line {
+    pub(super) fn is_blank(&self) -> bool {
+        self.text.trim_start().is_empty()
+    }
+
+    /// Points `error` at the whole line.
+    pub(super) fn blame(&self, error: Error) -> Error {
+        let start = self.text.len() - self.text.trim_start().len();
+        self.blame_bytes(error, start..self.text.trim_end().len().max(start))
+    }
+
+    pub(super) fn blame_bytes(&self, error: Error, bytes: Range<usize>) -> Error {
+        error.at(self.number, &self.text, bytes)
+    }
+}
+
+pub(super) struct Lines {
+    bytes: Box<dyn BufRead + Send>,
+    ahead: VecDeque<Line>,
+    count: usize,
+    after_return: bool,
+    ended: bool,
+    failure: Option<Error>,
+}
+
+impl Lines {
+    pub(super) fn open(bytes: impl Read + Send + 'static) -> io::Result<Self> {
+        let mut bytes = BufReader::with_capacity(1 << 16, bytes);
+        let utf16 = match bytes.fill_buf()? {
+            [0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0, ..] => UTF_16LE,
+            [0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255, ..] => UTF_16BE,
+            _ => return Ok(Self::new(Box::new(bytes))),
+        };
+        let decoded = DecodeReaderBytesBuilder::new().encoding(Some(utf16)).build(bytes);
+        Ok(Self::new(Box::new(BufReader::new(decoded))))
+    }
+
+    pub(super) fn of(text: String) -> Self {
+        Self::new(Box::new(io::Cursor::new(text)))
+    }
+
+    fn new(bytes: Box<dyn BufRead + Send>) -> Self {
+        let ahead = VecDeque::with_capacity(16);
+        Self { bytes, ahead, count: 0, after_return: false, ended: false, failure: None }
+    }
+
+    /// The line `offset` places ahead, if the input is that long.
+    pub(super) fn peek(&mut self, offset: usize) -> Option<&Line> {
+        while self.ahead.len() <= offset && !self.ended {
+            match self.read_line() {
+                Ok(Some(line)) => self.ahead.push_back(line),
+                Ok(None) => self.ended = true,
+                Err(error) => (self.ended, self.failure) = (true, Some(error)),
+            }
+        }
+        self.ahead.get(offset)
+    }
+
+    /// The next `count` lines, or as many as there are.
+    pub(super) fn window(&mut self, count: usize) -> &[Line] {
+        self.peek(count.saturating_sub(1));
+        let ahead = self.ahead.make_contiguous();
+        &ahead[..count.min(ahead.len())]
+    }
+
+    pub(super) fn advance(&mut self, count: usize) {
+        self.ahead.drain(..count.min(self.ahead.len()));
+    }
+
+    pub(super) fn pop(&mut self) -> Option<Line> {
+        self.peek(0)?;
+        self.ahead.pop_front()
+    }
+
+    /// Why the input ended early, once every line before that point has been taken.
+    pub(super) fn take_failure(&mut self) -> Option<Error> {
+        self.failure.take_if(|_| self.ahead.is_empty())
+    }
+
+    fn read_line(&mut self) -> Result<Option<Line>, Error> {
+        let number = self.count + 1;
+        let Some(bytes) = self.read_bytes().map_err(|e| Error::new(format!("line {number}: {e}")))?
+        else {
+            return Ok(None);
+        };
+        if bytes.contains(&0) {
+            return Err(Error::new(format!("line {number} is not text"))
+                .help("save a spreadsheet as CSV, and a document as plain text"));
+        }
+        let mut text = String::from_utf8(bytes).unwrap_or_else(|not_utf8| {
+            WINDOWS_1252.decode_without_bom_handling(not_utf8.as_bytes()).0.into_owned()
+        });
+        // Files that were joined together have byte-order marks in the middle too.
+        if !text.is_ascii() {
+            text.retain(|c| !matches!(c, '\u{feff}' | '\u{200b}'));
+        }
+        if text == "\x1a" {
+            text.clear(); // DOS marks the end of a file so.
+        }
+        self.count = number;
+        Ok(Some(Line { number, text }))
+    }
+
+    fn read_bytes(&mut self) -> io::Result<Option<Vec<u8>>> {
+        let mut line = Vec::new();
+        loop {
+            let buffer = self.bytes.fill_buf()?;
+            if buffer.is_empty() {
+                return Ok((!line.is_empty()).then_some(line));
+            }
+            if std::mem::take(&mut self.after_return) && buffer[0] == b'\n' {
+                self.bytes.consume(1);
+                continue;
+            }
+            let end = memchr::memchr2(b'\n', b'\r', buffer);
+            let length = end.unwrap_or(buffer.len());
+            line.extend_from_slice(&buffer[..length]);
+            self.after_return = buffer.get(length) == Some(&b'\r');
+            self.bytes.consume(length + usize::from(end.is_some()));
+            if line.len() > LONGEST_LINE {
+                let limit = LONGEST_LINE >> 20;
+                return Err(io::Error::other(format!("it is longer than the limit of {limit} MiB")));
+            }
+            if end.is_some() {
+                return Ok(Some(line));
+            }
+        }
+    }
+}
+
+/// A whole file as text, with LF line ends.
+pub(crate) fn decode(bytes: Vec<u8>) -> Result<String, Error> {
+    let mut lines = Lines::open(io::Cursor::new(bytes)).map_err(|e| Error::new(e.to_string()))?;
+    let text = std::iter::from_fn(|| lines.pop()).map(|line| line.text + "\n").collect();
+    lines.take_failure().map_or(Ok(text), Err)
+}

@@ -1,0 +1,139 @@
+//! What one cell says: a value, a blank or a hole.
+
+use itertools::Itertools;
+
+use super::Entries;
+use crate::error::Error;
+use crate::record::Value;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Mark {
+    Value(Value),
+    Blank(Blank),
+    Hole,
+    /// Nothing is typed here: the row starts later, or ends sooner.
+    Outside,
+    /// Nothing is typed here, though there are cells to the left and the right.
+    Gap,
+}
+
+/// The ways to write a blank. They are told apart because one of them may mean a hole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Blank {
+    Dot,
+    Dash,
+    Underscore,
+    Question,
+    Zero,
+    /// An empty field, or a program's word for one.
+    Empty,
+}
+
+impl Blank {
+    pub(super) const ALL: [Self; 6] =
+        [Self::Dot, Self::Dash, Self::Underscore, Self::Question, Self::Zero, Self::Empty];
+
+    /// As `--hole` takes it.
+    pub(super) fn sign(self) -> &'static str {
+        [".", "-", "_", "?", "0", "''"][self as usize]
+    }
+}
+
+/// Reads the marks of one kind of grid.
+#[derive(Clone, Copy)]
+pub(super) struct Legend<'a> {
+    pub(super) entries: &'a Entries,
+    /// The mark that the user has declared to be a hole.
+    pub(super) hole: Option<&'a str>,
+}
+
+impl Legend<'_> {
+    pub(super) fn read(self, text: &str) -> Option<Mark> {
+        let mark = self.standard(text);
+        let Some(hole) = self.hole else { return mark };
+        let same_blank = matches!(mark, Some(Mark::Blank(_))) && mark == self.standard(hole);
+        if same_blank || text == hole { Some(Mark::Hole) } else { mark }
+    }
+
+    fn standard(self, text: &str) -> Option<Mark> {
+        let word = |word: &str| Some(Mark::Value(Value::word(word)));
+        match self.entries {
+            Entries::Char => word(text),
+            Entries::Word => word_sign(text).or_else(|| word(text)),
+            Entries::OneOf(words) => match words.iter().find(|word| same_word(word, text)) {
+                Some(known) => word(known),
+                None => word_sign(text),
+            },
+            entries => match (entries, number(text)) {
+                (_, None) => sign(text),
+                (Entries::Positive, Some(0)) => Some(Mark::Blank(Blank::Zero)),
+                (Entries::Positive, Some(-1)) => Some(Mark::Hole),
+                (Entries::Positive, Some(..0)) | (Entries::Digit, Some(..0 | 10..)) => None,
+                (_, Some(number)) => Some(Mark::Value(Value::Int(number))),
+            },
+        }
+    }
+
+    /// The error for a mark that [`read`](Self::read) does not know.
+    pub(super) fn refuse(self, text: &str) -> Error {
+        let expected = match self.entries {
+            Entries::OneOf(words) => words.iter().map(|word| format!("`{word}`")).join(", "),
+            Entries::Digit => "a digit".to_owned(),
+            Entries::Positive if number(text).is_some() => "a positive number".to_owned(),
+            _ if text.bytes().all(|byte| byte.is_ascii_digit()) => {
+                return Error::new(format!("`{text}` is too large a number"));
+            }
+            _ => "a number".to_owned(),
+        };
+        let error = Error::new(format!("`{text}` is not {expected}, a blank or a hole"));
+        let lookalike = text.replace(['l', 'I'], "1").replace(['O', 'o'], "0");
+        match number(&lookalike) {
+            Some(meant @ 1..) if lookalike != text => error.help(format!("did you mean {meant}?")),
+            _ => error.help("write `.` for a blank and `#` for a hole, or name a hole with --hole"),
+        }
+    }
+}
+
+fn same_word(a: &str, b: &str) -> bool {
+    a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
+}
+
+/// A whole number, also as spreadsheets and data frames write one: `07`, `7.0`, `'7`, `−7`.
+pub(super) fn number(text: &str) -> Option<i64> {
+    if let Ok(number) = text.parse() {
+        return Some(number);
+    }
+    if !text.ends_with(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
+    let whole = match text.split_once('.') {
+        Some((whole, "0" | "00")) => whole,
+        _ => text,
+    };
+    whole.trim_start_matches('\'').replace('−', "-").parse().ok()
+}
+
+/// A blank or a hole. Its sign may be repeated, to keep columns aligned.
+fn sign(text: &str) -> Option<Mark> {
+    let kind = |c: char| match c {
+        '.' | '·' | '…' => Some(Mark::Blank(Blank::Dot)),
+        '-' | '–' | '—' | '−' => Some(Mark::Blank(Blank::Dash)),
+        '_' => Some(Mark::Blank(Blank::Underscore)),
+        '?' => Some(Mark::Blank(Blank::Question)),
+        '#' | 'x' | 'X' | '*' | '█' | '■' => Some(Mark::Hole),
+        _ => None,
+    };
+    let mut signs = text.chars();
+    match signs.next() {
+        Some(first) if signs.all(|c| c == first) => kind(first),
+        _ if matches!(text, "" | "None" | "null" | "NULL" | "nan" | "NaN" | "NA") => {
+            Some(Mark::Blank(Blank::Empty))
+        }
+        _ => None,
+    }
+}
+
+/// Among words, fewer signs are special.
+fn word_sign(text: &str) -> Option<Mark> {
+    (text.is_empty() || text.starts_with(['.', '-', '#'])).then(|| sign(text)).flatten()
+}

@@ -1,0 +1,56 @@
+//! Bytes to text, a file to its instances, and each instance to the shapes that a model asks for.
+//!
+//! People type grids in many ways, so a grid is read in stages, each of which either knows what it
+//! sees or stops with a located error:
+//!
+//! | Stage | Decides |
+//! |---|---|
+//! | [`lines`] | the encoding and the line ends |
+//! | [`heading`] | which lines are titles, comments, settings and size headers |
+//! | [`block`] | where a grid ends |
+//! | [`fields`] | what separates the cells of a row |
+//! | [`align`] | which column each cell is in |
+//! | [`marks`] | what each cell says |
+//! | [`margins`], [`holes`] | which blanks are not part of the puzzle |
+
+mod align;
+mod ascent;
+mod block;
+mod fields;
+mod grids;
+mod heading;
+mod holes;
+mod jsonl;
+mod layout;
+mod lines;
+mod margins;
+mod marks;
+mod plain;
+mod reader;
+mod sources;
+mod table;
+
+pub(crate) use layout::{Column, Entries, Input, Layout, Param, Shape};
+pub(crate) use lines::decode;
+pub(crate) use plain::arrange;
+pub(crate) use reader::{Reader, Reading};
+pub(crate) use sources::{Entry, Sources, cannot_read};
+
+use crate::error::Error;
+use crate::record::Instance;
+
+/// The most squares that one grid may have, holes included.
+const MOST_SQUARES: usize = 4_000_000;
+
+/// An instance, or the place of one that could not be read.
+pub(crate) type Read = Result<Instance, Unreadable>;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Unreadable {
+    pub(crate) id: String,
+    pub(crate) error: Error,
+}
+
+fn too_large() -> Error {
+    Error::new(format!("this grid has more than {MOST_SQUARES} squares, which is the limit"))
+}

@@ -1,0 +1,158 @@
+//! Files, folders and standard input, as one stream of instances in a fixed order.
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use walkdir::WalkDir;
+
+use super::lines::{Line, Lines};
+use super::{Read, Reader, Reading, Unreadable, jsonl};
+use crate::error::Error;
+
+/// One instance. A JSON line is parsed later, so that many threads can share that work.
+pub(crate) enum Entry {
+    Read(Read),
+    Json { line: Line, count: usize, names: Arc<Names> },
+}
+
+impl Entry {
+    pub(crate) fn read(self, reading: &Reading) -> Read {
+        match self {
+            Self::Read(read) => read,
+            Self::Json { line, count, names } => {
+                jsonl::read(&line, count, &names.path, &names.id, reading)
+            }
+        }
+    }
+}
+
+/// What a file is called in errors, and in the ids of its instances.
+pub(crate) struct Names {
+    path: String,
+    id: String,
+}
+
+impl Names {
+    fn of(path: &Path, id: &Path) -> Self {
+        Self { path: path.display().to_string(), id: id.display().to_string() }
+    }
+
+    fn unreadable(&self, error: Error) -> Entry {
+        Entry::Read(Err(Unreadable { id: self.id.clone(), error: error.in_file(&self.path) }))
+    }
+}
+
+enum Open {
+    Plain(Reader),
+    Json { lines: Lines, count: usize },
+}
+
+pub(crate) struct Sources {
+    reading: Reading,
+    /// The files still to open, the next one last.
+    waiting: Vec<(Result<PathBuf, Error>, Names)>,
+    open: Option<(Open, Arc<Names>)>,
+}
+
+impl Sources {
+    /// The path `-` is standard input.
+    pub(crate) fn new(paths: &[PathBuf], reading: Reading) -> Self {
+        let waiting = paths.iter().rev().flat_map(|path| files(path).into_iter().rev()).collect();
+        Self { reading, waiting, open: None }
+    }
+
+    fn open(&self, path: &Path) -> io::Result<Open> {
+        let mut lines = match path == Path::new("-") {
+            true => Lines::open(io::stdin())?,
+            false => Lines::open(File::open(path)?)?,
+        };
+        while lines.peek(0).is_some_and(|line| line.is_blank() && !line.text.contains('\t')) {
+            lines.advance(1);
+        }
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        let is_named_json = extension == "jsonl" || extension == "ndjson";
+        Ok(match lines.peek(0).is_some_and(|line| is_named_json || jsonl::is_json(line)) {
+            true => Open::Json { lines, count: 0 },
+            false => Open::Plain(Reader::new(lines, self.reading.settings.clone())),
+        })
+    }
+
+    fn next_in_file(&mut self) -> Option<Entry> {
+        match self.open.as_mut()? {
+            (Open::Plain(reader), names) => {
+                reader.next(&self.reading, &names.path, &names.id).map(Entry::Read)
+            }
+            (Open::Json { lines, count }, names) => {
+                let Some(line) = std::iter::from_fn(|| lines.pop()).find(|line| !line.is_blank())
+                else {
+                    return lines.take_failure().map(|failure| names.unreadable(failure));
+                };
+                *count += 1;
+                Some(Entry::Json { line, count: *count, names: names.clone() })
+            }
+        }
+    }
+}
+
+impl Iterator for Sources {
+    type Item = Entry;
+
+    fn next(&mut self) -> Option<Entry> {
+        loop {
+            if let Some(entry) = self.next_in_file() {
+                return Some(entry);
+            }
+            self.open = None;
+            let (path, names) = self.waiting.pop()?;
+            match path.and_then(|path| self.open(&path).map_err(|error| cannot_read(&error))) {
+                Ok(open) => self.open = Some((open, Arc::new(names))),
+                Err(error) => return Some(names.unreadable(error)),
+            }
+        }
+    }
+}
+
+pub(crate) fn cannot_read(error: &io::Error) -> Error {
+    let message = error.to_string();
+    let cause = message.split(" (os error").next().unwrap_or(&message).to_lowercase();
+    Error::new(format!("cannot be read: {cause}"))
+}
+
+/// The path itself, or the files below it in order of name.
+fn files(path: &Path) -> Vec<(Result<PathBuf, Error>, Names)> {
+    if path == Path::new("-") {
+        return vec![(Ok(path.to_owned()), Names::of(Path::new("stdin"), Path::new("stdin")))];
+    }
+    let names = |file: &Path| match file.strip_prefix(path) {
+        Ok(relative) if file != path => Names::of(file, relative),
+        _ => Names::of(file, file.file_name().map_or(file, Path::new)),
+    };
+    if !path.is_dir() {
+        return vec![(Ok(path.to_owned()), names(path))];
+    }
+    let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+    let files: Vec<_> = walk
+        .filter_entry(|entry| entry.depth() == 0 || may_hold_puzzles(entry.path()))
+        .filter_map(|entry| match entry {
+            Ok(entry) if entry.file_type().is_dir() => None,
+            Ok(entry) => Some((Ok(entry.path().to_owned()), names(entry.path()))),
+            Err(error) => {
+                let names = names(error.path().unwrap_or(path));
+                Some((Err(cannot_read(&error.into())), names))
+            }
+        })
+        .collect();
+    match files.is_empty() {
+        true => vec![(Err(Error::new("there is no puzzle file in this folder")), names(path))],
+        false => files,
+    }
+}
+
+/// Within a folder, hidden files, backups, models and notes about the folder are passed over.
+fn may_hold_puzzles(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    !([".", "readme", "license", "licence"].iter().any(|start| name.starts_with(start))
+        || [".gw", "~", "thumbs.db", "desktop.ini"].iter().any(|end| name.ends_with(end)))
+}

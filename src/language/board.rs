@@ -1,0 +1,199 @@
+//! The grid words: an instance's geometry, all of it known before solving.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::MOST_MEMBERS;
+use crate::grid::{Adjacency, Cell, Grid};
+use crate::record::{Given, Instance, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum GridWord {
+    Whole(Whole),
+    /// The cells of this `given`, blanks included.
+    Area(usize),
+    /// The cells with equal labels in a map, which is this `given` if it is one.
+    Regions(Option<usize>),
+    Windows,
+    Beside,
+    Around,
+    Ray,
+    Steps,
+    Sides,
+}
+
+/// The words that take no argument.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Whole {
+    Cells,
+    Width,
+    Height,
+    Rows,
+    Columns,
+    Boxes,
+    Borders,
+    Links,
+}
+
+pub(super) struct Board<'a> {
+    instance: &'a Instance,
+    wholes: [OnceCell<Result<Value, String>>; 8],
+}
+
+impl<'a> Board<'a> {
+    pub(super) fn new(instance: &'a Instance) -> Self {
+        Self { instance, wholes: Default::default() }
+    }
+
+    /// The value of a `given`. A grid is a map from its filled cells.
+    pub(super) fn given(&self, index: usize) -> Value {
+        match &self.instance.givens()[index] {
+            Given::Value(value) => value.clone(),
+            Given::Grid(grid) => Value::map(
+                grid.filled().map(|(cell, _)| Value::Pair(cell)).collect(),
+                grid.filled().map(|(_, value)| value.clone()).collect(),
+            ),
+        }
+    }
+
+    pub(super) fn param(&self, index: usize) -> Value {
+        match &self.instance.params()[index].value {
+            Value::Truth(truth) => (*truth).into(),
+            other => other.clone(),
+        }
+    }
+
+    /// The word's value, or why it has none.
+    pub(super) fn word(&self, word: GridWord, operands: &[Value]) -> Result<Value, String> {
+        Ok(match (word, operands) {
+            (GridWord::Whole(whole), []) => {
+                return self.wholes[whole as usize].get_or_init(|| self.whole(whole)).clone();
+            }
+            (GridWord::Area(given), []) => cells(self.given_grid(given).cells().map(|(cell, _)| cell)),
+            (GridWord::Regions(given), [labels]) => self.regions(given, labels)?,
+            (GridWord::Windows, [height, width]) => self.windows(height.int(), width.int())?,
+            (GridWord::Beside, [cell]) => cells(self.neighbours(cell.cell(), Adjacency::Rook)),
+            (GridWord::Around, [cell]) => cells(self.neighbours(cell.cell(), Adjacency::King)),
+            (GridWord::Ray, [from, step, within]) => ray(from.cell(), step.cell(), within.members())?,
+            (GridWord::Steps, [name]) => steps(&name.to_string())?,
+            (GridWord::Sides, [cell]) => Value::set(sides(cell.cell())),
+            _ => unreachable!("the type check counts the operands"),
+        })
+    }
+
+    fn grid(&self) -> &'a Grid<Value> {
+        self.instance.board().expect("the type check demands a grid for this word")
+    }
+
+    fn given_grid(&self, index: usize) -> &'a Grid<Value> {
+        match &self.instance.givens()[index] {
+            Given::Grid(grid) => grid,
+            Given::Value(_) => unreachable!("the type check knows which givens are grids"),
+        }
+    }
+
+    fn whole(&self, whole: Whole) -> Result<Value, String> {
+        let grid = self.grid();
+        let (height, width) = (grid.height() as i64, grid.width() as i64);
+        let all = || grid.cells().map(|(cell, _)| cell);
+        let blocks = |tall: i64, wide: i64| {
+            let corners = Cell::rectangle((height / tall) as usize, (width / wide) as usize);
+            let corner = |at: Cell| Cell::new((at.row - 1) * tall + 1, (at.column - 1) * wide + 1);
+            Value::List(corners.map(|at| cells(self.block(corner(at), tall, wide))).collect())
+        };
+        Ok(match whole {
+            Whole::Cells => cells(all()),
+            Whole::Width => Value::Int(width),
+            Whole::Height => Value::Int(height),
+            Whole::Rows => blocks(1, width),
+            Whole::Columns => blocks(height, 1),
+            Whole::Boxes if height != width => {
+                return Err(format!("only a square grid has boxes, and this one is {height}x{width}"));
+            }
+            Whole::Boxes => {
+                let tall = (1..=width.isqrt()).rfind(|tall| width % tall == 0).unwrap_or(1);
+                blocks(tall, width / tall)
+            }
+            Whole::Borders => Value::set(all().flat_map(sides)),
+            Whole::Links => Value::set(all().flat_map(|cell| {
+                let onward = self.neighbours(cell, Adjacency::Rook).filter(move |&to| to > cell);
+                onward.map(move |to| Value::link(Value::Pair(cell), Value::Pair(to)))
+            })),
+        })
+    }
+
+    fn has(&self, cell: Cell) -> bool {
+        !self.grid().get(cell).is_hole()
+    }
+
+    fn neighbours(&self, cell: Cell, adjacency: Adjacency) -> impl Iterator<Item = Cell> {
+        adjacency.steps().iter().filter_map(move |&step| cell.plus(step)).filter(|&to| self.has(to))
+    }
+
+    fn block(&self, corner: Cell, height: i64, width: i64) -> impl Iterator<Item = Cell> {
+        let shift = Cell::new(corner.row - 1, corner.column - 1);
+        let block = Cell::rectangle(height as usize, width as usize);
+        block.filter_map(move |cell| cell.plus(shift)).filter(|&cell| self.has(cell))
+    }
+
+    fn windows(&self, height: i64, width: i64) -> Result<Value, String> {
+        if height < 1 || width < 1 {
+            return Err(format!("a window cannot be {height}x{width}"));
+        }
+        let places = |size: usize, window: i64| (size + 1).saturating_sub(window as usize);
+        let (down, across) = (places(self.grid().height(), height), places(self.grid().width(), width));
+        let area = height.saturating_mul(width) as usize;
+        if (down * across).saturating_mul(area) > 10 * MOST_MEMBERS {
+            return Err(format!("there are too many windows of {height}x{width}"));
+        }
+        let windows = Cell::rectangle(down, across).map(|at| cells(self.block(at, height, width)));
+        Ok(Value::List(windows.filter(|window| window.members().len() == area).collect()))
+    }
+
+    fn regions(&self, given: Option<usize>, labels: &Value) -> Result<Value, String> {
+        let size = |grid: &Grid<Value>| format!("{}x{}", grid.height(), grid.width());
+        if let Some(own) = given.map(|given| size(self.given_grid(given))) {
+            let first = size(self.grid());
+            if own != first {
+                return Err(format!("this grid of labels is {own}, but the first grid is {first}"));
+            }
+        }
+        let regions = labels.as_map().iter().map(|(key, label)| (label, key.clone())).into_group_map();
+        Ok(Value::List(regions.into_values().map(|keys| Value::Set(keys.into())).sorted().collect()))
+    }
+}
+
+/// They come in reading order.
+fn cells(cells: impl Iterator<Item = Cell>) -> Value {
+    Value::Set(cells.map(Value::Pair).collect())
+}
+
+pub(super) fn step_set(adjacency: Adjacency) -> Value {
+    cells(adjacency.steps().iter().copied())
+}
+
+fn steps(name: &str) -> Result<Value, String> {
+    Adjacency::named(name).map(step_set).ok_or_else(|| unknown_steps(name))
+}
+
+pub(super) fn unknown_steps(name: &str) -> String {
+    let names = Adjacency::ALL.iter().map(|adjacency| format!("\"{}\"", adjacency.name())).join(", ");
+    format!("`steps` takes one of {names}, not \"{name}\"")
+}
+
+fn ray(from: Cell, step: Cell, within: &[Value]) -> Result<Value, String> {
+    if step == Cell::new(0, 0) {
+        return Err("a ray needs a direction, and (0, 0) is none".to_owned());
+    }
+    let onward = std::iter::successors(from.plus(step), |cell| cell.plus(step)).map(Value::Pair);
+    Ok(Value::List(onward.take_while(|cell| within.binary_search(cell).is_ok()).collect::<Arc<_>>()))
+}
+
+fn sides(cell: Cell) -> impl Iterator<Item = Value> {
+    let corner = move |down, right| cell.plus(Cell::new(down, right)).map(Value::Corner);
+    [((0, 0), (0, 1)), ((0, 0), (1, 0)), ((0, 1), (1, 1)), ((1, 0), (1, 1))]
+        .into_iter()
+        .filter_map(move |(a, b)| Some(Value::link(corner(a.0, a.1)?, corner(b.0, b.1)?)))
+}

@@ -1,0 +1,74 @@
+//! What each operation gives for known operands.
+
+use super::globals;
+use crate::grid::Cell;
+use crate::language::board::Board;
+use crate::language::program::{Comparison, Op};
+use crate::record::Value;
+
+/// `None` if the result does not exist.
+pub(super) fn apply(op: Op, operands: &[Value], board: &Board<'_>) -> Option<Value> {
+    let wide = |at: usize| i128::from(operands[at].int());
+    let number = |wide: i128| i64::try_from(wide).ok().map(Value::Int);
+    let members = |at: usize| operands[at].members().iter();
+    let is_in = |member: &Value, at: usize| match &operands[at] {
+        Value::Set(members) => members.binary_search(member).is_ok(),
+        list => list.members().contains(member),
+    };
+    // Rounds down: the remainder has the sign of the divisor.
+    let quotient = || (wide(0) * wide(1).signum()).checked_div_euclid(wide(1).abs());
+    Some(match op {
+        Op::Not => (wide(0) == 0).into(),
+        Op::Compare(Comparison::Equal) => (operands[0] == operands[1]).into(),
+        Op::Compare(Comparison::NotEqual) => (operands[0] != operands[1]).into(),
+        Op::Compare(Comparison::Less) => (operands[0] < operands[1]).into(),
+        Op::Compare(Comparison::AtMost) => (operands[0] <= operands[1]).into(),
+        Op::In(wanted) => (is_in(&operands[0], 1) == wanted).into(),
+        Op::Between(wanted) => ((wide(1)..=wide(2)).contains(&wide(0)) == wanted).into(),
+
+        Op::Add => number(wide(0) + wide(1))?,
+        Op::Subtract => number(wide(0) - wide(1))?,
+        Op::Multiply => number(wide(0) * wide(1))?,
+        Op::Divide => number(quotient()?)?,
+        Op::Remainder => number(wide(0) - quotient()? * wide(1))?,
+        Op::Abs => number(wide(0).abs())?,
+
+        Op::Pair => Value::Pair(Cell::new(operands[0].int(), operands[1].int())),
+        Op::Shift => Value::Pair(operands[0].cell().plus(operands[1].cell())?),
+        Op::Scale => Value::Pair(operands[1].cell().times(operands[0].int())?),
+        Op::Corner => Value::Corner(operands[0].cell()),
+        Op::Link => Value::link(operands[0].clone(), operands[1].clone()),
+        Op::Part(index) => operands[0].part(index),
+
+        Op::Range => Value::Set((operands[0].int()..=operands[1].int()).map(Value::Int).collect()),
+        Op::List => Value::List(operands.into()),
+        Op::Set | Op::Ends => Value::set(members(0).cloned()),
+        Op::Union => Value::set(members(0).chain(members(1)).cloned()),
+        Op::Difference => Value::set(members(0).filter(|member| !is_in(member, 1)).cloned()),
+        Op::Intersection => {
+            let fewer = usize::from(members(1).len() < members(0).len());
+            Value::set(members(fewer).filter(|member| is_in(member, 1 - fewer)).cloned())
+        }
+        Op::Concatenate => Value::List(members(0).chain(members(1)).cloned().collect()),
+        Op::Keys => Value::Set(operands[0].as_map().keys.clone()),
+        Op::Values => Value::List(operands[0].as_map().values.clone()),
+        Op::At => operands[0].as_map().get(&operands[1])?.clone(),
+        Op::Select => {
+            Value::List(members(1).filter_map(|key| operands[0].as_map().get(key)).cloned().collect())
+        }
+        Op::Nth => members(0).nth(usize::try_from(wide(1) - 1).ok()?)?.clone(),
+
+        Op::Size => Value::Int(members(0).len() as i64),
+        Op::Sum => number(members(0).map(|member| i128::from(member.int())).sum())?,
+        Op::Min => members(0).min()?.clone(),
+        Op::Max => members(0).max()?.clone(),
+        Op::First => members(0).next()?.clone(),
+        Op::Last => members(0).next_back()?.clone(),
+        Op::Any => members(0).any(|member| member.int() != 0).into(),
+        Op::All => members(0).all(|member| member.int() != 0).into(),
+
+        Op::Global(global) => globals::holds(global, operands).into(),
+        Op::Grid(word) => board.word(word, operands).ok()?,
+        Op::Impossible => return None,
+    })
+}

@@ -1,0 +1,30 @@
+//! The model language.
+//!
+//! [`syntax`] parses a file and [`types`] checks it, giving a [`Program`]. Two evaluators then read
+//! that program and share no code: [`ground`] turns it into a flat model for one instance, and
+//! [`judge`] tests an answer against it in exact integers. Only the [`board`]'s geometry, which is
+//! known before solving, is common to both.
+
+mod board;
+mod ground;
+mod judge;
+mod program;
+mod syntax;
+mod types;
+
+pub(crate) use ground::{Unknowns, ground};
+pub(crate) use judge::judge;
+pub(crate) use program::{Global, Program};
+
+use crate::error::{Error, Source};
+
+/// How deeply expressions may nest, counting through the `let`s that they call.
+const DEEPEST: usize = 200;
+
+/// The most members that one set or list may have.
+const MOST_MEMBERS: usize = 2_000_000;
+
+pub(crate) fn compile(source: Source) -> Result<Program, Error> {
+    let statements = syntax::parse(&source)?;
+    types::check(source, &statements)
+}

@@ -1,0 +1,199 @@
+//! A model after the type check: every name resolved, and every operator given its one meaning.
+
+use std::sync::Arc;
+
+use super::board::GridWord;
+use super::types::Type;
+use crate::error::{Source, Span};
+use crate::flat::Sense;
+use crate::input::Layout;
+use crate::record::Value;
+
+#[derive(Debug)]
+pub(crate) struct Program {
+    pub(crate) source: Source,
+    pub(crate) layout: Layout,
+    /// The global constraints that the model uses.
+    pub(crate) globals: Vec<Global>,
+    /// The named values, in the order in which they can be evaluated.
+    pub(super) definitions: Vec<Definition>,
+    /// One body for each `let` with parameters, and each list of types that it is called with.
+    pub(super) functions: Vec<Term>,
+    pub(super) rules: Vec<Rule>,
+    pub(super) objective: Option<(Sense, Term)>,
+}
+
+#[derive(Debug)]
+pub(super) enum Definition {
+    Given(usize),
+    Param(usize),
+    Let(Term),
+    Find(Find),
+}
+
+#[derive(Debug)]
+pub(super) struct Find {
+    pub(super) name: Arc<str>,
+    pub(super) span: Span,
+    pub(super) kind: Type,
+    pub(super) domain: Domain,
+}
+
+/// Each term is a set.
+#[derive(Clone, Debug)]
+pub(super) enum Domain {
+    Member(Term),
+    Subset(Term),
+    Map(Term, Box<Domain>),
+}
+
+#[derive(Debug)]
+pub(super) struct Rule {
+    /// The user's name for it, or else its line.
+    pub(super) name: Arc<str>,
+    pub(super) span: Span,
+    pub(super) clauses: Vec<Clause>,
+    pub(super) body: Term,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Term {
+    pub(super) node: Node,
+    pub(super) kind: Type,
+    pub(super) span: Span,
+    /// A collection that is built inside a loop but does not depend on it.
+    pub(super) is_reusable: bool,
+    pub(super) height: usize,
+    /// The outermost local name that it reads.
+    pub(super) outermost: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Node {
+    Constant(Value),
+    Defined(usize),
+    /// Counted from the first parameter of the enclosing function.
+    Local(usize),
+    Call(usize, Vec<Term>),
+    And(Box<[Term; 2]>),
+    Or(Box<[Term; 2]>),
+    If(Box<[Term; 3]>),
+    /// A list.
+    For(Box<Term>, Vec<Clause>),
+    /// Evaluates every operand first.
+    Apply(Op, Vec<Term>),
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Clause {
+    Bind(Pattern, Term),
+    Filter(Term),
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Pattern {
+    Whole,
+    Parts(Box<[Pattern; 2]>),
+}
+
+/// "Members" below is a set or a list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Op {
+    Not,
+    Compare(Comparison),
+    /// Whether a value is among members, or with `false` whether it is not.
+    In(bool),
+    /// The same for the two ends of a range, which is never written out.
+    Between(bool),
+
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Abs,
+
+    Pair,
+    /// A pair plus a pair.
+    Shift,
+    /// A number times a pair.
+    Scale,
+    Corner,
+    Link,
+    Ends,
+    Part(usize),
+
+    Range,
+    List,
+    Set,
+    Union,
+    Difference,
+    Intersection,
+    Concatenate,
+    Keys,
+    Values,
+    /// A map's value at a key.
+    At,
+    /// A map's values at those members that are its keys.
+    Select,
+    /// A list's member at a position, from 1.
+    Nth,
+
+    Size,
+    Sum,
+    Min,
+    Max,
+    First,
+    Last,
+    Any,
+    All,
+
+    Global(Global),
+    Grid(GridWord),
+    /// Has an operand that can have no value, such as `first({})`, and so is never applied.
+    Impossible,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    AtMost,
+}
+
+/// The constraints that back ends may treat in ways of their own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Global {
+    Distinct,
+    Sequence,
+    Path,
+    Loop,
+    Connected,
+}
+
+impl Program {
+    pub(crate) fn sense(&self) -> Option<Sense> {
+        self.objective.as_ref().map(|(sense, _)| *sense)
+    }
+
+    pub(super) fn finds(&self) -> impl Iterator<Item = &Find> {
+        self.definitions.iter().filter_map(|definition| match definition {
+            Definition::Find(find) => Some(find),
+            _ => None,
+        })
+    }
+
+    /// Names the values of the `find`s, and shows their truth values as such.
+    pub(crate) fn present(&self, values: &[Value]) -> Vec<(Arc<str>, Value)> {
+        let named = |(find, value): (&Find, _)| (find.name.clone(), find.kind.present(value));
+        self.finds().zip(values).map(named).collect()
+    }
+}
+
+impl Term {
+    /// A value that does not exist makes the nearest condition around it false.
+    pub(super) fn is_condition(&self) -> bool {
+        self.kind == Type::Truth
+    }
+}

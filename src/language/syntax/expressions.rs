@@ -1,0 +1,248 @@
+//! Expressions, loosest first.
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::combinator::{opt, value};
+use nom::multi::many0;
+use nom::sequence::{preceded, terminated};
+
+use super::tokens::{
+    Input, Parsed, expect, fail, keyword, name, nested, number, quoted, sign, span_between,
+};
+use super::tree::{Clause, Expr, Form, Operator, Pattern};
+use crate::error::Span;
+use crate::language::DEEPEST;
+use crate::record::Value;
+
+type Level = for<'a> fn(Input<'a>) -> Parsed<'a, Expr>;
+
+/// An expression, perhaps with a `for`.
+pub(super) fn expression(input: Input<'_>) -> Parsed<'_, Expr> {
+    let (rest, body) = implication(input)?;
+    let (rest, Some(first)) = opt(preceded(keyword("for"), binder)).parse(rest)? else {
+        return Ok((rest, body));
+    };
+    let filter = preceded(keyword("if"), implication).map(Clause::Filter);
+    let another = preceded(alt((keyword("for"), sign(","))), binder);
+    let (rest, mut clauses) = many0(alt((filter, another))).parse(rest)?;
+    clauses.insert(0, first);
+    built(rest, Form::For(Box::new(body), clauses), span_between(input, rest))
+}
+
+fn binder(input: Input<'_>) -> Parsed<'_, Clause> {
+    let (rest, (pattern, (), source)) = (pattern, expect("`in`", keyword("in")), range).parse(input)?;
+    Ok((rest, Clause::Bind(pattern, source)))
+}
+
+fn pattern(input: Input<'_>) -> Parsed<'_, Pattern> {
+    let parts = |input| {
+        let parts = (pattern, preceded(expect("`,`", sign(",")), pattern));
+        let (rest, parts) = preceded(sign("("), terminated(nested(parts), close(")"))).parse(input)?;
+        Ok((rest, Pattern::Parts(Box::new(parts.into()), span_between(input, rest))))
+    };
+    expect("a name", alt((name.map(Pattern::Name), parts)))(input)
+}
+
+fn implication(input: Input<'_>) -> Parsed<'_, Expr> {
+    let (rest, premise) = disjunction(input)?;
+    match opt(preceded(keyword("implies"), nested(implication))).parse(rest)? {
+        (rest, Some(conclusion)) => binary(rest, Operator::Implies, premise, conclusion),
+        (rest, None) => Ok((rest, premise)),
+    }
+}
+
+fn disjunction(input: Input<'_>) -> Parsed<'_, Expr> {
+    chain(input, conjunction, |input| value(Operator::Or, keyword("or")).parse(input))
+}
+
+fn conjunction(input: Input<'_>) -> Parsed<'_, Expr> {
+    chain(input, negation, |input| value(Operator::And, keyword("and")).parse(input))
+}
+
+fn negation(input: Input<'_>) -> Parsed<'_, Expr> {
+    match opt(preceded(keyword("not"), nested(negation))).parse(input)? {
+        (rest, Some(inner)) => built(rest, Form::Not(Box::new(inner)), span_between(input, rest)),
+        (rest, None) => comparison(rest),
+    }
+}
+
+fn comparison(input: Input<'_>) -> Parsed<'_, Expr> {
+    let (rest, left) = range(input)?;
+    let (rest, Some((operator, right))) = opt((comparator, range)).parse(rest)? else {
+        return Ok((rest, left));
+    };
+    if let (after, Some(_)) = opt(comparator).parse(rest)? {
+        let help = "write `a < b and b < c`, or put one comparison in parentheses";
+        return fail(span_between(rest, after), "comparisons do not chain", Some(help));
+    }
+    binary(rest, operator, left, right)
+}
+
+fn comparator(input: Input<'_>) -> Parsed<'_, Operator> {
+    alt((
+        value(Operator::Equal, sign("=")),
+        value(Operator::NotEqual, sign("!=")),
+        value(Operator::AtMost, sign("<=")),
+        value(Operator::AtLeast, sign(">=")),
+        value(Operator::Less, sign("<")),
+        value(Operator::Greater, sign(">")),
+        value(Operator::In, keyword("in")),
+        value(Operator::NotIn, (keyword("not"), keyword("in"))),
+    ))
+    .parse(input)
+}
+
+/// Domains and binders' sets are parsed from here down, so that `=` and `in` end them.
+pub(super) fn range(input: Input<'_>) -> Parsed<'_, Expr> {
+    match (sum, opt(preceded(sign(".."), sum))).parse(input)? {
+        (rest, (first, Some(last))) => binary(rest, Operator::Range, first, last),
+        (rest, (only, None)) => Ok((rest, only)),
+    }
+}
+
+fn sum(input: Input<'_>) -> Parsed<'_, Expr> {
+    chain(input, product, |input| {
+        alt((value(Operator::Plus, sign("+")), value(Operator::Minus, sign("-")))).parse(input)
+    })
+}
+
+fn product(input: Input<'_>) -> Parsed<'_, Expr> {
+    chain(input, negative, |input| {
+        alt((
+            value(Operator::Times, sign("*")),
+            value(Operator::Divide, sign("/")),
+            value(Operator::Remainder, sign("%")),
+            value(Operator::Intersect, sign("&")),
+        ))
+        .parse(input)
+    })
+}
+
+fn negative(input: Input<'_>) -> Parsed<'_, Expr> {
+    match opt(preceded(sign("-"), nested(negative))).parse(input)? {
+        (rest, Some(inner)) => built(rest, Form::Negate(Box::new(inner)), span_between(input, rest)),
+        (rest, None) => indexed(rest),
+    }
+}
+
+fn indexed(input: Input<'_>) -> Parsed<'_, Expr> {
+    let (mut rest, mut whole) = expect("a value", primary)(input)?;
+    loop {
+        let (after, form) = if let Ok((inside, ())) = sign("[")(rest) {
+            let (after, key) = terminated(nested(pair_or_single), close("]")).parse(inside)?;
+            (after, Form::Index(Box::new([whole, key])))
+        } else if let Ok((dot, ())) = sign(".")(rest) {
+            let (after, field) = expect("a field's name", name)(dot)?;
+            (after, Form::Field(Box::new(whole), field))
+        } else {
+            return Ok((rest, whole));
+        };
+        (rest, whole) = built(after, form, span_between(input, after))?;
+    }
+}
+
+fn primary(input: Input<'_>) -> Parsed<'_, Expr> {
+    let parenthesised = nested(alt((choice, pair_or_single)));
+    if let (rest, Some(inner)) =
+        opt(preceded(sign("("), terminated(parenthesised, close(")")))).parse(input)?
+    {
+        return Ok((rest, Expr { span: span_between(input, rest), ..inner }));
+    }
+    let (rest, form) = alt((
+        number.map(|number| Form::Literal(Value::Int(number))),
+        quoted.map(|word| Form::Literal(Value::word(&word))),
+        preceded(sign("["), members("]")).map(|list| list.form),
+        preceded(sign("{"), members("}")).map(|list| Form::Set(Box::new(list))),
+        (name, opt(preceded(sign("("), items(")")))).map(|call| match call {
+            (name, Some(arguments)) => Form::Call(name, arguments),
+            (name, None) => Form::Name(name),
+        }),
+    ))
+    .parse(input)?;
+    built(rest, form, span_between(input, rest))
+}
+
+fn choice(input: Input<'_>) -> Parsed<'_, Expr> {
+    let (rest, parts) = (
+        preceded(keyword("if"), implication),
+        preceded(expect("`then`", keyword("then")), implication),
+        preceded(expect("`else`", keyword("else")), nested(alt((choice, implication)))),
+    )
+        .parse(input)?;
+    built(rest, Form::If(Box::new(parts.into())), span_between(input, rest))
+}
+
+fn pair_or_single(input: Input<'_>) -> Parsed<'_, Expr> {
+    match (expression, opt(preceded(sign(","), implication))).parse(input)? {
+        (rest, (row, Some(column))) => {
+            built(rest, Form::Pair(Box::new([row, column])), span_between(input, rest))
+        }
+        (rest, (only, None)) => Ok((rest, only)),
+    }
+}
+
+/// The inside of a list or a set: either its members, or one `for`.
+fn members<'a>(end: &'static str) -> impl FnMut(Input<'a>) -> Parsed<'a, Expr> {
+    move |input| {
+        let (rest, mut items) = items(end)(input)?;
+        // In `[(x for x in a)]` the parentheses widen the span, and the list has one member.
+        let is_bare_for = |only: &Expr| matches!(&only.form, Form::For(body, _) if body.span.start == only.span.start);
+        match &items[..] {
+            [only] if is_bare_for(only) => Ok((rest, items.remove(0))),
+            _ => built(rest, Form::List(items), span_between(input, rest)),
+        }
+    }
+}
+
+/// Expressions with commas between them, and the closing bracket.
+fn items<'a>(end: &'static str) -> impl FnMut(Input<'a>) -> Parsed<'a, Vec<Expr>> {
+    move |mut rest| {
+        let mut items = Vec::new();
+        while sign(end)(rest).is_err() {
+            let (after, (item, comma)) = (nested(expression), opt(sign(","))).parse(rest)?;
+            items.push(item);
+            rest = after;
+            if comma.is_none() {
+                break;
+            }
+        }
+        Ok((close(end)(rest)?.0, items))
+    }
+}
+
+pub(super) fn close<'a>(end: &'static str) -> impl FnMut(Input<'a>) -> Parsed<'a, ()> {
+    let what = match end {
+        ")" => "`)`",
+        "]" => "`]`",
+        _ => "`}`",
+    };
+    expect(what, sign(end))
+}
+
+/// Operands with operators between them, grouped from the left.
+fn chain<'a>(
+    input: Input<'a>,
+    operand: Level,
+    operator: fn(Input<'a>) -> Parsed<'a, Operator>,
+) -> Parsed<'a, Expr> {
+    let (mut rest, mut left) = operand(input)?;
+    while let Ok((after, operator)) = operator(rest) {
+        let (after, right) = operand(after)?;
+        (rest, left) = binary(after, operator, left, right)?;
+    }
+    Ok((rest, left))
+}
+
+fn binary(rest: Input<'_>, operator: Operator, left: Expr, right: Expr) -> Parsed<'_, Expr> {
+    let span = left.span.to(right.span);
+    built(rest, Form::Binary(operator, Box::new([left, right])), span)
+}
+
+fn built(rest: Input<'_>, form: Form, span: Span) -> Parsed<'_, Expr> {
+    let expr = Expr::new(form, span);
+    if expr.height > DEEPEST {
+        let cause = format!("this expression is more than {DEEPEST} steps deep, which is the limit");
+        return fail(span, cause, Some("write a long sum as `sum([a, b, …])`"));
+    }
+    Ok((rest, expr))
+}

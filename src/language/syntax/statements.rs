@@ -1,0 +1,130 @@
+//! Statements. Each starts with a word that is special only there.
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::combinator::{opt, value};
+use nom::multi::{separated_list0, separated_list1};
+use nom::sequence::{preceded, separated_pair, terminated};
+
+use super::expressions::{close, expression, range};
+use super::tokens::{
+    Input, Parsed, expect, expected, fail, gap, keyword, name, nested, number, quoted, sign, space,
+    word,
+};
+use super::tree::{Domain, Name, Statement};
+use crate::error::nearest;
+use crate::flat::Sense;
+use crate::input::{Column, Entries, Shape};
+use crate::record::Value;
+
+type Body = for<'a> fn(Input<'a>) -> Parsed<'a, Statement>;
+
+const STATEMENTS: [(&str, Body); 7] = [
+    ("given", given),
+    ("param", params),
+    ("let", definition),
+    ("find", find),
+    ("rule", rule),
+    ("minimize", |input| expression.map(|e| Statement::Objective(Sense::Minimize, e)).parse(input)),
+    ("maximize", |input| expression.map(|e| Statement::Objective(Sense::Maximize, e)).parse(input)),
+];
+
+pub(super) fn file(input: Input<'_>) -> Parsed<'_, Vec<Statement>> {
+    let (mut rest, mut statements) = (space(input), Vec::new());
+    while !rest.is_empty() {
+        let (after, parsed) = statement(rest)?;
+        statements.push(parsed);
+        rest = space(after);
+        if !rest.is_empty() && gap(after).len() == rest.len() {
+            return expected("the end of the statement", after);
+        }
+    }
+    Ok((rest, statements))
+}
+
+fn statement(input: Input<'_>) -> Parsed<'_, Statement> {
+    let (rest, first) = expect("a statement", word)(input)?;
+    if let Some((_, body)) = STATEMENTS.iter().find(|(keyword, _)| *keyword == first.text) {
+        return body(rest);
+    }
+    let keywords = STATEMENTS.map(|(keyword, _)| keyword);
+    let help = match nearest(&first.text, keywords) {
+        Some(meant) if first.text != "in" && first.text != "if" => format!("did you mean `{meant}`?"),
+        _ => format!("start with {}; or indent the line to continue the one above", keywords.join(", ")),
+    };
+    fail(first.span, format!("no statement starts with `{}`", first.text), Some(&help))
+}
+
+fn names(input: Input<'_>) -> Parsed<'_, Vec<Name>> {
+    separated_list1(sign(","), expect("a name", name)).parse(input)
+}
+
+fn given(input: Input<'_>) -> Parsed<'_, Statement> {
+    let of = || expect("`of`", keyword("of"));
+    let column = |name: Name| Column { name: name.text, entries: None };
+    let columns = names.map(|names| names.into_iter().map(column).collect());
+    let kinds = "positive, int, digit, word, char or a set of words";
+    let shape = alt((
+        preceded((keyword("grid"), of()), expect(kinds, entries)).map(Shape::Grid),
+        preceded((keyword("table"), of()), columns).map(Shape::Table),
+        entries.map(Shape::Single),
+    ));
+    let shape = expect("`grid of …`, `table of …`, `int` or `word`", shape);
+    separated_pair(names, expect("`:`", sign(":")), shape)
+        .map(|(names, shape)| Statement::Given(names, shape))
+        .parse(input)
+}
+
+fn entries(input: Input<'_>) -> Parsed<'_, Entries> {
+    let words = separated_list1(sign(","), expect("a word in quotes", quoted));
+    alt((
+        value(Entries::Positive, keyword("positive")),
+        value(Entries::Int, keyword("int")),
+        value(Entries::Digit, keyword("digit")),
+        value(Entries::Word, keyword("word")),
+        value(Entries::Char, keyword("char")),
+        preceded(sign("{"), terminated(words, close("}"))).map(Entries::OneOf),
+    ))
+    .parse(input)
+}
+
+fn params(input: Input<'_>) -> Parsed<'_, Statement> {
+    let literal = alt((
+        number.map(Value::Int),
+        preceded(sign("-"), number).map(|number| Value::Int(-number)),
+        quoted.map(|word| Value::word(&word)),
+        value(Value::Truth(true), keyword("true")),
+        value(Value::Truth(false), keyword("false")),
+    ));
+    let default = expect("a number, a word in quotes, `true` or `false`", literal);
+    let param = separated_pair(expect("a name", name), expect("`=` and a default", sign("=")), default);
+    separated_list1(sign(","), param).map(Statement::Params).parse(input)
+}
+
+fn definition(input: Input<'_>) -> Parsed<'_, Statement> {
+    let parameters = preceded(sign("("), terminated(separated_list0(sign(","), name), close(")")));
+    (expect("a name", name), opt(parameters), expect("`=`", sign("=")), expression)
+        .map(|(name, parameters, (), body)| Statement::Let { name, parameters, body })
+        .parse(input)
+}
+
+fn find(input: Input<'_>) -> Parsed<'_, Statement> {
+    separated_pair(names, expect("`:`", sign(":")), domain)
+        .map(|(names, domain)| Statement::Find(names, domain))
+        .parse(input)
+}
+
+fn domain(input: Input<'_>) -> Parsed<'_, Domain> {
+    let subset = preceded((keyword("subset"), keyword("of")), range).map(Domain::Subset);
+    let other = (range, opt(preceded(sign("->"), nested(domain)))).map(|parts| match parts {
+        (keys, Some(values)) => Domain::Map(keys, Box::new(values)),
+        (members, None) => Domain::Member(members),
+    });
+    alt((subset, other)).parse(input)
+}
+
+fn rule(input: Input<'_>) -> Parsed<'_, Statement> {
+    (opt(terminated(quoted, sign(":"))), expression)
+        .map(|(name, body)| Statement::Rule { name, body })
+        .parse(input)
+}

@@ -1,0 +1,162 @@
+//! Words, numbers and signs. Each token takes the space before it, and none after.
+
+use nom::bytes::complete::{tag, take_till, take_while};
+use nom::character::complete::{char, digit1, satisfy};
+use nom::combinator::{recognize, verify};
+use nom::error::{ErrorKind, ParseError};
+use nom::sequence::delimited;
+use nom::{IResult, Input as _, Parser};
+use nom_locate::LocatedSpan;
+
+use super::tree::Name;
+use crate::error::Span;
+use crate::language::DEEPEST;
+
+/// The text that is left, with the number of brackets that are open.
+pub(super) type Input<'a> = LocatedSpan<&'a str, usize>;
+
+pub(super) type Parsed<'a, T> = IResult<Input<'a>, T, Unexpected>;
+
+/// No later release adds to these.
+const RESERVED: [&str; 9] = ["and", "else", "for", "if", "implies", "in", "not", "or", "then"];
+
+/// How many brackets may be open at once.
+const MOST_BRACKETS: usize = DEEPEST / 4;
+
+#[derive(Debug, Default)]
+pub(super) struct Unexpected {
+    pub(super) span: Span,
+    pub(super) cause: String,
+    pub(super) help: Option<String>,
+}
+
+/// A parser that does not apply has nothing to say. [`expect`] says what was wanted.
+impl ParseError<Input<'_>> for Unexpected {
+    fn from_error_kind(_: Input<'_>, _: ErrorKind) -> Self {
+        Self::default()
+    }
+
+    fn append(_: Input<'_>, _: ErrorKind, other: Self) -> Self {
+        other
+    }
+}
+
+pub(super) fn fail<'a, T>(span: Span, cause: impl Into<String>, help: Option<&str>) -> Parsed<'a, T> {
+    let help = help.map(str::to_owned);
+    Err(nom::Err::Failure(Unexpected { span, cause: cause.into(), help }))
+}
+
+/// Fails at the next token, saying what should have been there.
+pub(super) fn expected<'a, T>(what: &str, input: Input<'a>) -> Parsed<'a, T> {
+    let next = gap(input);
+    let word = next.split(|c: char| !continues_name(c)).next().filter(|word| !word.is_empty());
+    let sign = next.split_inclusive(|_| true).next().filter(|sign| !sign.trim().is_empty());
+    let Some(found) = word.or(sign).filter(|found| *found != "#") else {
+        let span = Span { start: input.location_offset(), end: input.location_offset() };
+        let help = "indent a line to continue the statement above it";
+        return fail(span, format!("expected {what}, but the statement ends here"), Some(help));
+    };
+    let help = match found {
+        "=" => Some("equality is written with one `=`"),
+        "!" | "&" | "|" => Some("logic is written with the words `not`, `and` and `or`"),
+        "if" => Some("a choice needs its parentheses: `(if a then b else c)`"),
+        "'" => Some("a word goes in double quotes"),
+        "." => Some("all numbers are whole, and a range is written `1..9`"),
+        _ => None,
+    };
+    let start = next.location_offset();
+    fail(Span { start, end: start + found.len() }, format!("expected {what}, found `{found}`"), help)
+}
+
+/// Makes it an error if `parser` does not apply.
+pub(super) fn expect<'a, T>(
+    what: &'static str,
+    mut parser: impl Parser<Input<'a>, Output = T, Error = Unexpected>,
+) -> impl FnMut(Input<'a>) -> Parsed<'a, T> {
+    move |input| match parser.parse(input) {
+        Err(nom::Err::Error(_)) => expected(what, input),
+        other => other,
+    }
+}
+
+/// Runs `parser` one level deeper.
+pub(super) fn nested<'a, T>(
+    mut parser: impl Parser<Input<'a>, Output = T, Error = Unexpected>,
+) -> impl FnMut(Input<'a>) -> Parsed<'a, T> {
+    move |input| {
+        if input.extra >= MOST_BRACKETS {
+            let cause = format!("this is nested more than {MOST_BRACKETS} deep, which is the limit");
+            return fail(span_between(input, input), cause, None);
+        }
+        let (rest, value) = parser.parse(input.map_extra(|depth| depth + 1))?;
+        Ok((rest.map_extra(|depth| depth - 1), value))
+    }
+}
+
+/// Skips blank space and comments, over any number of lines.
+pub(super) fn space(input: Input<'_>) -> Input<'_> {
+    let mut rest = input.trim_start();
+    while rest.starts_with('#') {
+        rest = rest.trim_start_matches(|c| c != '\n').trim_start();
+    }
+    input.take_from(input.len() - rest.len())
+}
+
+/// Skips space within a statement, and so stops short of a line that starts another.
+pub(super) fn gap(input: Input<'_>) -> Input<'_> {
+    let next = space(input);
+    let at_margin = input[..input.len() - next.len()].ends_with('\n');
+    if at_margin && !next.starts_with([')', ']', '}']) { input } else { next }
+}
+
+/// From the next token of `from` to the start of `to`.
+pub(super) fn span_between(from: Input<'_>, to: Input<'_>) -> Span {
+    let start = gap(from).location_offset();
+    Span { start, end: to.location_offset().max(start) }
+}
+
+pub(super) fn sign<'a>(sign: &'static str) -> impl FnMut(Input<'a>) -> Parsed<'a, ()> {
+    move |input| {
+        let (rest, _) = tag(sign)(gap(input))?;
+        let is_longer = matches!(
+            (sign, rest.chars().next()),
+            ("-", Some('>')) | ("." , Some('.' | '0'..='9')) | ("<" | ">", Some('='))
+        );
+        if is_longer { Err(nom::Err::Error(Unexpected::default())) } else { Ok((rest, ())) }
+    }
+}
+
+fn continues_name(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+pub(super) fn word(input: Input<'_>) -> Parsed<'_, Name> {
+    let first = satisfy(|c| c.is_alphabetic() || c == '_');
+    let (rest, text) = recognize((first, take_while(continues_name))).parse(gap(input))?;
+    Ok((rest, Name { text: text.to_string(), span: span_between(input, rest) }))
+}
+
+pub(super) fn keyword<'a>(keyword: &'static str) -> impl FnMut(Input<'a>) -> Parsed<'a, ()> {
+    move |input| verify(word, |word| word.text == keyword).map(drop).parse(input)
+}
+
+pub(super) fn name(input: Input<'_>) -> Parsed<'_, Name> {
+    verify(word, |word| !RESERVED.contains(&&*word.text)).parse(input)
+}
+
+pub(super) fn number(input: Input<'_>) -> Parsed<'_, i64> {
+    let (rest, digits) = digit1(gap(input))?;
+    match digits.parse() {
+        Ok(number) => Ok((rest, number)),
+        Err(_) => fail(span_between(input, rest), "this number does not fit in 64 bits", None),
+    }
+}
+
+pub(super) fn quoted(input: Input<'_>) -> Parsed<'_, String> {
+    let text = take_till(|c| c == '"' || c == '\n');
+    let closed = |rest| match char::<_, Unexpected>('"')(rest) {
+        Err(_) => fail(span_between(input, rest), "this word has no closing quote", None),
+        closed => closed,
+    };
+    delimited(char('"'), text, closed).map(|text: Input<'_>| text.to_string()).parse(gap(input))
+}

@@ -1,0 +1,107 @@
+//! A model as it is written.
+
+use crate::error::Span;
+use crate::flat::Sense;
+use crate::input::Shape;
+use crate::record::Value;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Name {
+    pub(crate) text: String,
+    pub(crate) span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) enum Statement {
+    Given(Vec<Name>, Shape),
+    Params(Vec<(Name, Value)>),
+    Let { name: Name, parameters: Option<Vec<Name>>, body: Expr },
+    Find(Vec<Name>, Domain),
+    Rule { name: Option<String>, body: Expr },
+    Objective(Sense, Expr),
+}
+
+#[derive(Debug)]
+pub(crate) enum Domain {
+    Member(Expr),
+    Subset(Expr),
+    Map(Expr, Box<Domain>),
+}
+
+#[derive(Debug)]
+pub(crate) struct Expr {
+    pub(crate) form: Form,
+    pub(crate) span: Span,
+    /// The length of the longest chain of expressions within this one.
+    pub(crate) height: usize,
+}
+
+#[derive(Debug)]
+pub(crate) enum Form {
+    Literal(Value),
+    Name(Name),
+    Call(Name, Vec<Expr>),
+    Negate(Box<Expr>),
+    Not(Box<Expr>),
+    Binary(Operator, Box<[Expr; 2]>),
+    If(Box<[Expr; 3]>),
+    Pair(Box<[Expr; 2]>),
+    Index(Box<[Expr; 2]>),
+    Field(Box<Expr>, Name),
+    List(Vec<Expr>),
+    /// The members of a list, in braces.
+    Set(Box<Expr>),
+    For(Box<Expr>, Vec<Clause>),
+}
+
+#[derive(Debug)]
+pub(crate) enum Clause {
+    Bind(Pattern, Expr),
+    Filter(Expr),
+}
+
+#[derive(Debug)]
+pub(crate) enum Pattern {
+    Name(Name),
+    Parts(Box<[Pattern; 2]>, Span),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Operator {
+    Implies,
+    Or,
+    And,
+    Equal,
+    NotEqual,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    In,
+    NotIn,
+    Range,
+    Plus,
+    Minus,
+    Times,
+    Divide,
+    Remainder,
+    Intersect,
+}
+
+impl Expr {
+    pub(super) fn new(form: Form, span: Span) -> Self {
+        let tallest = |parts: &[Self]| parts.iter().map(|part| part.height).max().unwrap_or(0);
+        let within = match &form {
+            Form::Literal(_) | Form::Name(_) => 0,
+            Form::Call(_, parts) | Form::List(parts) => tallest(parts),
+            Form::Negate(part) | Form::Not(part) | Form::Field(part, _) | Form::Set(part) => part.height,
+            Form::Binary(_, parts) | Form::Pair(parts) | Form::Index(parts) => tallest(&parts[..]),
+            Form::If(parts) => tallest(&parts[..]),
+            Form::For(body, clauses) => {
+                let parts = clauses.iter().map(|(Clause::Bind(_, part) | Clause::Filter(part))| part);
+                parts.fold(body.height, |tallest, part| tallest.max(part.height)) + clauses.len()
+            }
+        };
+        Self { form, span, height: within + 1 }
+    }
+}

@@ -1,0 +1,137 @@
+//! Making terms, and fitting them to the types that are wanted.
+
+use super::{Checked, Checker, Type};
+use crate::error::{Error, Span};
+use crate::input::{Entries, Shape};
+use crate::language::program::{Clause, Node, Op, Term};
+
+impl Checker<'_> {
+    pub(super) fn term(&self, node: Node, kind: Type, span: Span) -> Term {
+        let (parts, extra): (Vec<&Term>, usize) = match &node {
+            Node::Constant(_) | Node::Defined(_) | Node::Local(_) => (Vec::new(), 0),
+            Node::Call(function, parts) => (parts.iter().collect(), self.program.functions[*function].height),
+            Node::Apply(_, parts) => (parts.iter().collect(), 0),
+            Node::And(parts) | Node::Or(parts) => (parts.iter().collect(), 0),
+            Node::If(parts) => (parts.iter().collect(), 0),
+            Node::For(body, clauses) => {
+                let parts = clauses.iter().map(|(Clause::Bind(_, part) | Clause::Filter(part))| part);
+                (parts.chain([&**body]).collect(), clauses.len())
+            }
+        };
+        let height = 1 + extra + parts.iter().map(|part| part.height).max().unwrap_or(0);
+        let own = if let Node::Local(local) = node { local } else { usize::MAX };
+        let outermost = parts.iter().map(|part| part.outermost).fold(own, usize::min);
+        let is_costly = kind.is_collection() && !parts.is_empty();
+        let is_reusable = is_costly && !self.locals.is_empty() && outermost >= self.locals.len();
+        Term { node, kind, span, is_reusable, height, outermost }
+    }
+
+    pub(super) fn apply(&self, op: Op, operands: impl Into<Vec<Term>>, kind: Type, span: Span) -> Term {
+        self.term(Node::Apply(op, operands.into()), kind, span)
+    }
+
+    fn convert(&self, op: Op, term: Term, kind: Type) -> Term {
+        let span = term.span;
+        self.apply(op, [term], kind, span)
+    }
+
+    pub(super) fn mismatch(&self, term: &Term, wanted: impl std::fmt::Display) -> Error {
+        self.error(term.span, format!("expected {wanted}, but this is {}", term.kind))
+    }
+
+    /// The type that holds the values of both, if there is one.
+    pub(super) fn join(&mut self, a: &Type, b: &Type) -> Option<Type> {
+        Some(match (a, b) {
+            (Type::Never, other) | (other, Type::Never) => other.clone(),
+            (Type::Truth, Type::Int) | (Type::Int, Type::Truth) => Type::Int,
+            (Type::Entry(a), Type::Entry(b)) => {
+                Type::Entry(a.iter().chain(b.iter().filter(|b| !a.contains(b))).copied().collect())
+            }
+            (Type::Entry(columns), other) | (other, Type::Entry(columns)) => {
+                let (entries, kind) = match other {
+                    Type::Int | Type::Truth => (Entries::Int, Type::Int),
+                    Type::Word => (Entries::Word, Type::Word),
+                    _ => return None,
+                };
+                columns.iter().all(|&column| self.demand(column, &entries)).then_some(kind)?
+            }
+            (Type::Link(a), Type::Link(b)) => Type::link(self.join(a, b)?),
+            (Type::Set(a), Type::Set(b)) => Type::set(self.join(a, b)?),
+            (Type::List(a), Type::List(b)) => Type::list(self.join(a, b)?),
+            (Type::Map { key, value, grid }, Type::Map { key: k, value: v, grid: g }) => {
+                Type::map(self.join(key, k)?, self.join(value, v)?, grid.filter(|_| grid == g))
+            }
+            _ => return (a == b).then(|| a.clone()),
+        })
+    }
+
+    /// Has the reader demand `entries` of a column. False if the model demands otherwise elsewhere.
+    fn demand(&mut self, (table, column): (usize, usize), entries: &Entries) -> bool {
+        let Shape::Table(columns) = &mut self.program.layout.givens[table].shape else {
+            unreachable!("entries come from tables")
+        };
+        columns[column].entries.get_or_insert_with(|| entries.clone()) == entries
+    }
+
+    /// The common type of `term` and what came before it.
+    pub(super) fn agree(&mut self, before: &Type, term: &Term) -> Checked<Type> {
+        self.join(before, &term.kind).ok_or_else(|| self.mismatch(term, before))
+    }
+
+    /// Accepts `term` where a value of type `wanted` belongs.
+    pub(super) fn fit(&mut self, mut term: Term, wanted: &Type) -> Checked {
+        if self.join(&term.kind, wanted).as_ref() != Some(wanted) {
+            let error = self.mismatch(&term, wanted);
+            return Err(match (&term.kind, wanted) {
+                (Type::List(member), Type::Truth) if **member == Type::Truth => {
+                    error.help("put it in `all(…)` or `any(…)`")
+                }
+                (Type::Int, Type::Truth) => error.help("compare it with something"),
+                _ => error,
+            });
+        }
+        if term.kind == Type::Never && *wanted == Type::Truth {
+            term.kind = Type::Truth;
+        }
+        Ok(term)
+    }
+
+    /// A set or a list. A map stands for its keys, and a link for its ends.
+    pub(super) fn as_members(&self, term: Term) -> Checked {
+        match term.kind.clone() {
+            Type::Set(_) | Type::List(_) | Type::Never => Ok(term),
+            Type::Map { key, .. } => Ok(self.convert(Op::Keys, term, Type::Set(key))),
+            Type::Link(end) => Ok(self.convert(Op::Ends, term, Type::Set(end))),
+            _ => Err(self.mismatch(&term, "a set or a list")),
+        }
+    }
+
+    /// A set or a list. A map stands for its values.
+    pub(super) fn as_values(&self, term: Term) -> Checked {
+        match term.kind.clone() {
+            Type::Map { value, .. } => Ok(self.convert(Op::Values, term, Type::List(value))),
+            _ => self.as_members(term),
+        }
+    }
+
+    pub(super) fn as_set(&self, term: Term) -> Checked {
+        let term = self.as_members(term)?;
+        Ok(match term.kind.clone() {
+            Type::List(member) => self.convert(Op::Set, term, Type::Set(member)),
+            _ => term,
+        })
+    }
+
+    /// Accepts a set or a list whose members are of type `wanted`.
+    pub(super) fn fit_members(&mut self, term: Term, wanted: Type) -> Checked {
+        let is_list = matches!(term.kind, Type::List(_));
+        self.fit(term, &if is_list { Type::list(wanted) } else { Type::set(wanted) })
+    }
+
+    /// If an operand can have no value, the whole has none, and there is nothing more to check.
+    pub(super) fn impossible(&self, operands: &[Term], is_condition: bool, span: Span) -> Option<Term> {
+        let kind = if is_condition { Type::Truth } else { Type::Never };
+        let is_impossible = operands.iter().any(|operand| operand.kind == Type::Never);
+        is_impossible.then(|| self.apply(Op::Impossible, operands, kind, span))
+    }
+}

@@ -1,0 +1,211 @@
+//! The type check, which turns a syntax tree into a [`Program`].
+//!
+//! Nobody writes a type: each follows from the `given`s and the domains. A `let` with parameters is
+//! checked again for each list of types that it is called with. A name is known from its definition
+//! onwards, and hides a built-in word of the same spelling.
+
+mod builtins;
+mod expressions;
+mod fitting;
+mod kind;
+mod operators;
+
+use rustc_hash::FxHashMap;
+
+pub(super) use kind::Type;
+
+use super::program::{Definition, Domain, Find, Node, Program, Rule, Term};
+use super::syntax::tree::{self, Expr, Form, Name, Statement};
+use crate::error::{Error, Source, Span};
+use crate::input::{Entries, Input, Layout, Param, Shape};
+use crate::record::Value;
+
+type Checked<T = Term> = Result<T, Error>;
+
+#[derive(Clone)]
+enum Meaning<'a> {
+    /// The definition's index.
+    Value(usize, Type),
+    Function { parameters: &'a [Name], body: &'a Expr },
+}
+
+struct Checker<'a> {
+    program: Program,
+    names: Vec<(&'a Name, Meaning<'a>)>,
+    /// How many of the names are in scope. A function's body sees only those before it.
+    visible: usize,
+    locals: Vec<(&'a str, Type)>,
+    /// The function for each (name, argument types) seen so far.
+    instances: FxHashMap<(usize, Vec<Type>), usize>,
+    /// Every name that the file defines, for the hint that one is used too early.
+    all_names: Vec<&'a Name>,
+    has_grid: bool,
+    depth: usize,
+}
+
+pub(super) fn check(source: Source, statements: &[Statement]) -> Checked<Program> {
+    let mut checker = Checker {
+        program: Program {
+            source,
+            layout: Layout::default(),
+            globals: Vec::new(),
+            definitions: Vec::new(),
+            functions: Vec::new(),
+            rules: Vec::new(),
+            objective: None,
+        },
+        names: Vec::new(),
+        visible: 0,
+        locals: Vec::new(),
+        instances: FxHashMap::default(),
+        all_names: statements.iter().flat_map(defined_names).collect(),
+        has_grid: statements.iter().any(|s| matches!(s, Statement::Given(_, Shape::Grid(_)))),
+        depth: 0,
+    };
+    if statements.is_empty() {
+        let error = Error::new("this model has no statements");
+        return Err(error.in_file(&checker.program.source.name));
+    }
+    statements.iter().try_for_each(|statement| checker.statement(statement))?;
+    Ok(checker.program)
+}
+
+fn defined_names(statement: &Statement) -> Vec<&Name> {
+    match statement {
+        Statement::Given(names, _) | Statement::Find(names, _) => names.iter().collect(),
+        Statement::Params(params) => params.iter().map(|(name, _)| name).collect(),
+        Statement::Let { name, .. } => vec![name],
+        Statement::Rule { .. } | Statement::Objective(..) => Vec::new(),
+    }
+}
+
+impl<'a> Checker<'a> {
+    fn error(&self, span: Span, cause: impl Into<String>) -> Error {
+        self.program.source.error(span, cause)
+    }
+
+    fn statement(&mut self, statement: &'a Statement) -> Checked<()> {
+        match statement {
+            Statement::Given(names, shape) => names.iter().try_for_each(|name| self.given(name, shape)),
+            Statement::Params(params) => params.iter().try_for_each(|(name, v)| self.param(name, v)),
+            Statement::Let { name, parameters: None, body } => {
+                let term = self.expression(body)?;
+                self.define(name, term.kind.clone(), Definition::Let(term))
+            }
+            Statement::Let { name, parameters: Some(parameters), body } => {
+                self.declare(name, Meaning::Function { parameters, body })?;
+                // This finds the mistakes that do not depend on the arguments, even if it is unused.
+                self.instance(self.names.len() - 1, vec![Type::Never; parameters.len()]).map(drop)
+            }
+            Statement::Find(names, domain) => {
+                let (domain, kind) = self.domain(domain)?;
+                names.iter().try_for_each(|name| {
+                    let (text, span, domain) = (name.text.as_str().into(), name.span, domain.clone());
+                    let find = Find { name: text, span, kind: kind.clone(), domain };
+                    self.define(name, kind.clone(), Definition::Find(find))
+                })
+            }
+            Statement::Rule { name, body } => self.rule(name.as_deref(), body),
+            Statement::Objective(_, expr) if self.program.objective.is_some() => {
+                Err(self.error(expr.span, "a model has one objective at most"))
+            }
+            Statement::Objective(sense, expr) => {
+                let term = self.expression(expr)?;
+                self.program.objective = Some((*sense, self.fit(term, &Type::Int)?));
+                Ok(())
+            }
+        }
+    }
+
+    fn declare(&mut self, name: &'a Name, meaning: Meaning<'a>) -> Checked<()> {
+        if let Some((earlier, _)) = self.names.iter().find(|(known, _)| known.text == name.text) {
+            let line = self.program.source.line_of(earlier.span);
+            return Err(self.error(name.span, format!("`{}` is already defined, on line {line}", name.text)));
+        }
+        self.names.push((name, meaning));
+        self.visible = self.names.len();
+        Ok(())
+    }
+
+    fn define(&mut self, name: &'a Name, kind: Type, definition: Definition) -> Checked<()> {
+        self.program.definitions.push(definition);
+        self.declare(name, Meaning::Value(self.program.definitions.len() - 1, kind))
+    }
+
+    fn given(&mut self, name: &'a Name, shape: &Shape) -> Checked<()> {
+        let index = self.program.layout.givens.len();
+        let entry = |entries: &Entries| if entries.are_numbers() { Type::Int } else { Type::Word };
+        let kind = match shape {
+            Shape::Single(entries) => entry(entries),
+            Shape::Grid(entries) => Type::map(Type::Pair, entry(entries), Some(index)),
+            Shape::Table(_) => Type::set(Type::Row(index)),
+        };
+        self.program.layout.givens.push(Input { name: name.text.clone(), shape: shape.clone() });
+        self.define(name, kind, Definition::Given(index))
+    }
+
+    fn param(&mut self, name: &'a Name, default: &Value) -> Checked<()> {
+        let params = &mut self.program.layout.params;
+        let index = params.len();
+        params.push(Param { name: name.text.as_str().into(), default: default.clone(), choices: Vec::new() });
+        self.define(name, literal_type(default), Definition::Param(index))
+    }
+
+    fn domain(&mut self, domain: &'a tree::Domain) -> Checked<(Domain, Type)> {
+        let (tree::Domain::Member(expr) | tree::Domain::Subset(expr) | tree::Domain::Map(expr, _)) = domain;
+        let set = self.expression(expr).and_then(|term| self.as_set(term))?;
+        let member = set.kind.member();
+        Ok(match domain {
+            tree::Domain::Member(_) => (Domain::Member(set), member),
+            tree::Domain::Subset(_) => (Domain::Subset(set), Type::set(member)),
+            tree::Domain::Map(_, values) => {
+                let (values, value) = self.domain(values)?;
+                (Domain::Map(set, Box::new(values)), Type::map(member, value, None))
+            }
+        })
+    }
+
+    fn rule(&mut self, name: Option<&str>, expr: &'a Expr) -> Checked<()> {
+        let (body, clauses) = match &expr.form {
+            Form::For(body, clauses) => (&**body, self.clauses(clauses)?),
+            _ => (expr, Vec::new()),
+        };
+        let body = self.condition(body)?;
+        self.locals.clear();
+        let line = || format!("line {}", self.program.source.line_of(expr.span)).into();
+        let name = name.map_or_else(line, Into::into);
+        self.program.rules.push(Rule { name, span: expr.span, clauses, body });
+        Ok(())
+    }
+
+    /// The body of the function `names[at]` for these argument types.
+    fn instance(&mut self, at: usize, kinds: Vec<Type>) -> Checked<usize> {
+        let key = (at, kinds);
+        if let Some(&function) = self.instances.get(&key) {
+            return Ok(function);
+        }
+        let Meaning::Function { parameters, body } = self.names[at].1 else {
+            unreachable!("only functions have instances")
+        };
+        let names = parameters.iter().map(|name| name.text.as_str());
+        let locals = std::mem::replace(&mut self.locals, names.zip(key.1.clone()).collect());
+        let visible = std::mem::replace(&mut self.visible, at);
+        let body = self.expression(body);
+        (self.locals, self.visible) = (locals, visible);
+        self.program.functions.push(body?);
+        self.instances.insert(key, self.program.functions.len() - 1);
+        Ok(self.program.functions.len() - 1)
+    }
+
+    fn constant(&self, value: Value, kind: Type, span: Span) -> Term {
+        self.term(Node::Constant(value), kind, span)
+    }
+}
+
+fn literal_type(value: &Value) -> Type {
+    match value {
+        Value::Int(_) => Type::Int,
+        Value::Truth(_) => Type::Truth,
+        _ => Type::Word,
+    }
+}

@@ -1,0 +1,5 @@
+mod budget;
+mod error;
+mod grid;
+mod input;
+mod record;

@@ -1,0 +1,45 @@
+//! The rules, as plainly as they can be put. A property test holds them to the judge's verdicts.
+
+use super::read::Puzzle;
+use crate::grid::Cell;
+
+/// Accepts `numbers`, one for each cell, or says which rule it breaks.
+pub(super) fn check(puzzle: &Puzzle, numbers: &[u32]) -> Result<(), String> {
+    let mut path: Vec<Option<Cell>> = vec![None; puzzle.cells.len()];
+    for ((&cell, &clue), &number) in puzzle.cells.iter().zip(&puzzle.clues).zip(numbers) {
+        if clue != 0 && clue != i64::from(number) {
+            return Err(format!("{cell} holds {number}, but its clue is {clue}"));
+        }
+        match path.get_mut((number as usize).wrapping_sub(1)) {
+            Some(place) => *place = Some(cell),
+            None => return Err(format!("{cell} holds {number}, which is out of range")),
+        }
+    }
+    if let Some(missing) = path.iter().position(Option::is_none) {
+        return Err(format!("{} is missing", missing + 1));
+    }
+    let path = path.iter().flatten();
+    for (number, (from, to)) in (1..).zip(path.clone().zip(path.skip(1))) {
+        let step = Cell::new(to.row - from.row, to.column - from.column);
+        if !puzzle.adjacency.steps().contains(&step) {
+            return Err(format!("{number} at {from} does not touch {} at {to}", number + 1));
+        }
+    }
+    Ok(())
+}
+
+/// A clue that is too large or repeated, in words.
+pub(super) fn misprint(puzzle: &Puzzle) -> Option<String> {
+    let size = puzzle.cells.len();
+    let mut places = vec![None; size];
+    let name = |Cell { row, column }| format!("row {row}, column {column}");
+    for (&cell, &clue) in puzzle.cells.iter().zip(&puzzle.clues).filter(|(_, clue)| **clue != 0) {
+        let Some(place) = places.get_mut(clue as usize - 1) else {
+            return Some(format!("the clue {clue} at {} is above {size}, the number of cells", name(cell)));
+        };
+        if let Some(first) = place.replace(cell) {
+            return Some(format!("the clue {clue} is both at {} and at {}", name(first), name(cell)));
+        }
+    }
+    None
+}

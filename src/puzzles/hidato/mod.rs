@@ -1,0 +1,47 @@
+//! Hidato: number the cells 1, 2, 3, … so that consecutive numbers touch.
+
+mod check;
+mod read;
+mod search;
+
+use std::ops::ControlFlow;
+
+use read::Puzzle;
+
+use super::{Answers, Tuned};
+use crate::budget::Budget;
+use crate::record::{Halt, Instance, Value};
+
+pub(super) const TUNED: Tuned = Tuned { search: solve, refute };
+
+fn solve(
+    instance: &Instance,
+    budget: Budget<'_>,
+    nodes: &mut u64,
+    answers: &mut dyn Answers,
+) -> Result<(), Halt> {
+    let puzzle = Puzzle::of(instance);
+    if check::misprint(&puzzle).is_some() {
+        return Ok(());
+    }
+    let mut refused = None;
+    search::search(&puzzle, budget, nodes, &mut |numbers| match check::check(&puzzle, numbers) {
+        Ok(()) => answers.accept(&|| vec![answer(&puzzle, numbers)]),
+        Err(broken) => {
+            refused = Some(Halt::Fault(format!("the checker refused the search's answer: {broken}")));
+            ControlFlow::Break(())
+        }
+    })?;
+    refused.map_or(Ok(()), Err)
+}
+
+fn refute(instance: &Instance) -> Option<String> {
+    check::misprint(&Puzzle::of(instance))
+}
+
+fn answer(puzzle: &Puzzle, numbers: &[u32]) -> Value {
+    Value::map(
+        puzzle.cells.iter().copied().map(Value::Pair).collect(),
+        numbers.iter().map(|&number| Value::Int(number.into())).collect(),
+    )
+}

@@ -1,0 +1,60 @@
+//! What several runs on one instance add up to.
+
+use super::Record;
+
+/// Whether the engines agree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// Every run answered every question, and all alike.
+    Agree,
+    /// Two runs contradict each other, or the judge refused an answer.
+    Disagree,
+    /// Nothing conflicts, but a limit left a question open.
+    Inconclusive,
+    /// The instance could not be read, or an engine could not take it.
+    Error,
+}
+
+impl Verdict {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Agree => "agree",
+            Self::Disagree => "disagree",
+            Self::Inconclusive => "inconclusive",
+            Self::Error => "error",
+        }
+    }
+}
+
+/// One instance solved by search and by MILP. It serializes as one line of `compare --format jsonl`.
+#[derive(Clone, Debug)]
+pub struct Comparison {
+    pub(crate) verdict: Verdict,
+    pub(crate) conflict: Option<String>,
+    /// Never empty.
+    pub(crate) runs: Vec<Record>,
+}
+
+impl Comparison {
+    /// Whether the runs agree.
+    pub fn verdict(&self) -> Verdict {
+        self.verdict
+    }
+
+    /// A sentence that says why the verdict is not [`Verdict::Agree`].
+    pub fn reason(&self) -> Option<String> {
+        let halted = || self.runs.iter().find_map(|run| run.halt.as_ref());
+        let mistake = self.runs.iter().find_map(Record::mistake).map(ToString::to_string);
+        self.conflict.clone().or(mistake).or_else(|| Some(halted()?.to_string()))
+    }
+
+    /// The search's record, then one for each MILP run.
+    pub fn runs(&self) -> &[Record] {
+        &self.runs
+    }
+
+    pub(crate) fn id(&self) -> &str {
+        self.runs[0].id()
+    }
+}

@@ -1,0 +1,77 @@
+//! One puzzle, as read.
+
+use std::sync::Arc;
+
+use super::Value;
+use crate::grid::{Adjacency, Grid};
+
+/// One puzzle: a value for each `given` and each `param` of the model that read it.
+#[derive(Clone, Debug)]
+pub struct Instance(pub(crate) Arc<Contents>);
+
+#[derive(Debug)]
+pub(crate) struct Contents {
+    pub(crate) id: String,
+    /// The instance written out plainly. Reading it gives the same `givens`.
+    pub(crate) text: String,
+    pub(crate) givens: Vec<Given>,
+    pub(crate) params: Vec<Setting>,
+    /// Identifies the `given`s and `param`s of the model that read it.
+    pub(crate) layout: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Given {
+    Grid(Grid<Value>),
+    /// A number, a word, or a table as a set of rows.
+    Value(Value),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Setting {
+    pub(crate) name: Arc<str>,
+    pub(crate) value: Value,
+    pub(crate) is_default: bool,
+}
+
+impl Setting {
+    /// The adjacency that a model's settings name, if they name one.
+    pub(crate) fn adjacency(settings: &[Self]) -> Option<Adjacency> {
+        match &settings.iter().find(|setting| &*setting.name == Adjacency::PARAM)?.value {
+            Value::Word(name) => Adjacency::named(name),
+            _ => None,
+        }
+    }
+}
+
+impl Instance {
+    /// The given id, else the title, else the file's name and a count, like `monday.txt#2`.
+    pub fn id(&self) -> &str {
+        &self.0.id
+    }
+
+    /// The instance written out plainly, with `.` for a blank and `#` for a hole.
+    pub fn text(&self) -> &str {
+        &self.0.text
+    }
+
+    pub(crate) fn givens(&self) -> &[Given] {
+        &self.0.givens
+    }
+
+    pub(crate) fn params(&self) -> &[Setting] {
+        &self.0.params
+    }
+
+    pub(crate) fn adjacency(&self) -> Option<Adjacency> {
+        Setting::adjacency(self.params())
+    }
+
+    /// The first grid, which gives the puzzle its shape.
+    pub(crate) fn board(&self) -> Option<&Grid<Value>> {
+        self.givens().iter().find_map(|given| match given {
+            Given::Grid(grid) => Some(grid),
+            Given::Value(_) => None,
+        })
+    }
+}

@@ -1,0 +1,249 @@
+//! Values, and what a solve can end in.
+
+mod comparison;
+mod instance;
+mod json;
+mod solution;
+mod value;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use comparison::{Comparison, Verdict};
+pub use instance::Instance;
+pub(crate) use instance::{Contents, Given, Setting};
+pub(crate) use json::Numbered;
+pub(crate) use solution::Rows;
+pub use solution::Solution;
+pub(crate) use value::{Map, Row, Value};
+
+use crate::budget::Limit;
+use crate::error::Error;
+
+/// The two routes to an answer. They share no solving code.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Engine {
+    /// Exact search: the puzzle's tuned solver if it has one, else the general one.
+    #[default]
+    Search,
+    /// A mixed-integer linear program, solved by HiGHS.
+    Milp,
+}
+
+impl Engine {
+    pub(crate) const ALL: [Self; 2] = [Self::Search, Self::Milp];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Search => "search",
+            Self::Milp => "milp",
+        }
+    }
+}
+
+/// How a solve ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Status {
+    /// There is a solution, and the model has no objective.
+    Solved,
+    /// The solution is proved to be the best.
+    Optimal,
+    /// It is proved that there is no solution.
+    Infeasible,
+    /// A limit was reached first.
+    Unknown,
+    /// The instance could not be read or solved. [`Record::reason`] says why.
+    Error,
+}
+
+impl Status {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Solved => "solved",
+            Self::Optimal => "optimal",
+            Self::Infeasible => "infeasible",
+            Self::Unknown => "unknown",
+            Self::Error => "error",
+        }
+    }
+}
+
+/// Why an engine stopped before it had answered everything.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Halt {
+    #[error(transparent)]
+    Limit(#[from] Limit),
+    /// The outside solver gave up, so the question stays open as it does at a limit.
+    #[error("{0}")]
+    GaveUp(String),
+    /// The user's mistake.
+    #[error(transparent)]
+    Mistake(#[from] Error),
+    /// Our mistake, such as an answer that the judge refused.
+    #[error("{0}; this is a fault in gridwright, so please report it")]
+    Fault(String),
+}
+
+/// The work that an engine did.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Stats {
+    pub(crate) time: Duration,
+    pub(crate) nodes: u64,
+    pub(crate) milp: Option<MilpStats>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct MilpStats {
+    pub(crate) formulation: String,
+    /// The size of the first program, before any cut.
+    pub(crate) rows: usize,
+    pub(crate) columns: usize,
+    pub(crate) solver: &'static str,
+    pub(crate) without_presolve: bool,
+    pub(crate) lp_bound: Option<f64>,
+    pub(crate) warning: Option<String>,
+}
+
+/// What one engine found out about one instance. It serializes as one line of `--format jsonl`.
+#[derive(Clone, Debug)]
+pub struct Record {
+    pub(crate) id: String,
+    pub(crate) model: Arc<str>,
+    pub(crate) engine: Engine,
+    /// Absent if the instance could not be read.
+    pub(crate) instance: Option<Instance>,
+    pub(crate) status: Status,
+    pub(crate) halt: Option<Halt>,
+    /// Why there is no solution, where that is known.
+    pub(crate) refutation: Option<String>,
+    pub(crate) solution: Option<Solution>,
+    pub(crate) objective: Option<i64>,
+    pub(crate) bound: Option<i64>,
+    pub(crate) unique: Option<bool>,
+    pub(crate) count: Option<Count>,
+    pub(crate) stats: Stats,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Count {
+    pub(crate) found: u64,
+    pub(crate) complete: bool,
+}
+
+impl Record {
+    /// A record that knows nothing yet.
+    pub(crate) fn new(id: String, model: Arc<str>, engine: Engine) -> Self {
+        Self {
+            id,
+            model,
+            engine,
+            instance: None,
+            status: Status::Unknown,
+            halt: None,
+            refutation: None,
+            solution: None,
+            objective: None,
+            bound: None,
+            unique: None,
+            count: None,
+            stats: Stats::default(),
+        }
+    }
+
+    /// Ends the record early. What was proved before a limit stands; after a mistake nothing does.
+    pub(crate) fn halted(mut self, halt: Halt) -> Self {
+        if matches!(halt, Halt::Mistake(_) | Halt::Fault(_)) {
+            let Self { id, model, engine, instance, stats, .. } = self;
+            self = Self { instance, stats, status: Status::Error, ..Self::new(id, model, engine) };
+        }
+        self.halt = Some(halt);
+        self
+    }
+
+    /// The instance's id.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// The engine that made this record.
+    pub fn engine(&self) -> Engine {
+        self.engine
+    }
+
+    /// How the solve ended.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    /// A sentence: why there is no solution, what limit was reached, or what went wrong.
+    pub fn reason(&self) -> Option<String> {
+        self.halt.as_ref().map(Halt::to_string).or_else(|| self.refutation.clone())
+    }
+
+    /// A solution that the checker has accepted. With [`Status::Unknown`], the best so far.
+    pub fn solution(&self) -> Option<&Solution> {
+        self.solution.as_ref()
+    }
+
+    /// The objective's value in [`solution`](Self::solution).
+    pub fn objective(&self) -> Option<i64> {
+        self.objective
+    }
+
+    /// No solution is better than this.
+    pub fn bound(&self) -> Option<i64> {
+        self.bound
+    }
+
+    /// Whether the solution is the only one, once that is proved either way.
+    pub fn unique(&self) -> Option<bool> {
+        self.unique
+    }
+
+    /// How many solutions were found, if a count was asked for.
+    pub fn count(&self) -> Option<u64> {
+        self.count.map(|count| count.found)
+    }
+
+    /// Whether [`count`](Self::count) is all that there are.
+    pub fn complete(&self) -> Option<bool> {
+        self.count.map(|count| count.complete)
+    }
+
+    /// The wall time of the solve, checking included.
+    pub fn time(&self) -> Duration {
+        self.stats.time
+    }
+
+    /// The engine's own count of search nodes.
+    pub fn nodes(&self) -> u64 {
+        self.stats.nodes
+    }
+
+    /// Whether a limit left a question open.
+    pub(crate) fn is_open(&self) -> bool {
+        matches!(self.halt, Some(Halt::Limit(_) | Halt::GaveUp(_)))
+    }
+
+    pub(crate) fn is_fault(&self) -> bool {
+        matches!(self.halt, Some(Halt::Fault(_)))
+    }
+
+    pub(crate) fn mistake(&self) -> Option<&Error> {
+        match &self.halt {
+            Some(Halt::Mistake(error)) => Some(error),
+            _ => None,
+        }
+    }
+
+    /// The engine, with its formulation if it has one: `search`, or `milp flow`.
+    pub(crate) fn route(&self) -> String {
+        match &self.stats.milp {
+            Some(milp) if milp.without_presolve => format!("milp {}, no presolve", milp.formulation),
+            Some(milp) => format!("milp {}", milp.formulation),
+            None => self.engine.name().to_owned(),
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! The values of the model language.
+
+use std::fmt;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use crate::grid::Cell;
+
+/// Values are cheap to clone, and any two of one type are ordered.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Value {
+    /// While a model is evaluated, truth values are the integers 0 and 1.
+    Int(i64),
+    /// A truth value as users see it, in a setting or a finished solution.
+    Truth(bool),
+    Word(Arc<str>),
+    /// A cell or a step.
+    Pair(Cell),
+    /// The top-left corner of a cell.
+    Corner(Cell),
+    /// Two ends, the smaller first.
+    Link(Arc<[Value; 2]>),
+    /// Ascending, with no repeats.
+    Set(Arc<[Value]>),
+    List(Arc<[Value]>),
+    Map(Arc<Map>),
+    Row(Arc<Row>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Map {
+    /// Ascending, with no repeats.
+    pub(crate) keys: Arc<[Value]>,
+    pub(crate) values: Arc<[Value]>,
+}
+
+/// One line of a table. Its `position` keeps equal lines apart, and keeps the file's order.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Row {
+    pub(crate) position: usize,
+    pub(crate) columns: Arc<[String]>,
+    pub(crate) entries: Vec<Value>,
+}
+
+impl Map {
+    pub(crate) fn get(&self, key: &Value) -> Option<&Value> {
+        self.keys.binary_search(key).ok().map(|at| &self.values[at])
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&Value, &Value)> + Clone {
+        self.keys.iter().zip(self.values.iter())
+    }
+}
+
+impl Value {
+    pub(crate) fn word(word: &str) -> Self {
+        Self::Word(word.into())
+    }
+
+    pub(crate) fn link(a: Self, b: Self) -> Self {
+        Self::Link(Arc::new(if a <= b { [a, b] } else { [b, a] }))
+    }
+
+    pub(crate) fn set(members: impl IntoIterator<Item = Self>) -> Self {
+        Self::Set(members.into_iter().sorted().dedup().collect())
+    }
+
+    pub(crate) fn map(keys: Arc<[Self]>, values: Arc<[Self]>) -> Self {
+        debug_assert!(keys.len() == values.len() && keys.is_sorted());
+        Self::Map(Arc::new(Map { keys, values }))
+    }
+
+    // The type check vouches for the accessors below.
+
+    pub(crate) fn int(&self) -> i64 {
+        match self {
+            Self::Int(number) => *number,
+            other => unreachable!("{other} is not a number"),
+        }
+    }
+
+    pub(crate) fn cell(&self) -> Cell {
+        match self {
+            Self::Pair(cell) | Self::Corner(cell) => *cell,
+            other => unreachable!("{other} is not a pair"),
+        }
+    }
+
+    pub(crate) fn as_map(&self) -> &Map {
+        match self {
+            Self::Map(map) => map,
+            other => unreachable!("{other} is not a map"),
+        }
+    }
+
+    /// The members of a set or a list, or the two ends of a link.
+    pub(crate) fn members(&self) -> &[Self] {
+        match self {
+            Self::Set(members) | Self::List(members) => members,
+            Self::Link(ends) => &ends[..],
+            other => unreachable!("{other} is not a collection"),
+        }
+    }
+
+    /// One part of a pair, corner, link or table row.
+    pub(crate) fn part(&self, index: usize) -> Self {
+        match self {
+            Self::Pair(cell) | Self::Corner(cell) => Self::Int([cell.row, cell.column][index]),
+            Self::Link(ends) => ends[index].clone(),
+            Self::Row(row) => row.entries[index].clone(),
+            other => unreachable!("{other} has no parts"),
+        }
+    }
+}
+
+impl From<bool> for Value {
+    fn from(truth: bool) -> Self {
+        Self::Int(truth.into())
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Int(number) => number.fmt(f),
+            Self::Truth(truth) => truth.fmt(f),
+            Self::Word(word) => word.fmt(f),
+            Self::Pair(cell) | Self::Corner(cell) => cell.fmt(f),
+            Self::Link(ends) => write!(f, "{}-{}", ends[0], ends[1]),
+            Self::Set(members) => write!(f, "{{{}}}", members.iter().format(", ")),
+            Self::List(members) => write!(f, "[{}]", members.iter().format(", ")),
+            Self::Map(map) => {
+                let entries = map.iter().map(|(key, value)| format!("{key}: {value}"));
+                write!(f, "{{{}}}", entries.format(", "))
+            }
+            Self::Row(row) => write!(f, "({})", row.entries.iter().format(", ")),
+        }
+    }
+}
