@@ -1,0 +1,123 @@
+//! What to branch on: the variable that recent conflicts blamed most, towards its last value.
+//!
+//! Blame keeps the search where the model is tight. Going back to the last value keeps the parts
+//! of a puzzle that were already solved when a conflict elsewhere undid them.
+
+/// Each conflict counts this many times as much as the one before.
+const GROWTH: f64 = 1.05;
+const RESCALE_AT: f64 = 1e100;
+
+pub(super) enum Branch {
+    AtLeast(usize, i32),
+    AtMost(usize, i32),
+}
+
+#[derive(Debug)]
+struct Variable {
+    blame: f64,
+    last_value: i32,
+    /// Its place in the heap.
+    place: Option<usize>,
+}
+
+#[derive(Debug)]
+pub(super) struct Order {
+    variables: Vec<Variable>,
+    /// Every variable that is not fixed, and some that are, with the most blamed on top.
+    heap: Vec<usize>,
+    increment: f64,
+    branches: u64,
+}
+
+impl Default for Order {
+    fn default() -> Self {
+        Self { variables: Vec::new(), heap: Vec::new(), increment: 1.0, branches: 0 }
+    }
+}
+
+impl Order {
+    /// Adds a variable. They are numbered from 0.
+    pub(super) fn push(&mut self) {
+        self.variables.push(Variable { blame: 0.0, last_value: 0, place: None });
+        self.release(self.variables.len() - 1, 0);
+    }
+
+    pub(super) fn branches(&self) -> u64 {
+        self.branches
+    }
+
+    /// Halves a domain. `None` means that every variable is fixed.
+    pub(super) fn branch(&mut self, bounds: impl Fn(usize) -> (i32, i32)) -> Option<Branch> {
+        loop {
+            let variable = *self.heap.first()?;
+            let (low, high) = bounds(variable);
+            if low < high {
+                self.branches += 1;
+                let middle = low.midpoint(high);
+                return Some(if self.variables[variable].last_value <= middle {
+                    Branch::AtMost(variable, middle)
+                } else {
+                    Branch::AtLeast(variable, middle + 1)
+                });
+            }
+            self.pop();
+        }
+    }
+
+    /// Notes that a variable had this value, and is free again.
+    pub(super) fn release(&mut self, variable: usize, value: i32) {
+        self.variables[variable].last_value = value;
+        if self.variables[variable].place.is_none() {
+            self.heap.push(variable);
+            self.rise(variable, self.heap.len() - 1);
+        }
+    }
+
+    pub(super) fn blame(&mut self, variable: usize) {
+        self.variables[variable].blame += self.increment;
+        if let Some(place) = self.variables[variable].place {
+            self.rise(variable, place);
+        }
+    }
+
+    /// Makes all blame so far count for less.
+    pub(super) fn age(&mut self) {
+        self.increment *= GROWTH;
+        if self.increment > RESCALE_AT {
+            self.increment /= RESCALE_AT;
+            self.variables.iter_mut().for_each(|variable| variable.blame /= RESCALE_AT);
+        }
+    }
+
+    fn precedes(&self, a: usize, b: usize) -> bool {
+        (self.variables[a].blame, b) > (self.variables[b].blame, a)
+    }
+
+    fn put(&mut self, variable: usize, place: usize) {
+        self.heap[place] = variable;
+        self.variables[variable].place = Some(place);
+    }
+
+    fn rise(&mut self, variable: usize, mut place: usize) {
+        while place > 0 && self.precedes(variable, self.heap[(place - 1) / 2]) {
+            self.put(self.heap[(place - 1) / 2], place);
+            place = (place - 1) / 2;
+        }
+        self.put(variable, place);
+    }
+
+    fn pop(&mut self) {
+        let top = self.heap.swap_remove(0);
+        self.variables[top].place = None;
+        let Some(&moved) = self.heap.first() else { return };
+        let mut place = 0;
+        while let Some(&left) = self.heap.get(2 * place + 1) {
+            let right = self.heap.get(2 * place + 2);
+            let goes_right = right.is_some_and(|&right| self.precedes(right, left));
+            let child = 2 * place + 1 + usize::from(goes_right);
+            self.put(self.heap[child], place);
+            place = child;
+        }
+        self.rise(moved, place);
+    }
+}

@@ -1,0 +1,140 @@
+//! How each variable of a flat model appears to the solver.
+//!
+//! Puzzles speak of single values ("a 7 in this cell"), so most variables get one flag a value,
+//! and each flag is blamed and branched on for itself. A wide variable that is mostly added and
+//! compared is kept as a pair of bounds.
+
+use std::rc::Rc;
+
+use super::count;
+use super::solver::{Fact, Int, Knowledge, Solver};
+use crate::error::Error;
+use crate::flat::{Atom, Constraint, Domain, Flat, Linear, Lit, Var};
+use crate::record::Halt;
+
+/// A domain of this size gets flags even if no constraint names its values.
+const ALWAYS_LISTED: u64 = 12;
+
+#[derive(Clone, Debug)]
+pub(super) enum Number {
+    /// The values in ascending order. Exactly one of the facts holds.
+    Listed(Rc<[(i64, Fact)]>),
+    Ranged {
+        least: i64,
+        above: Int,
+    },
+}
+
+impl Number {
+    fn listed(solver: &mut Solver<'_>, domain: &Domain) -> Self {
+        let facts = count::choice(solver, domain.size() as usize);
+        Self::Listed(domain.values().zip(facts).collect())
+    }
+
+    pub(super) fn is(&self, value: i64) -> Fact {
+        let fact = match self {
+            Self::Listed(values) => {
+                values.binary_search_by_key(&value, |entry| entry.0).ok().map(|at| values[at].1)
+            }
+            Self::Ranged { least, above } => value
+                .checked_sub(*least)
+                .filter(|position| (0..=above.last.into()).contains(position))
+                .map(|position| above.is(position as i32)),
+        };
+        fact.unwrap_or(Fact::constant(false))
+    }
+
+    pub(super) fn value(&self, known: &(impl Knowledge + ?Sized)) -> Option<i64> {
+        match self {
+            Self::Listed(values) => values.iter().find(|entry| known.holds(entry.1)).map(|e| e.0),
+            Self::Ranged { least, above } => {
+                let (low, high) = known.bounds(*above);
+                (low == high).then(|| least + i64::from(low))
+            }
+        }
+    }
+}
+
+pub(super) struct Numbers(Vec<Number>);
+
+impl Numbers {
+    pub(super) fn new(
+        solver: &mut Solver<'_>,
+        flat: &Flat,
+        domains: &[Domain],
+    ) -> Result<Self, Halt> {
+        let mut named = vec![0; domains.len()];
+        for (constraint, _) in &flat.constraints {
+            mentions(constraint, |var, values| named[var.index()] += values as u64);
+        }
+        let numbers = flat.vars().zip(domains).zip(named).map(|((var, domain), named)| {
+            solver.within_budget()?;
+            if domain.has_gaps() || domain.size() <= ALWAYS_LISTED.max(2 * named) {
+                Ok(Number::listed(solver, domain))
+            } else if domain.size() <= Int::MOST_VALUES {
+                let above = solver.int(domain.size() as i32 - 1);
+                Ok(Number::Ranged { least: domain.min(), above })
+            } else {
+                Err(too_wide(flat, var))
+            }
+        });
+        numbers.collect::<Result<_, _>>().map(Self)
+    }
+
+    pub(super) fn of(&self, var: Var) -> &Number {
+        &self.0[var.index()]
+    }
+
+    pub(super) fn fact(&self, lit: Lit) -> Fact {
+        let is = self.of(lit.var).is(lit.value);
+        if lit.is_equal { is } else { !is }
+    }
+
+    pub(super) fn values(&self, solution: &dyn Knowledge) -> Vec<i64> {
+        let value = |number: &Number| number.value(solution).expect("a solution fixes everything");
+        self.0.iter().map(value).collect()
+    }
+}
+
+/// Calls `note` with each variable in the constraint, and how many of its values matter singly.
+fn mentions(constraint: &Constraint, mut note: impl FnMut(Var, usize)) {
+    let mut note_lit = |lit: &Lit| note(lit.var, 1);
+    match constraint {
+        Constraint::Clause(lits) => lits.iter().for_each(note_lit),
+        Constraint::Trail(trail) => {
+            trail.graph.edges.iter().for_each(|edge| note_lit(&edge.chosen))
+        }
+        Constraint::Connected(network) => {
+            let edges = network.graph.edges.iter().map(|edge| &edge.chosen);
+            edges.chain(&network.present).for_each(note_lit);
+        }
+        Constraint::Linear { when, sum, .. } => {
+            note_lit(when);
+            for &(atom, _) in &sum.terms {
+                note(atom.var(), matches!(atom, Atom::Is(..)).into());
+            }
+        }
+        Constraint::Distinct(vars) => vars.iter().for_each(|&var| note(var, vars.len())),
+        Constraint::Sequence(sequence) => {
+            sequence.numbers.iter().for_each(|&var| note(var, sequence.numbers.len()));
+        }
+    }
+}
+
+/// Points at the first statement that uses the variable.
+fn too_wide(flat: &Flat, var: Var) -> Halt {
+    let domain = flat.domain(var);
+    let cause = format!("an unknown here runs from {} to {}", domain.min(), domain.max());
+    let help = format!("the search takes at most {} values for one unknown", Int::MOST_VALUES);
+    let in_sum = |sum: &Linear| sum.terms.iter().any(|(atom, _)| atom.var() == var);
+    let in_rule = flat.constraints.iter().find_map(|(constraint, origin)| {
+        let mut is_used = false;
+        mentions(constraint, |other, _| is_used |= other == var);
+        is_used.then_some(*origin)
+    });
+    let in_objective = flat.objective.as_ref().filter(|objective| in_sum(&objective.cost));
+    match in_rule.or(in_objective.map(|objective| objective.origin)) {
+        Some(origin) => flat.refuse(origin, &cause, &help),
+        None => Error::new(cause.replace(" here", "")).help(help).into(),
+    }
+}

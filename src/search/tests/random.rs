@@ -1,0 +1,148 @@
+//! Tiny flat models from a seed, with all the awkward cases that a grounder may produce.
+
+use fastrand::Rng;
+use itertools::Itertools;
+
+use crate::flat::{
+    Atom, Constraint, Domain, Edge, Ends, Flat, Graph, Linear, Lit, Network, Relation, Sequence,
+    Trail, Var,
+};
+use crate::record::Value;
+
+/// New variables are made only while brute force has fewer assignments than this to try.
+const ASSIGNMENTS: u64 = 600;
+
+pub(super) struct Maker {
+    pub(super) rng: Rng,
+    pub(super) flat: Flat,
+}
+
+impl Maker {
+    fn var_in(&mut self, domain: Domain) -> Var {
+        let assignments: u64 = self.flat.domains.iter().map(Domain::size).product();
+        if assignments > ASSIGNMENTS || self.rng.u8(..12) == 0 {
+            return self.rng.choice(self.flat.vars().collect_vec()).expect("there is always one");
+        }
+        let var = self.flat.new_var(domain);
+        if self.rng.u8(..5) > 0 {
+            self.flat.decisions.push(var);
+        }
+        var
+    }
+
+    fn var(&mut self) -> Var {
+        let least = self.rng.i64(-2..3);
+        let domain = match self.rng.u8(..8) {
+            0 => Domain::range(least, least + self.rng.i64(12..20)),
+            1 => Domain::of(vec![least, 4, 1_000_000]).expect("it has values"),
+            _ => Domain::range(least, least + self.rng.i64(0..4)),
+        };
+        self.var_in(domain)
+    }
+
+    fn lit(&mut self) -> Lit {
+        let var = match self.rng.u8(..12) {
+            0 => return Lit::FALSE,
+            1 => return Lit::TRUE,
+            2 => self.var(),
+            _ => self.var_in(Domain::range(0, 1)),
+        };
+        let lit = Lit { var, value: self.value(var), is_equal: true };
+        if self.rng.bool() { lit } else { !lit }
+    }
+
+    fn value(&mut self, var: Var) -> i64 {
+        let value = self.rng.choice(self.flat.domain(var).values().collect_vec());
+        value.expect("a domain is never empty") + i64::from(self.rng.u8(..20) == 0)
+    }
+
+    fn several<T>(&mut self, most: usize, mut make: impl FnMut(&mut Self) -> T) -> Vec<T> {
+        (0..self.rng.usize(..=most)).map(|_| make(self)).collect()
+    }
+
+    /// A sum that is zero, or nearly, somewhere in its range.
+    pub(super) fn sum(&mut self) -> Linear {
+        let (heaviest, counts) = (if self.rng.bool() { 1 } else { 5 }, self.rng.bool());
+        let parts = self.several(9, |maker| {
+            let var = if counts { maker.lit().var } else { maker.var() };
+            let atom =
+                if maker.rng.bool() { Atom::Var(var) } else { Atom::Is(var, maker.value(var)) };
+            (Linear::atom(atom), maker.rng.i64(-heaviest..=heaviest))
+        });
+        let sum = Linear::combine(parts.iter().map(|(part, factor)| (part, *factor)));
+        let sum = sum.expect("the factors are small");
+        let somewhere = self.flat.vars().map(|var| self.value(var)).collect_vec();
+        Linear { constant: -sum.value(&somewhere) as i64, ..sum }
+    }
+
+    fn graph(&mut self, points: usize, mut chosen: impl FnMut(&mut Self) -> Lit) -> Graph {
+        let mut pairs = (0..points).flat_map(|b| (0..b).map(move |a| [a, b])).collect_vec();
+        self.rng.shuffle(&mut pairs);
+        pairs.truncate(points + self.rng.usize(..5));
+        let edges = pairs.into_iter().map(|ends| Edge { ends, chosen: chosen(self) }).collect();
+        Graph { points: (0..points as i64).map(Value::Int).collect(), edges }
+    }
+
+    pub(super) fn clause(&mut self) -> Constraint {
+        Constraint::Clause(self.several(4, Self::lit))
+    }
+
+    pub(super) fn linear(&mut self) -> Constraint {
+        let when = if self.rng.bool() { Lit::TRUE } else { self.lit() };
+        let relation = if self.rng.bool() { Relation::Zero } else { Relation::AtMostZero };
+        Constraint::Linear { when, sum: self.sum(), relation }
+    }
+
+    pub(super) fn distinct(&mut self) -> Constraint {
+        Constraint::Distinct(self.several(5, Self::var))
+    }
+
+    pub(super) fn sequence(&mut self) -> Constraint {
+        let cells = self.rng.usize(..=5);
+        let number = |maker: &mut Self| {
+            let clue = maker.rng.i64(1..=cells as i64);
+            let domain = match maker.rng.u8(..10) {
+                0..=2 => Domain::range(clue, clue),
+                3 => Domain::range(-1, 14),
+                _ => Domain::range(1, cells as i64),
+            };
+            maker.var_in(domain)
+        };
+        let numbers = (0..cells).map(|_| number(self)).collect();
+        let mut steps =
+            |from| (0..cells).filter(|&to| to != from && self.rng.u8(..4) > 0).collect();
+        let successors = (0..cells).map(&mut steps).collect();
+        let cells = (0..cells as i64).map(Value::Int).collect();
+        Constraint::Sequence(Box::new(Sequence { numbers, successors, cells }))
+    }
+
+    pub(super) fn trail(&mut self) -> Constraint {
+        let points = self.rng.usize(..8);
+        let ends = match self.rng.usize(..3).min(points) {
+            0 => Ends::Closed,
+            1 => Ends::From(0),
+            _ => Ends::Between(1, 0),
+        };
+        Constraint::Trail(Box::new(Trail { graph: self.graph(points, Self::lit), ends }))
+    }
+
+    pub(super) fn connected(&mut self) -> Constraint {
+        let present = self.several(9, Self::lit);
+        let chosen =
+            |maker: &mut Self| if maker.rng.u8(..4) == 0 { maker.lit() } else { Lit::TRUE };
+        let graph = self.graph(present.len(), chosen);
+        Constraint::Connected(Box::new(Network { graph, present }))
+    }
+
+    pub(super) fn any(&mut self) -> Constraint {
+        let kinds = [
+            Self::clause,
+            Self::linear,
+            Self::distinct,
+            Self::sequence,
+            Self::trail,
+            Self::connected,
+        ];
+        kinds[self.rng.usize(..kinds.len())](self)
+    }
+}
