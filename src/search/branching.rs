@@ -3,14 +3,11 @@
 //! Blame keeps the search where the model is tight. Going back to the last value keeps the parts
 //! of a puzzle that were already solved when a conflict elsewhere undid them.
 
+use super::fact::{Fact, Int};
+
 /// Each conflict counts this many times as much as the one before.
 const GROWTH: f64 = 1.05;
 const RESCALE_AT: f64 = 1e100;
-
-pub(super) enum Branch {
-    AtLeast(usize, i32),
-    AtMost(usize, i32),
-}
 
 #[derive(Debug)]
 struct Variable {
@@ -26,12 +23,12 @@ pub(super) struct Order {
     /// Every variable that is not fixed, and some that are, with the most blamed on top.
     heap: Vec<usize>,
     increment: f64,
-    branches: u64,
+    conflicts: u64,
 }
 
 impl Default for Order {
     fn default() -> Self {
-        Self { variables: Vec::new(), heap: Vec::new(), increment: 1.0, branches: 0 }
+        Self { variables: Vec::new(), heap: Vec::new(), increment: 1.0, conflicts: 0 }
     }
 }
 
@@ -39,25 +36,29 @@ impl Order {
     /// Adds a variable. They are numbered from 0.
     pub(super) fn push(&mut self) {
         self.variables.push(Variable { blame: 0.0, last_value: 0, place: None });
-        self.release(self.variables.len() - 1, 0);
+        self.release(self.len() - 1, 0);
     }
 
-    pub(super) fn branches(&self) -> u64 {
-        self.branches
+    pub(super) fn len(&self) -> u32 {
+        self.variables.len() as u32
+    }
+
+    pub(super) fn conflicts(&self) -> u64 {
+        self.conflicts
     }
 
     /// Halves a domain. `None` means that every variable is fixed.
-    pub(super) fn branch(&mut self, bounds: impl Fn(usize) -> (i32, i32)) -> Option<Branch> {
+    pub(super) fn branch(&mut self, bounds: impl Fn(u32) -> (i32, i32)) -> Option<Fact> {
         loop {
             let variable = *self.heap.first()?;
-            let (low, high) = bounds(variable);
+            let (low, high) = bounds(variable as u32);
             if low < high {
-                self.branches += 1;
                 let middle = low.midpoint(high);
+                let lower = Int { variable: variable as u32, last: high }.at_most(middle);
                 return Some(if self.variables[variable].last_value <= middle {
-                    Branch::AtMost(variable, middle)
+                    lower
                 } else {
-                    Branch::AtLeast(variable, middle + 1)
+                    !lower
                 });
             }
             self.pop();
@@ -65,7 +66,8 @@ impl Order {
     }
 
     /// Notes that a variable had this value, and is free again.
-    pub(super) fn release(&mut self, variable: usize, value: i32) {
+    pub(super) fn release(&mut self, variable: u32, value: i32) {
+        let variable = variable as usize;
         self.variables[variable].last_value = value;
         if self.variables[variable].place.is_none() {
             self.heap.push(variable);
@@ -73,15 +75,17 @@ impl Order {
         }
     }
 
-    pub(super) fn blame(&mut self, variable: usize) {
+    pub(super) fn blame(&mut self, variable: u32) {
+        let variable = variable as usize;
         self.variables[variable].blame += self.increment;
         if let Some(place) = self.variables[variable].place {
             self.rise(variable, place);
         }
     }
 
-    /// Makes all blame so far count for less.
+    /// Ends a conflict, which makes all blame so far count for less.
     pub(super) fn age(&mut self) {
+        self.conflicts += 1;
         self.increment *= GROWTH;
         if self.increment > RESCALE_AT {
             self.increment /= RESCALE_AT;

@@ -5,16 +5,21 @@
 //! present points, which must be present. Either way the reason is a wall of absent points, so the
 //! clause that is learnt is the cut "if something is present on both sides, so is part of the wall".
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
+use itertools::Itertools;
+
+use super::fact::{Assignment, Fact, Knowledge};
+use super::formula::Formula;
 use super::numbers::Numbers;
-use super::solver::{Conflict, Fact, Knowledge, Propagator, Solver, State};
+use super::solver::{Propagator, State};
 use crate::flat::Network;
 
-pub(super) fn post(solver: &mut Solver<'_>, numbers: &Numbers, network: &Network) {
+pub(super) fn post(formula: &mut Formula<'_>, numbers: &Numbers, network: &Network) {
     let present = network.present.iter().map(|&lit| numbers.fact(lit)).collect();
     let edges = network.graph.edges.iter().map(|edge| (edge.ends, numbers.fact(edge.chosen)));
-    solver.add(OnePiece::new(present, edges));
+    formula.pieces.push(OnePiece::new(present, edges));
 }
 
 /// When the search has not come to a node.
@@ -31,6 +36,8 @@ pub(super) struct OnePiece {
     /// The nodes in the order that the search came to them, and each node's place in that order.
     visited: Vec<usize>,
     place: Vec<usize>,
+    /// For each point, how many of the assignments that were cut off did without it.
+    absences: Vec<u32>,
 }
 
 /// A node on the path of the depth-first search.
@@ -50,11 +57,11 @@ impl OnePiece {
         let points = open.len();
         let mut neighbours = vec![Vec::new(); points];
         for ([a, b], chosen) in edges {
-            if [open[a], open[b], chosen].contains(&Fact::constant(false)) {
+            if [open[a], open[b], chosen].contains(&Fact::FALSE) {
                 continue;
             }
             let mut beside = [b, a];
-            if chosen != Fact::constant(true) {
+            if chosen != Fact::TRUE {
                 beside = [open.len(); 2];
                 open.push(chosen);
                 neighbours.push(vec![a, b]);
@@ -62,7 +69,15 @@ impl OnePiece {
             neighbours[a].push(beside[0]);
             neighbours[b].push(beside[1]);
         }
-        Self { open, points, neighbours, truth: Vec::new(), visited: Vec::new(), place: Vec::new() }
+        Self {
+            open,
+            points,
+            neighbours,
+            truth: Vec::new(),
+            visited: Vec::new(),
+            place: Vec::new(),
+            absences: vec![0; points],
+        }
     }
 
     fn is_present(&self, node: usize) -> bool {
@@ -70,8 +85,8 @@ impl OnePiece {
     }
 
     /// The present point among these that has been known for longest.
-    fn witness(&self, nodes: impl Iterator<Item = usize>, known: &impl Knowledge) -> Option<usize> {
-        nodes.filter(|&node| self.is_present(node)).min_by_key(|&node| known.depth(self.open[node]))
+    fn witness(&self, nodes: impl Iterator<Item = usize>, state: &impl State) -> Option<usize> {
+        nodes.filter(|&node| self.is_present(node)).min_by_key(|&node| state.depth(self.open[node]))
     }
 
     fn enter(&mut self, node: usize) -> Frame {
@@ -128,8 +143,16 @@ impl OnePiece {
         wall
     }
 
-    /// Rules out each piece that the search from `root` did not reach.
-    fn drop_strays(&mut self, root: usize, state: &mut State<'_>) -> Result<(), Conflict> {
+    fn look(&mut self, known: &impl Knowledge) {
+        self.truth.clear();
+        self.truth.extend(self.open.iter().map(|&open| known.truth(open)));
+        self.visited.clear();
+        self.place.clear();
+        self.place.resize(self.open.len(), UNSEEN);
+    }
+
+    /// Explores each piece that has not been reached yet, and gives the places of its nodes.
+    fn strays(&mut self) -> Vec<Range<usize>> {
         let mut strays = Vec::new();
         for point in 0..self.points {
             if self.place[point] == UNSEEN && self.truth[point] != Some(false) {
@@ -138,18 +161,51 @@ impl OnePiece {
                 strays.push(start..self.visited.len());
             }
         }
+        strays
+    }
+
+    /// Clauses that the assignment breaks, if it is in several pieces. Each joins a piece to another
+    /// by their steadiest points, since a cut is no use once either of those is absent.
+    pub(super) fn cuts(&mut self, assignment: &Assignment) -> Vec<Vec<Fact>> {
+        self.look(assignment);
+        for (absences, truth) in self.absences.iter_mut().zip(&self.truth) {
+            *absences += u32::from(*truth == Some(false));
+        }
+        let pieces = self.strays();
+        let steadiest = |piece: &Range<usize>| {
+            let points = self.visited[piece.clone()].iter().filter(|&&node| node < self.points);
+            points.map(|&point| (self.absences[point], Reverse(piece.len()), point)).min()
+        };
+        let ranked = pieces.iter().filter_map(|piece| Some((steadiest(piece)?, piece)));
+        let ranked = ranked
+            .sorted_by_key(|entry| entry.0)
+            .map(|((.., point), piece)| (point, piece))
+            .collect_vec();
+        if ranked.len() < 2 {
+            return Vec::new();
+        }
+        let cut = |(rank, &(point, piece)): (usize, &(usize, &Range<usize>))| {
+            let wall = self.wall(ranked[usize::from(rank == 0)].0, piece.clone());
+            wall.into_iter().chain([self.open[point]]).map(|fact| !fact).collect()
+        };
+        ranked.iter().enumerate().map(cut).collect()
+    }
+
+    /// Rules out each piece that the search from `root` did not reach.
+    fn drop_strays<S: State>(&mut self, root: usize, state: &mut S) -> Result<(), S::Conflict> {
+        let strays = self.strays();
         for piece in &strays {
-            if let Some(cut_off) =
-                self.witness(self.visited[piece.clone()].iter().copied(), state.known())
+            if let Some(cut_off) = self.witness(self.visited[piece.clone()].iter().copied(), state)
             {
                 let mut reason = self.wall(root, piece.clone());
                 reason.push(self.open[cut_off]);
-                return state.fail(&reason);
+                return Err(state.conflict(&reason));
             }
         }
         strays.into_iter().try_for_each(|piece| {
             let points = self.visited[piece.clone()].iter().filter(|&&node| node < self.points);
-            state.infer(points.map(|&point| !self.open[point]), &self.wall(root, piece))
+            let absent: Vec<_> = points.map(|&point| !self.open[point]).collect();
+            state.infer(&absent, &self.wall(root, piece))
         })
     }
 }
@@ -165,20 +221,16 @@ impl Propagator for OnePiece {
             .collect()
     }
 
-    fn propagate(&mut self, state: &mut State<'_>) -> Result<(), Conflict> {
-        self.truth.clear();
-        self.truth.extend(self.open.iter().map(|&open| state.known().truth(open)));
-        let Some(root) = self.witness(0..self.points, state.known()) else { return Ok(()) };
-        self.visited.clear();
-        self.place.clear();
-        self.place.resize(self.open.len(), UNSEEN);
+    fn propagate<S: State>(&mut self, state: &mut S) -> Result<(), S::Conflict> {
+        self.look(state);
+        let Some(root) = self.witness(0..self.points, state) else { return Ok(()) };
         let bottlenecks = self.explore(root);
         self.drop_strays(root, state)?;
         for (bottleneck, behind) in bottlenecks {
-            let beyond = self.witness(self.visited[behind.clone()].iter().copied(), state.known());
+            let beyond = self.witness(self.visited[behind.clone()].iter().copied(), state);
             let mut reason = self.wall(root, behind);
             reason.extend(beyond.map(|point| self.open[point]));
-            state.infer([self.open[bottleneck]], &reason)?;
+            state.infer(&[self.open[bottleneck]], &reason)?;
         }
         Ok(())
     }

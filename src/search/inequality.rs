@@ -6,7 +6,8 @@
 
 use std::cmp::Reverse;
 
-use super::solver::{Conflict, Fact, Int, Knowledge, Propagator, State};
+use super::fact::{Fact, Int, Knowledge};
+use super::solver::{Propagator, State};
 
 /// A bound moves only by at least this fraction of its range. Otherwise `x < y` and `y < x` would
 /// push each other through a billion values, one at a time, with no chance to stop.
@@ -89,10 +90,10 @@ impl Term {
 /// If the guard holds, the terms add up to at most the limit.
 #[derive(Clone, Debug)]
 pub(super) struct Inequality {
-    guard: Fact,
+    pub(super) guard: Fact,
     /// Each with its greatest value, the heaviest first.
-    terms: Vec<(i64, Term)>,
-    limit: i64,
+    pub(super) terms: Vec<(i64, Term)>,
+    pub(super) limit: i64,
     /// The terms that are above zero, with their least values.
     raised: Vec<(usize, i64)>,
     reason: Vec<Fact>,
@@ -107,6 +108,12 @@ impl Inequality {
         Self { guard, terms, limit, raised: Vec::new(), reason: Vec::new(), news: Vec::new() }
     }
 
+    /// How many facts it speaks of.
+    pub(super) fn size(&self) -> usize {
+        let size = |term: &Term| if let Term::Table(entries) = term { entries.len() } else { 1 };
+        self.terms.iter().map(|(_, term)| size(term)).sum()
+    }
+
     /// Says why the terms, but for one, are as high as they are, or at most `spare` lower.
     fn explain(&mut self, except: Option<usize>, mut spare: i64) {
         self.reason.clear();
@@ -119,24 +126,25 @@ impl Inequality {
         }
     }
 
-    fn conclude(
+    fn conclude<S: State>(
         &mut self,
-        state: &mut State<'_>,
+        state: &mut S,
         except: Option<usize>,
         spare: i64,
-    ) -> Result<(), Conflict> {
+    ) -> Result<(), S::Conflict> {
         self.explain(except, spare);
         self.reason.push(self.guard);
-        state.infer(self.news.drain(..), &self.reason)
+        let outcome = state.infer(&self.news, &self.reason);
+        self.news.clear();
+        outcome
     }
 
     /// The terms that are still at zero share one reason. Each of the others needs its own.
-    fn tighten(&mut self, state: &mut State<'_>, slack: i64) -> Result<(), Conflict> {
+    fn tighten<S: State>(&mut self, state: &mut S, slack: i64) -> Result<(), S::Conflict> {
         let heavy = self.terms.partition_point(|&(greatest, _)| greatest > slack);
         let mut raised = self.raised.iter().map(|entry| entry.0).peekable();
         let at_zero = (0..heavy).filter(|term| raised.next_if_eq(term).is_none());
-        let cuts =
-            at_zero.filter_map(|at| self.terms[at].1.at_most(slack, state.known(), &mut self.news));
+        let cuts = at_zero.filter_map(|at| self.terms[at].1.at_most(slack, state, &mut self.news));
         if let Some(lightest) = cuts.min() {
             self.conclude(state, None, lightest - slack - 1)?;
         }
@@ -144,8 +152,7 @@ impl Inequality {
             let (term, least) = self.raised[at];
             let most = least + slack;
             if self.terms[term].0 > most
-                && let Some(lightest) =
-                    self.terms[term].1.at_most(most, state.known(), &mut self.news)
+                && let Some(lightest) = self.terms[term].1.at_most(most, state, &mut self.news)
             {
                 self.conclude(state, Some(term), lightest - most - 1)?;
             }
@@ -161,22 +168,22 @@ impl Propagator for Inequality {
         triggers
     }
 
-    fn propagate(&mut self, state: &mut State<'_>) -> Result<(), Conflict> {
-        let is_active = state.known().truth(self.guard);
+    fn propagate<S: State>(&mut self, state: &mut S) -> Result<(), S::Conflict> {
+        let is_active = state.truth(self.guard);
         if is_active == Some(false) {
             return Ok(());
         }
-        let least = self.terms.iter().map(|(_, term)| term.least(state.known()));
+        let least = self.terms.iter().map(|(_, term)| term.least(state));
         self.raised.clear();
         self.raised.extend(least.enumerate().filter(|&(_, least)| least > 0));
         let slack = self.limit - self.raised.iter().map(|entry| entry.1).sum::<i64>();
         if slack < 0 {
             self.explain(None, -slack - 1);
             if is_active.is_none() {
-                return state.infer([!self.guard], &self.reason);
+                return state.infer(&[!self.guard], &self.reason);
             }
             self.reason.push(self.guard);
-            return state.fail(&self.reason);
+            return Err(state.conflict(&self.reason));
         }
         if is_active.is_some() { self.tighten(state, slack) } else { Ok(()) }
     }

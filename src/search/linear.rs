@@ -6,9 +6,10 @@
 use itertools::Itertools;
 
 use super::count;
+use super::fact::Fact;
+use super::formula::Formula;
 use super::inequality::{Inequality, Term};
 use super::numbers::{Number, Numbers};
-use super::solver::{Fact, Solver};
 use crate::flat::{Atom, Flat, Linear, Relation};
 use crate::record::Halt;
 
@@ -73,7 +74,7 @@ impl Sum {
 
     /// Adds the weight of whichever one of these facts holds.
     fn add_table(&mut self, mut entries: Vec<(i128, Fact)>) -> Result<(), Overflow> {
-        entries.retain(|entry| entry.1 != Fact::constant(false));
+        entries.retain(|entry| entry.1 != Fact::FALSE);
         entries.sort_by_key(|entry| entry.0);
         let (least, most) = (entries[0].0, entries[entries.len() - 1].0);
         let span = self.widen(least, most.checked_sub(least).ok_or(Overflow)?)?;
@@ -106,30 +107,30 @@ impl Sum {
         Some((weight, self.terms.iter().map(fact).collect::<Option<_>>()?))
     }
 
-    fn at_most_zero(self, solver: &mut Solver<'_>, guard: Fact) {
+    fn at_most_zero(self, formula: &mut Formula<'_>, guard: Fact) {
         if self.least > 0 {
-            solver.clause([!guard]);
+            formula.clause([!guard]);
         } else if self.least + i128::from(self.span) > 0 {
             let limit = -self.least as i64;
             match self.as_count() {
-                Some((weight, facts)) => count::at_most(solver, guard, &facts, limit / weight),
-                None => solver.add(Inequality::new(guard, self.terms, limit)),
+                Some((weight, facts)) => count::at_most(formula, guard, &facts, limit / weight),
+                None => formula.inequality(Inequality::new(guard, self.terms, limit)),
             }
         }
     }
 }
 
 pub(super) fn post(
-    solver: &mut Solver<'_>,
+    formula: &mut Formula<'_>,
     numbers: &Numbers,
     guard: Fact,
     sum: &Linear,
     relation: Relation,
 ) -> Result<(), Overflow> {
-    if guard != Fact::constant(false) {
-        Sum::new(numbers, sum, 1)?.at_most_zero(solver, guard);
+    if guard != Fact::FALSE {
+        Sum::new(numbers, sum, 1)?.at_most_zero(formula, guard);
         if relation == Relation::Zero {
-            Sum::new(numbers, sum, -1)?.at_most_zero(solver, guard);
+            Sum::new(numbers, sum, -1)?.at_most_zero(formula, guard);
         }
     }
     Ok(())

@@ -5,25 +5,36 @@
 //! it does not meet that dead end again.
 
 mod branching;
+mod cadical;
+mod cage;
 mod connected;
 mod count;
 mod distinct;
+mod fact;
+mod formula;
 mod inequality;
 mod linear;
 mod narrow;
 mod numbers;
 mod objective;
+mod pumpkin;
 mod sequence;
 mod solver;
 #[cfg(test)]
 mod tests;
+mod totalizer;
 mod trail;
 
-use numbers::Numbers;
-use solver::Solver;
+use itertools::Itertools;
 
-use crate::budget::Budget;
-use crate::flat::{Constraint, Flat, Progress, Visitor};
+use self::cadical::Cadical;
+use self::cage::{Cage, Houses};
+use self::formula::Formula;
+use self::numbers::Numbers;
+use self::pumpkin::Pumpkin;
+use self::solver::Solver;
+use crate::budget::{Budget, Limit};
+use crate::flat::{Constraint, Flat, Lit, Progress, Relation, Visitor};
 use crate::record::Halt;
 
 /// Visits each solution once, whatever its cost, until the visitor has had enough.
@@ -33,16 +44,14 @@ pub(crate) fn enumerate(
     nodes: &mut u64,
     visit: &mut Visitor<'_>,
 ) -> Result<(), Halt> {
-    with_model(flat, budget, nodes, |solver, numbers| {
-        while let Some(values) = solver.solve(None, |solution| numbers.values(solution))? {
-            if visit(&values).is_break() {
-                break;
-            }
-            solver
-                .clause(flat.decisions.iter().map(|&var| !numbers.of(var).is(values[var.index()])));
-        }
-        Ok(())
-    })
+    let (formula, numbers) = translate(flat, budget)?;
+    let mut solver: Box<dyn Solver> = match Cadical::new(&formula) {
+        Some(solver) => Box::new(solver),
+        None => Box::new(Pumpkin::new(formula)),
+    };
+    let outcome = visit_all(&mut *solver, &numbers, flat, visit);
+    *nodes += solver.conflicts();
+    Ok(outcome?)
 }
 
 /// Minimises the cost. On success `progress.best` is optimal, or `None` if there is no solution.
@@ -53,35 +62,62 @@ pub(crate) fn optimise(
     progress: &mut Progress,
 ) -> Result<(), Halt> {
     let objective = flat.objective.as_ref().expect("only a model with an objective is optimised");
-    with_model(flat, budget, nodes, |solver, numbers| {
-        objective::minimise(solver, numbers, flat, objective, progress)
-    })
+    let (formula, numbers) = translate(flat, budget)?;
+    let mut solver = Pumpkin::new(formula);
+    let outcome = objective::minimise(&mut solver, &numbers, flat, objective, progress);
+    *nodes += solver.conflicts();
+    outcome
 }
 
-/// Posts the model and runs a search on it. The nodes are counted however that ends.
-fn with_model(
+fn visit_all(
+    solver: &mut dyn Solver,
+    numbers: &Numbers,
     flat: &Flat,
-    budget: Budget<'_>,
-    nodes: &mut u64,
-    search: impl FnOnce(&mut Solver<'_>, &Numbers) -> Result<(), Halt>,
-) -> Result<(), Halt> {
-    let solver = &mut Solver::new(budget);
-    let numbers = &Numbers::new(solver, flat, &narrow::domains(flat, budget)?)?;
-    for (constraint, origin) in &flat.constraints {
-        solver.within_budget()?;
-        match constraint {
-            Constraint::Clause(lits) => solver.clause(lits.iter().map(|&lit| numbers.fact(lit))),
-            Constraint::Linear { when, sum, relation } => {
-                linear::post(solver, numbers, numbers.fact(*when), sum, *relation)
-                    .map_err(|overflow| overflow.at(flat, *origin))?;
-            }
-            Constraint::Distinct(vars) => distinct::post(solver, numbers, vars),
-            Constraint::Sequence(sequence) => sequence::post(solver, numbers, sequence),
-            Constraint::Trail(trail) => trail::post(solver, numbers, trail),
-            Constraint::Connected(network) => connected::post(solver, numbers, network),
+    visit: &mut Visitor<'_>,
+) -> Result<(), Limit> {
+    while let Some(assignment) = solver.solve()? {
+        let values = numbers.values(&assignment);
+        if visit(&values).is_break() {
+            break;
         }
+        let differs = flat.decisions.iter().map(|&var| !numbers.of(var).is(values[var.index()]));
+        solver.require(&differs.collect_vec());
     }
-    let outcome = search(solver, numbers);
-    *nodes += solver.nodes();
-    outcome
+    Ok(())
+}
+
+fn translate<'a>(flat: &Flat, budget: Budget<'a>) -> Result<(Formula<'a>, Numbers), Halt> {
+    let mut formula = Formula::new(budget);
+    let numbers = Numbers::new(&mut formula, flat, &narrow::domains(flat, budget)?)?;
+    let houses = Houses::new(flat);
+    for (constraint, origin) in &flat.constraints {
+        formula.meter.status()?;
+        post(&mut formula, &numbers, &houses, constraint)
+            .map_err(|overflow| overflow.at(flat, *origin))?;
+    }
+    formula.meter.status()?;
+    Ok((formula, numbers))
+}
+
+fn post(
+    formula: &mut Formula<'_>,
+    numbers: &Numbers,
+    houses: &Houses,
+    constraint: &Constraint,
+) -> Result<(), linear::Overflow> {
+    match constraint {
+        Constraint::Clause(lits) => formula.clause(lits.iter().map(|&lit| numbers.fact(lit))),
+        Constraint::Linear { when, sum, relation } => {
+            let is_total = *when == Lit::TRUE && *relation == Relation::Zero;
+            match is_total.then(|| Cage::of(sum, houses, numbers)).flatten() {
+                Some(cage) => cage.post(formula),
+                None => linear::post(formula, numbers, numbers.fact(*when), sum, *relation)?,
+            }
+        }
+        Constraint::Distinct(vars) => distinct::post(formula, numbers, vars),
+        Constraint::Sequence(sequence) => sequence::post(formula, numbers, sequence),
+        Constraint::Trail(trail) => trail::post(formula, numbers, trail),
+        Constraint::Connected(network) => connected::post(formula, numbers, network),
+    }
+    Ok(())
 }

@@ -7,7 +7,8 @@
 use std::rc::Rc;
 
 use super::count;
-use super::solver::{Fact, Int, Knowledge, Solver};
+use super::fact::{Assignment, Fact, Int, Knowledge};
+use super::formula::Formula;
 use crate::error::Error;
 use crate::flat::{Atom, Constraint, Domain, Flat, Linear, Lit, Var};
 use crate::record::Halt;
@@ -26,8 +27,8 @@ pub(super) enum Number {
 }
 
 impl Number {
-    fn listed(solver: &mut Solver<'_>, domain: &Domain) -> Self {
-        let facts = count::choice(solver, domain.size() as usize);
+    fn listed(formula: &mut Formula<'_>, domain: &Domain) -> Self {
+        let facts = count::choice(formula, domain.size() as usize);
         Self::Listed(domain.values().zip(facts).collect())
     }
 
@@ -41,10 +42,10 @@ impl Number {
                 .filter(|position| (0..=above.last.into()).contains(position))
                 .map(|position| above.is(position as i32)),
         };
-        fact.unwrap_or(Fact::constant(false))
+        fact.unwrap_or(Fact::FALSE)
     }
 
-    pub(super) fn value(&self, known: &(impl Knowledge + ?Sized)) -> Option<i64> {
+    pub(super) fn value(&self, known: &impl Knowledge) -> Option<i64> {
         match self {
             Self::Listed(values) => values.iter().find(|entry| known.holds(entry.1)).map(|e| e.0),
             Self::Ranged { least, above } => {
@@ -59,7 +60,7 @@ pub(super) struct Numbers(Vec<Number>);
 
 impl Numbers {
     pub(super) fn new(
-        solver: &mut Solver<'_>,
+        formula: &mut Formula<'_>,
         flat: &Flat,
         domains: &[Domain],
     ) -> Result<Self, Halt> {
@@ -68,11 +69,11 @@ impl Numbers {
             mentions(constraint, |var, values| named[var.index()] += values as u64);
         }
         let numbers = flat.vars().zip(domains).zip(named).map(|((var, domain), named)| {
-            solver.within_budget()?;
+            formula.meter.status()?;
             if domain.has_gaps() || domain.size() <= ALWAYS_LISTED.max(2 * named) {
-                Ok(Number::listed(solver, domain))
+                Ok(Number::listed(formula, domain))
             } else if domain.size() <= Int::MOST_VALUES {
-                let above = solver.int(domain.size() as i32 - 1);
+                let above = formula.int(domain.size() as i32 - 1);
                 Ok(Number::Ranged { least: domain.min(), above })
             } else {
                 Err(too_wide(flat, var))
@@ -90,7 +91,7 @@ impl Numbers {
         if lit.is_equal { is } else { !is }
     }
 
-    pub(super) fn values(&self, solution: &dyn Knowledge) -> Vec<i64> {
+    pub(super) fn values(&self, solution: &Assignment) -> Vec<i64> {
         let value = |number: &Number| number.value(solution).expect("a solution fixes everything");
         self.0.iter().map(value).collect()
     }

@@ -7,15 +7,17 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use super::fact::Fact;
 use super::inequality::{Inequality, Term};
 use super::linear::{Overflow, Sum};
 use super::numbers::Numbers;
-use super::solver::{Conflict, Fact, Propagator, Solver, State};
+use super::pumpkin::Pumpkin;
+use super::solver::{Propagator, Solver, State};
 use crate::flat::{Flat, Objective, Progress};
 use crate::record::Halt;
 
 pub(super) fn minimise(
-    solver: &mut Solver<'_>,
+    solver: &mut Pumpkin<'_>,
     numbers: &Numbers,
     flat: &Flat,
     objective: &Objective,
@@ -27,13 +29,14 @@ pub(super) fn minimise(
     let least = fit(cost.least)?;
     cost.terms.iter().for_each(|term| solver.prefer(cheapest(term)));
     progress.bound = Some(least);
-    let Some(mut found) = solver.solve(None, |solution| numbers.values(solution))? else {
+    let Some(mut found) = solver.solve()? else {
         return Ok(());
     };
     let (lowest_met, mut bound, mut step) = (Rc::new(Cell::new(i64::MAX)), least, 1_i64);
     loop {
-        let best = fit(objective.cost.value(&found))?;
-        progress.best = Some(found);
+        let values = numbers.values(&found);
+        let best = fit(objective.cost.value(&values))?;
+        progress.best = Some(values);
         found = loop {
             if bound >= best {
                 return Ok(());
@@ -42,13 +45,13 @@ pub(super) fn minimise(
             let (asked, limit) = (solver.flag(), target - least);
             let inequality = Inequality::new(asked, cost.terms.clone(), limit);
             solver.add(Ceiling { inequality, limit, lowest_met: lowest_met.clone() });
-            if let Some(better) = solver.solve(Some(asked), |solution| numbers.values(solution))? {
-                solver.clause([asked]);
+            if let Some(better) = solver.solve_assuming(&[asked])? {
+                solver.require(&[asked]);
                 lowest_met.set(limit);
                 step = step.saturating_mul(2);
                 break better;
             }
-            solver.clause([!asked]);
+            solver.require(&[!asked]);
             (bound, step) = (target + 1, 1);
             progress.bound = Some(bound);
         };
@@ -77,7 +80,7 @@ impl Propagator for Ceiling {
         self.inequality.triggers()
     }
 
-    fn propagate(&mut self, state: &mut State<'_>) -> Result<(), Conflict> {
+    fn propagate<S: State>(&mut self, state: &mut S) -> Result<(), S::Conflict> {
         if self.limit > self.lowest_met.get() { Ok(()) } else { self.inequality.propagate(state) }
     }
 }

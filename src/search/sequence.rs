@@ -8,34 +8,35 @@ use std::collections::VecDeque;
 use itertools::Itertools;
 
 use super::count;
+use super::fact::Fact;
+use super::formula::Formula;
 use super::numbers::{Number, Numbers};
-use super::solver::{Fact, Solver};
 use crate::budget::{Budget, Limit};
 use crate::flat::{Domain, Sequence};
 
-pub(super) fn post(solver: &mut Solver<'_>, numbers: &Numbers, sequence: &Sequence) {
+pub(super) fn post(formula: &mut Formula<'_>, numbers: &Numbers, sequence: &Sequence) {
     let cells = sequence.numbers.iter().map(|&var| numbers.of(var)).collect_vec();
     let (last, predecessors) = (cells.len() as i64, sequence.predecessors());
     let mut places = vec![Vec::new(); cells.len()];
     for (cell, number) in cells.iter().enumerate() {
         let options = options(number, last);
-        solver.clause(options.iter().map(|&(_, is)| is));
+        formula.clause(options.iter().map(|&(_, is)| is));
         for (value, is) in options {
             places[value as usize - 1].push(is);
             for (next, neighbours) in
                 [(value + 1, &sequence.successors), (value - 1, &predecessors)]
             {
                 if (1..=last).contains(&next) {
-                    solver
+                    formula
                         .clause(neighbours[cell].iter().map(|&to| cells[to].is(next)).chain([!is]));
                 }
             }
         }
-        if solver.within_budget().is_err() {
+        if formula.meter.status().is_err() {
             return;
         }
     }
-    places.iter().for_each(|places| count::exactly_one(solver, places));
+    places.iter().for_each(|places| count::exactly_one(formula, places));
 }
 
 fn options(number: &Number, last: i64) -> Vec<(i64, Fact)> {

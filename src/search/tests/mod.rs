@@ -97,6 +97,11 @@ fn distinct() {
 }
 
 #[test]
+fn cages() {
+    agrees_with_brute_force(Maker::cage);
+}
+
+#[test]
 fn sequences() {
     agrees_with_brute_force(|maker| vec![maker.sequence()]);
 }
@@ -129,8 +134,8 @@ fn sums_may_pass_32_bits() {
 fn too_wide_a_domain_or_sum_is_refused_at_its_rule() {
     for (most, factor) in [(3 * BILLION, 1), (BILLION, i64::MAX)] {
         let mut flat = empty();
-        let [x] = unknowns(&mut flat, &Domain::range(0, most));
-        require(&mut flat, sum(&[(x, factor)], -1), Relation::AtMostZero);
+        let [x, y] = unknowns(&mut flat, &Domain::range(0, most));
+        require(&mut flat, sum(&[(x, factor), (y, -1)], 0), Relation::AtMostZero);
         let Err(Halt::Mistake(error)) = solutions(&flat, Budget::UNLIMITED) else { panic!() };
         assert!(error.to_string().contains("test.gw"));
     }

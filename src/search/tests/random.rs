@@ -97,6 +97,23 @@ impl Maker {
         Constraint::Distinct(self.several(5, Self::var))
     }
 
+    /// A `distinct`, and a total for some of its variables.
+    pub(super) fn cage(&mut self) -> Vec<Constraint> {
+        let house = self.several(5, |maker| {
+            let least = maker.rng.i64(-1..3);
+            maker.var_in(Domain::range(least, least + 4))
+        });
+        let sign = if self.rng.bool() { 1 } else { -1 };
+        let cage = house.iter().skip(self.rng.usize(..2)).copied().sorted().dedup().collect_vec();
+        let total: i64 = cage.iter().map(|&var| self.value(var)).sum();
+        let terms = cage.into_iter().map(|var| (Atom::Var(var), sign)).collect();
+        let sum = Linear { terms, constant: -sign * total };
+        vec![
+            Constraint::Distinct(house),
+            Constraint::Linear { when: Lit::TRUE, sum, relation: Relation::Zero },
+        ]
+    }
+
     pub(super) fn sequence(&mut self) -> Constraint {
         let cells = self.rng.usize(..=5);
         let number = |maker: &mut Self| {
