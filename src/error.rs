@@ -110,7 +110,10 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {}
 
 /// The known name that is nearest to `wrong`, if one is near enough to have been meant.
-pub(crate) fn nearest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn nearest<'a>(
+    wrong: &str,
+    known: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
     let wrong = wrong.to_lowercase();
     let distance = |name: &&str| strsim::damerau_levenshtein(&wrong, &name.to_lowercase());
     known.into_iter().filter(|name| distance(name) <= (wrong.len() + 1) / 3).min_by_key(distance)
@@ -154,8 +157,10 @@ impl Source {
     pub(crate) fn error(&self, span: Span, cause: impl Into<String>) -> Error {
         let start = self.text[..span.start].rfind('\n').map_or(0, |at| at + 1);
         let text = self.text[start..].lines().next().unwrap_or("");
-        Error::new(cause)
-            .in_file(&self.name)
-            .at(self.line_of(span), text, span.start - start..span.end - start)
+        Error::new(cause).in_file(&self.name).at(
+            self.line_of(span),
+            text,
+            span.start - start..span.end - start,
+        )
     }
 }

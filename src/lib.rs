@@ -1,5 +1,43 @@
+//! Models grid puzzles, solves them by MILP and by exact search, and checks that the two agree.
+//!
+//! Load a [`Model`], read [`Instance`]s with it, and solve or compare each one. No answer reaches a
+//! [`Record`] before a checker has accepted it.
+//!
+//! ```
+//! use gridwright::{Model, Options, Status, Verdict};
+//!
+//! let hidato = Model::built_in("hidato")?;
+//! let puzzle = hidato.instance("6 . 9\n. 2 8\n1 . .")?;
+//! let options = Options::default().unique(true);
+//!
+//! let record = hidato.solve(&puzzle, &options);
+//! assert_eq!((record.status(), record.unique()), (Status::Solved, Some(true)));
+//! let numbers = record.solution().and_then(|solution| solution.grid("n")).unwrap();
+//! assert_eq!(numbers[0], [Some(6), Some(7), Some(9)]);
+//!
+//! assert_eq!(hidato.compare(&puzzle, &options, &[]).verdict(), Verdict::Agree);
+//! # Ok::<(), gridwright::Error>(())
+//! ```
+
+mod batch;
 mod budget;
+mod cli;
 mod error;
+mod flat;
 mod grid;
 mod input;
+mod language;
+mod milp;
+mod puzzles;
 mod record;
+mod render;
+mod search;
+mod solve;
+
+pub use budget::Interrupt;
+#[doc(hidden)]
+pub use cli::run as run_command_line;
+pub use error::Error;
+pub use milp::Formulation;
+pub use record::{Comparison, Engine, Instance, Record, Solution, Status, Verdict};
+pub use solve::{Model, Options};

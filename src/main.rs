@@ -1,1 +1,5 @@
-fn main(){}
+//! The `gridwright` command.
+
+fn main() -> std::process::ExitCode {
+    gridwright::run_command_line()
+}

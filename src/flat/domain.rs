@@ -57,7 +57,9 @@ impl Domain {
     pub(crate) fn position(&self, value: i64) -> Option<usize> {
         match &self.sparse {
             Some(values) => values.binary_search(&value).ok(),
-            None => (self.min..=self.max).contains(&value).then(|| value.abs_diff(self.min) as usize),
+            None => {
+                (self.min..=self.max).contains(&value).then(|| value.abs_diff(self.min) as usize)
+            }
         }
     }
 
@@ -72,7 +74,9 @@ impl Domain {
     pub(crate) fn within(&self, min: i64, max: i64) -> Option<Self> {
         let (min, max) = (min.max(self.min), max.min(self.max));
         match self.sparse {
-            Some(_) => Self::of(self.values().filter(|value| (min..=max).contains(value)).collect()),
+            Some(_) => {
+                Self::of(self.values().filter(|value| (min..=max).contains(value)).collect())
+            }
             None => (min <= max).then(|| Self::range(min, max)),
         }
     }

@@ -64,11 +64,25 @@ pub(crate) enum Relation {
 pub(crate) enum Constraint {
     /// At least one holds.
     Clause(Vec<Lit>),
-    Linear { when: Lit, sum: Linear, relation: Relation },
+    Linear {
+        when: Lit,
+        sum: Linear,
+        relation: Relation,
+    },
     Distinct(Vec<Var>),
     Sequence(Box<Sequence>),
     Trail(Box<Trail>),
     Connected(Box<Network>),
+}
+
+/// The constraints that back ends may treat in ways of their own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Global {
+    Distinct,
+    Sequence,
+    Path,
+    Loop,
+    Connected,
 }
 
 /// The cells take the numbers 1, 2, 3, …, and each number's cell leads to the next one's.
@@ -82,7 +96,10 @@ pub(crate) struct Sequence {
 
 impl Sequence {
     pub(crate) fn arcs(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.successors.iter().enumerate().flat_map(|(from, to)| to.iter().map(move |&to| (from, to)))
+        self.successors
+            .iter()
+            .enumerate()
+            .flat_map(|(from, to)| to.iter().map(move |&to| (from, to)))
     }
 
     pub(crate) fn predecessors(&self) -> Vec<Vec<usize>> {
@@ -184,6 +201,15 @@ pub(crate) struct Flat {
     pub(crate) constraints: Vec<(Constraint, usize)>,
     pub(crate) origins: Vec<Origin>,
     pub(crate) objective: Option<Objective>,
+}
+
+/// How the user knows a variable of a `find`.
+pub(crate) struct Label<'a> {
+    pub(crate) var: Var,
+    pub(crate) name: &'a str,
+    pub(crate) keys: Vec<&'a Value>,
+    /// What its values 0, 1, 2, … stand for, if they are not numbers.
+    pub(crate) members: Option<&'a [Value]>,
 }
 
 /// Takes each solution, as a value for every variable, and says whether to look for another.

@@ -134,7 +134,8 @@ pub(super) fn continues(lines: &mut Lines, at: usize, legend: Legend<'_>) -> boo
 pub(super) fn bare_header(lines: &mut Lines, legend: Legend<'_>) -> Option<Header> {
     let size = heading::possible_size(lines.peek(0)?)?;
     let header = Header { size, line: lines.peek(0)?.clone() };
-    let is_filler = |line: &Line| line.is_blank() || heading::heading(line) == Some(Heading::Ignored);
+    let is_filler =
+        |line: &Line| line.is_blank() || heading::heading(line) == Some(Heading::Ignored);
     let from = (1..4).find(|&at| !lines.peek(at).is_some_and(is_filler))?;
     let below = lines.peek(from)?;
     let indent = |line: &Line| line.text.len() - line.text.trim_start().len();

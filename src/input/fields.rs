@@ -99,7 +99,9 @@ pub(super) fn split<'a>(lines: &[&'a Line]) -> Result<Rows<'a>, Error> {
         let rows = rows.map(|line| words(line, content(line))).filter(|row| !row.is_empty());
         Rows { rows: rows.collect(), style }
     };
-    if !any(|text| text.bytes().any(|b| matches!(b, b'\t' | b',' | b';' | b'|' | b'(' | b'[' | b'{'..))) {
+    if !any(|text| {
+        text.bytes().any(|b| matches!(b, b'\t' | b',' | b';' | b'|' | b'(' | b'[' | b'{'..))
+    }) {
         return Ok(spaced(Style::Spaces));
     }
     if opens_list(content(lines[0])) {
@@ -175,7 +177,9 @@ fn boxes<'a>(lines: &[&'a Line]) -> Option<Rows<'a>> {
 /// Markdown also takes `|-|-|` under its heading. That is no row if no row is written so tightly.
 fn is_short_rule(lines: &[&Line]) -> bool {
     let rule = content(lines[1]).trim();
-    rule.contains('-') && rule.chars().all(|c| "|-".contains(c)) && lines[0].text.trim().contains(' ')
+    rule.contains('-')
+        && rule.chars().all(|c| "|-".contains(c))
+        && lines[0].text.trim().contains(' ')
 }
 
 /// Where each box is several lines tall, the one line of them that holds the text.
@@ -192,11 +196,14 @@ fn lists<'a>(lines: &[&'a Line]) -> Result<Vec<Row<'a>>, Error> {
     let (mut rows, mut row) = (Vec::new(), None::<Row<'a>>);
     let (mut depth, mut parent_closed) = (0_usize, false);
     for &line in lines {
-        for piece in content(line).split_inclusive(|c| OPENERS.contains(&c) || CLOSERS.contains(&c)) {
+        for piece in content(line).split_inclusive(|c| OPENERS.contains(&c) || CLOSERS.contains(&c))
+        {
             let (opens, closes) = (piece.ends_with(OPENERS), piece.ends_with(CLOSERS));
             let extent = &piece[..piece.len() - usize::from(opens || closes)];
             let stray = |cause: &str| Field { line, extent: piece }.blame(Error::new(cause));
-            let is_name = rows.is_empty() && row.as_ref().is_none_or(Vec::is_empty) && opens
+            let is_name = rows.is_empty()
+                && row.as_ref().is_none_or(Vec::is_empty)
+                && opens
                 && !extent.contains(|c: char| c.is_ascii_digit() && depth > 0);
             match &mut row {
                 Some(row) if !opens => row.extend(items(line, extent)),

@@ -131,7 +131,10 @@ fn draft(rows: &Rows<'_>, legend: Legend<'_>, is_hex: bool) -> Result<Draft, Err
 fn flush_left(grid: &Grid<Value>) -> Grid<Value> {
     let columns = grid.cells().map(|(cell, _)| cell.column as usize);
     let (first, last) = columns.minmax().into_option().unwrap_or((1, 1));
-    Grid::new(last - first + 1, grid.rows().flat_map(|row| &row[first - 1..last]).cloned().collect())
+    Grid::new(
+        last - first + 1,
+        grid.rows().flat_map(|row| &row[first - 1..last]).cloned().collect(),
+    )
 }
 
 fn as_it_stands(lines: &[&Line]) -> Result<Grid<Value>, Error> {

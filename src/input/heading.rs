@@ -90,7 +90,9 @@ pub(super) fn possible_size(line: &Line) -> Option<Size> {
     let (first, second) = (words.next()?, words.next());
     let size = match (second, words.next(), words.next()) {
         (None, ..) => Size::of(first, first),
-        (Some("x" | "X"), Some(columns), None) | (Some(columns), None, _) => Size::of(first, columns),
+        (Some("x" | "X"), Some(columns), None) | (Some(columns), None, _) => {
+            Size::of(first, columns)
+        }
         _ => None,
     }?;
     // `4,5,,,` is a row of a spreadsheet. `5,5,,,` would repeat a clue, so it is a header.

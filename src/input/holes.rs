@@ -32,7 +32,11 @@ impl Reading {
     }
 }
 
-pub(super) fn settle(draft: Draft, rows: &Rows<'_>, legend: Legend<'_>) -> Result<Grid<Value>, Error> {
+pub(super) fn settle(
+    draft: Draft,
+    rows: &Rows<'_>,
+    legend: Legend<'_>,
+) -> Result<Grid<Value>, Error> {
     let reading = match legend.entries {
         Entries::Positive => choose(&draft, rows, legend)?,
         _ => Reading::default(),
@@ -61,7 +65,8 @@ fn choose(draft: &Draft, rows: &Rows<'_>, legend: Legend<'_>) -> Result<Reading,
     }
     let most_holes = if in_doubt { blanks.len() - 1 } else { 0 };
     let subsets = blanks.iter().copied().powerset().filter(|holes| holes.len() <= most_holes);
-    let mut readings = subsets.map(|holes| Reading { holes, untyped_is_blank: false }).collect_vec();
+    let mut readings =
+        subsets.map(|holes| Reading { holes, untyped_is_blank: false }).collect_vec();
     if blanks.is_empty() {
         readings.push(Reading { holes: Vec::new(), untyped_is_blank: true });
     }
@@ -81,7 +86,8 @@ fn choose(draft: &Draft, rows: &Rows<'_>, legend: Legend<'_>) -> Result<Reading,
 fn is_plainly_shaped(draft: &Draft, Rows { rows, .. }: &Rows<'_>) -> bool {
     let is_indented = draft.marks.iter().step_by(draft.width).contains(&Mark::Outside);
     let lengths = rows.iter().map(Vec::len);
-    let is_slip = rows.len() == 2 || lengths.clone().unique().count() == 2 && align::odd_one_out(lengths).is_some();
+    let is_slip = rows.len() == 2
+        || lengths.clone().unique().count() == 2 && align::odd_one_out(lengths).is_some();
     !draft.marks.contains(&Mark::Gap) && (is_indented || !is_slip)
 }
 
@@ -95,10 +101,11 @@ fn two_blanks(blanks: &[Blank], rows: &Rows<'_>, legend: Legend<'_>) -> Error {
     let error = Error::new(format!("{names} could each be an empty cell or a hole"))
         .help(format!("say which, with {flags}; if neither is a hole, --hole '#'"));
     // The first blank that differs from the blanks before it.
-    let blank_fields = rows.rows.iter().flatten().filter_map(|field| match legend.read(field.text()) {
-        Some(Mark::Blank(blank)) => Some((blank, field)),
-        _ => None,
-    });
+    let blank_fields =
+        rows.rows.iter().flatten().filter_map(|field| match legend.read(field.text()) {
+            Some(Mark::Blank(blank)) => Some((blank, field)),
+            _ => None,
+        });
     let changed = blank_fields.dedup_by(|a, b| a.0 == b.0).nth(1);
     changed.map_or(rows.rows[0][0], |(_, field)| *field).blame(error)
 }

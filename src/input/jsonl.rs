@@ -33,7 +33,10 @@ pub(super) fn read(line: &Line, count: usize, path: &str, name: &str, reading: &
     };
     let mut fields: Fields = serde_json::from_str(&line.text).map_err(|error| {
         let object = serde_json::from_str::<Json>(&line.text).ok();
-        unreadable(object.and_then(|mut json| spelling(json.get_mut("id")?.take())), invalid(line, &error))
+        unreadable(
+            object.and_then(|mut json| spelling(json.get_mut("id")?.take())),
+            invalid(line, &error),
+        )
     })?;
     let id = fields.id.take().and_then(spelling);
     instance(fields, line, path, reading, |title| id.clone().or(title).unwrap_or_else(unnamed))

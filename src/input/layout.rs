@@ -79,7 +79,12 @@ impl Layout {
     }
 
     /// Changes the setting `name` to the value that `text` spells.
-    pub(crate) fn set(&self, settings: &mut [Setting], name: &str, text: &str) -> Result<(), Error> {
+    pub(crate) fn set(
+        &self,
+        settings: &mut [Setting],
+        name: &str,
+        text: &str,
+    ) -> Result<(), Error> {
         let Some(index) = self.param_names().position(|known| known == name) else {
             let known = match self.params.is_empty() {
                 true => "it has none".to_owned(),

@@ -4,8 +4,10 @@
 //! and Windows-1252 if not. A line ends at LF, CRLF or a lone CR.
 
 use std::collections::VecDeque;
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::ops::Range;
+use std::path::Path;
 
 use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -102,7 +104,8 @@ impl Lines {
 
     fn read_line(&mut self) -> Result<Option<Line>, Error> {
         let number = self.count + 1;
-        let Some(bytes) = self.read_bytes().map_err(|e| Error::new(format!("line {number}: {e}")))?
+        let Some(bytes) =
+            self.read_bytes().map_err(|e| Error::new(format!("line {number}: {e}")))?
         else {
             return Ok(None);
         };
@@ -142,7 +145,9 @@ impl Lines {
             self.bytes.consume(length + usize::from(end.is_some()));
             if line.len() > LONGEST_LINE {
                 let limit = LONGEST_LINE >> 20;
-                return Err(io::Error::other(format!("it is longer than the limit of {limit} MiB")));
+                return Err(io::Error::other(format!(
+                    "it is longer than the limit of {limit} MiB"
+                )));
             }
             if end.is_some() {
                 return Ok(Some(line));
@@ -151,9 +156,24 @@ impl Lines {
     }
 }
 
-/// A whole file as text, with LF line ends.
-pub(crate) fn decode(bytes: Vec<u8>) -> Result<String, Error> {
-    let mut lines = Lines::open(io::Cursor::new(bytes)).map_err(|e| Error::new(e.to_string()))?;
-    let text = std::iter::from_fn(|| lines.pop()).map(|line| line.text + "\n").collect();
+/// The longest model file, in bytes.
+const LONGEST_MODEL: usize = 1 << 20;
+
+/// A model file as text, with LF line ends.
+pub(crate) fn read_model(path: &Path) -> Result<String, Error> {
+    let mut lines = File::open(path).and_then(Lines::open).map_err(|error| cannot_read(&error))?;
+    let mut text = String::new();
+    while let Some(line) = lines.pop() {
+        text.extend([&line.text, "\n"]);
+        if text.len() > LONGEST_MODEL {
+            return Err(Error::new(format!("a model is limited to {} MiB", LONGEST_MODEL >> 20)));
+        }
+    }
     lines.take_failure().map_or(Ok(text), Err)
+}
+
+pub(super) fn cannot_read(error: &io::Error) -> Error {
+    let message = error.to_string();
+    let cause = message.split(" (os error").next().unwrap_or(&message).to_lowercase();
+    Error::new(format!("cannot be read: {cause}"))
 }

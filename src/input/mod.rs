@@ -31,10 +31,10 @@ mod sources;
 mod table;
 
 pub(crate) use layout::{Column, Entries, Input, Layout, Param, Shape};
-pub(crate) use lines::decode;
+pub(crate) use lines::read_model;
 pub(crate) use plain::arrange;
 pub(crate) use reader::{Reader, Reading};
-pub(crate) use sources::{Entry, Sources, cannot_read};
+pub(crate) use sources::{Entry, Sources};
 
 use crate::error::Error;
 use crate::record::Instance;

@@ -63,7 +63,7 @@ fn marks(text: &mut String, grid: &Grid<Value>, is_hex: bool) {
         Square::Blank | Square::Hole => 1,
     };
     let width = grid.squares().iter().map(width).max().unwrap_or(1);
-    arrange(text, grid, is_hex, width, |_, square, text| {
+    arrange(text, grid, is_hex, width, |square, text| {
         let word;
         let mark = match square {
             Square::Hole => "#",
@@ -79,14 +79,13 @@ fn marks(text: &mut String, grid: &Grid<Value>, is_hex: bool) {
     });
 }
 
-/// Lays a grid out in rows, staggered if it is hex. `mark` writes one square, `width` wide, and is
-/// told its position in reading order.
+/// Lays a grid out in rows, staggered if it is hex. `mark` writes one square, `width` wide.
 pub(crate) fn arrange<T>(
     text: &mut String,
     grid: &Grid<T>,
     is_hex: bool,
     width: usize,
-    mut mark: impl FnMut(usize, &Square<T>, &mut String),
+    mut mark: impl FnMut(&Square<T>, &mut String),
 ) {
     // A hex row is shifted by half the pitch, so the pitch must be even.
     let pitch = if is_hex { (width + 2) / 2 * 2 } else { width + 1 };
@@ -95,7 +94,8 @@ pub(crate) fn arrange<T>(
         true => row.iter().positions(|square| !square.is_hole()).minmax().into_option(),
         false => Some((0, row.len() - 1)),
     };
-    let starts = grid.rows().enumerate().filter_map(|(at, row)| Some(half_cells(at, shown(row)?.0)));
+    let starts =
+        grid.rows().enumerate().filter_map(|(at, row)| Some(half_cells(at, shown(row)?.0)));
     let margin = starts.min().unwrap_or(0);
     text.reserve(grid.squares().len() * pitch);
     for (at, row) in grid.rows().enumerate() {
@@ -103,9 +103,9 @@ pub(crate) fn arrange<T>(
         let alone = margin.saturating_sub(at).div_ceil(2).min(row.len() - 1);
         let (first, last) = shown(row).unwrap_or((alone, alone));
         let mut gap = half_cells(at, first).saturating_sub(margin) * pitch / 2;
-        for (column, square) in row.iter().enumerate().take(last + 1).skip(first) {
+        for square in &row[first..=last] {
             (0..gap).for_each(|_| text.push(' '));
-            mark(at * grid.width() + column, square, text);
+            mark(square, text);
             gap = pitch - width;
         }
         text.truncate(text.trim_end_matches(' ').len());

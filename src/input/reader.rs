@@ -31,7 +31,12 @@ impl Reading {
         Self { layout: Arc::new(layout), fingerprint, settings, hole: None }
     }
 
-    pub(crate) fn instance(&self, id: String, givens: Vec<Given>, params: Vec<Setting>) -> Instance {
+    pub(crate) fn instance(
+        &self,
+        id: String,
+        givens: Vec<Given>,
+        params: Vec<Setting>,
+    ) -> Instance {
         let is_hex = Setting::adjacency(&params) == Some(Adjacency::Hex);
         let text = plain::write(&self.layout.givens, &givens, is_hex);
         Instance(Arc::new(Contents { id, text, givens, params, layout: self.fingerprint }))
@@ -104,8 +109,11 @@ impl Reader {
                 return None;
             } else if !inputs.is_empty() {
                 parts.fail(Error::new("there is no puzzle in it"));
-            } else if let Some(line) = std::iter::from_fn(|| self.lines.pop()).find(|l| !l.is_blank()) {
-                parts.fail(line.blame(Error::new("this model has no `given`, so it reads nothing")));
+            } else if let Some(line) =
+                std::iter::from_fn(|| self.lines.pop()).find(|l| !l.is_blank())
+            {
+                parts
+                    .fail(line.blame(Error::new("this model has no `given`, so it reads nothing")));
             }
         } else if let (Some(input), Some(last)) = (inputs.get(read), &parts.last) {
             let cause = format!("the input ends here, but `{}` is still to come", input.name);
@@ -122,11 +130,15 @@ impl Reader {
         Some(parts)
     }
 
-    fn settings_for(&self, reading: &Reading, named: Option<Adjacency>) -> Result<Vec<Setting>, Error> {
+    fn settings_for(
+        &self,
+        reading: &Reading,
+        named: Option<Adjacency>,
+    ) -> Result<Vec<Setting>, Error> {
         let mut settings = self.settings.clone();
-        if let Some(adjacency) = named.filter(|&named| {
-            named != Adjacency::King || reading.layout.has_param(Adjacency::PARAM)
-        }) {
+        if let Some(adjacency) = named
+            .filter(|&named| named != Adjacency::King || reading.layout.has_param(Adjacency::PARAM))
+        {
             reading.layout.set(&mut settings, Adjacency::PARAM, adjacency.name())?;
         }
         Ok(settings)
@@ -226,8 +238,12 @@ impl Reader {
         }
         let window = self.lines.window(2);
         let may_be_text = is_hashed || legend.entries.are_numbers();
-        if may_be_text && heading::is_text(&window[0], window.get(1).filter(|l| !l.is_blank()), legend) {
-            if !is_hashed || window[0].text.trim_start()[1..].starts_with(|c: char| c.is_ascii_digit()) {
+        if may_be_text
+            && heading::is_text(&window[0], window.get(1).filter(|l| !l.is_blank()), legend)
+        {
+            if !is_hashed
+                || window[0].text.trim_start()[1..].starts_with(|c: char| c.is_ascii_digit())
+            {
                 if parts.givens.is_empty() && !heading::is_column_labels(&window[0]) {
                     parts.title.get_or_insert_with(|| heading::bare(&window[0].text).to_owned());
                 }
@@ -235,7 +251,9 @@ impl Reader {
             }
             return true;
         }
-        if parts.header.is_none() && parts.givens.iter().all(|given| matches!(given, Given::Value(_))) {
+        if parts.header.is_none()
+            && parts.givens.iter().all(|given| matches!(given, Given::Value(_)))
+        {
             parts.header = block::bare_header(&mut self.lines, legend);
             return parts.header.is_some();
         }
@@ -254,7 +272,12 @@ impl Reader {
         }
     }
 
-    fn grid(&mut self, legend: Legend<'_>, is_last: bool, parts: &mut Parts) -> Result<Given, Error> {
+    fn grid(
+        &mut self,
+        legend: Legend<'_>,
+        is_last: bool,
+        parts: &mut Parts,
+    ) -> Result<Given, Error> {
         let line = &self.lines.window(1)[0];
         if let Some(id) = GameId::find(line).filter(|_| *legend.entries == Entries::Positive) {
             let read = id.read();
@@ -271,8 +294,10 @@ impl Reader {
             most = most.filter(|_| end == 0 || !block::continues(&mut self.lines, end, legend));
         }
         let is_hex = parts.adjacency.or(Setting::adjacency(&self.settings)) == Some(Adjacency::Hex);
-        self.paragraph(most, legend, parts, |lines| grids::read(lines, legend, header.as_ref(), is_hex))
-            .map(Given::Grid)
+        self.paragraph(most, legend, parts, |lines| {
+            grids::read(lines, legend, header.as_ref(), is_hex)
+        })
+        .map(Given::Grid)
     }
 
     /// Takes the next paragraph, or its first `most` rows, whether or not `read` accepts it.
@@ -301,7 +326,9 @@ impl Reader {
     ) -> Result<Given, Error> {
         let line = &self.lines.window(1)[0];
         let mut fields = match heading::assignment(line) {
-            Some((name, extent)) if name.eq_ignore_ascii_case(&input.name) => vec![Field { line, extent }],
+            Some((name, extent)) if name.eq_ignore_ascii_case(&input.name) => {
+                vec![Field { line, extent }]
+            }
             _ => table::entries(line, table::delimiter(line)),
         };
         fields.retain(|field| !field.text().is_empty());

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use walkdir::WalkDir;
 
-use super::lines::{Line, Lines};
+use super::lines::{Line, Lines, cannot_read};
 use super::{Read, Reader, Reading, Unreadable, jsonl};
 use crate::error::Error;
 
@@ -112,12 +112,6 @@ impl Iterator for Sources {
             }
         }
     }
-}
-
-pub(crate) fn cannot_read(error: &io::Error) -> Error {
-    let message = error.to_string();
-    let cause = message.split(" (os error").next().unwrap_or(&message).to_lowercase();
-    Error::new(format!("cannot be read: {cause}"))
 }
 
 /// The path itself, or the files below it in order of name.

@@ -46,7 +46,9 @@ pub(super) fn value(field: Field<'_>, entries: &Entries, name: &str) -> Result<V
             (word.map(|word| Value::word(word)), &*format!("one of {}", words.join(", ")))
         }
     };
-    value.ok_or_else(|| field.blame(Error::new(format!("`{name}` must be {expected}, not `{text}`"))))
+    value.ok_or_else(|| {
+        field.blame(Error::new(format!("`{name}` must be {expected}, not `{text}`")))
+    })
 }
 
 /// A set of rows. The first line may name the columns, in any order and among others.

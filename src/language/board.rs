@@ -71,12 +71,16 @@ impl<'a> Board<'a> {
             (GridWord::Whole(whole), []) => {
                 return self.wholes[whole as usize].get_or_init(|| self.whole(whole)).clone();
             }
-            (GridWord::Area(given), []) => cells(self.given_grid(given).cells().map(|(cell, _)| cell)),
+            (GridWord::Area(given), []) => {
+                cells(self.given_grid(given).cells().map(|(cell, _)| cell))
+            }
             (GridWord::Regions(given), [labels]) => self.regions(given, labels)?,
             (GridWord::Windows, [height, width]) => self.windows(height.int(), width.int())?,
             (GridWord::Beside, [cell]) => cells(self.neighbours(cell.cell(), Adjacency::Rook)),
             (GridWord::Around, [cell]) => cells(self.neighbours(cell.cell(), Adjacency::King)),
-            (GridWord::Ray, [from, step, within]) => ray(from.cell(), step.cell(), within.members())?,
+            (GridWord::Ray, [from, step, within]) => {
+                ray(from.cell(), step.cell(), within.members())?
+            }
             (GridWord::Steps, [name]) => steps(&name.to_string())?,
             (GridWord::Sides, [cell]) => Value::set(sides(cell.cell())),
             _ => unreachable!("the type check counts the operands"),
@@ -110,7 +114,9 @@ impl<'a> Board<'a> {
             Whole::Rows => blocks(1, width),
             Whole::Columns => blocks(height, 1),
             Whole::Boxes if height != width => {
-                return Err(format!("only a square grid has boxes, and this one is {height}x{width}"));
+                return Err(format!(
+                    "only a square grid has boxes, and this one is {height}x{width}"
+                ));
             }
             Whole::Boxes => {
                 let tall = (1..=width.isqrt()).rfind(|tall| width % tall == 0).unwrap_or(1);
@@ -143,7 +149,8 @@ impl<'a> Board<'a> {
             return Err(format!("a window cannot be {height}x{width}"));
         }
         let places = |size: usize, window: i64| (size + 1).saturating_sub(window as usize);
-        let (down, across) = (places(self.grid().height(), height), places(self.grid().width(), width));
+        let (down, across) =
+            (places(self.grid().height(), height), places(self.grid().width(), width));
         let area = height.saturating_mul(width) as usize;
         if (down * across).saturating_mul(area) > 10 * MOST_MEMBERS {
             return Err(format!("there are too many windows of {height}x{width}"));
@@ -160,8 +167,11 @@ impl<'a> Board<'a> {
                 return Err(format!("this grid of labels is {own}, but the first grid is {first}"));
             }
         }
-        let regions = labels.as_map().iter().map(|(key, label)| (label, key.clone())).into_group_map();
-        Ok(Value::List(regions.into_values().map(|keys| Value::Set(keys.into())).sorted().collect()))
+        let regions =
+            labels.as_map().iter().map(|(key, label)| (label, key.clone())).into_group_map();
+        Ok(Value::List(
+            regions.into_values().map(|keys| Value::Set(keys.into())).sorted().collect(),
+        ))
     }
 }
 
@@ -179,7 +189,8 @@ fn steps(name: &str) -> Result<Value, String> {
 }
 
 pub(super) fn unknown_steps(name: &str) -> String {
-    let names = Adjacency::ALL.iter().map(|adjacency| format!("\"{}\"", adjacency.name())).join(", ");
+    let names =
+        Adjacency::ALL.iter().map(|adjacency| format!("\"{}\"", adjacency.name())).join(", ");
     format!("`steps` takes one of {names}, not \"{name}\"")
 }
 
@@ -188,7 +199,9 @@ fn ray(from: Cell, step: Cell, within: &[Value]) -> Result<Value, String> {
         return Err("a ray needs a direction, and (0, 0) is none".to_owned());
     }
     let onward = std::iter::successors(from.plus(step), |cell| cell.plus(step)).map(Value::Pair);
-    Ok(Value::List(onward.take_while(|cell| within.binary_search(cell).is_ok()).collect::<Arc<_>>()))
+    Ok(Value::List(
+        onward.take_while(|cell| within.binary_search(cell).is_ok()).collect::<Arc<_>>(),
+    ))
 }
 
 fn sides(cell: Cell) -> impl Iterator<Item = Value> {

@@ -14,7 +14,7 @@ mod types;
 
 pub(crate) use ground::{Unknowns, ground};
 pub(crate) use judge::judge;
-pub(crate) use program::{Global, Program};
+pub(crate) use program::Program;
 
 use crate::error::{Error, Source};
 

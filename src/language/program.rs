@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::board::GridWord;
 use super::types::Type;
 use crate::error::{Source, Span};
-use crate::flat::Sense;
+use crate::flat::{Global, Sense};
 use crate::input::Layout;
 use crate::record::Value;
 
@@ -160,16 +160,6 @@ pub(super) enum Comparison {
     NotEqual,
     Less,
     AtMost,
-}
-
-/// The constraints that back ends may treat in ways of their own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Global {
-    Distinct,
-    Sequence,
-    Path,
-    Loop,
-    Connected,
 }
 
 impl Program {

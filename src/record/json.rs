@@ -5,7 +5,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use super::{Comparison, Record, Setting, Solution, Stats, Value};
 
 /// The version of the results format.
-const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 1;
 
 /// A record or comparison with its place in a batch, from 1.
 pub(crate) struct Numbered<'a, T>(pub(crate) Option<u64>, pub(crate) &'a T);
@@ -117,7 +117,9 @@ impl Serialize for Part<'_> {
             Value::Int(number) => number.serialize(serializer),
             Value::Truth(truth) => truth.serialize(serializer),
             Value::Word(word) => word.serialize(serializer),
-            Value::Pair(cell) | Value::Corner(cell) => [cell.row, cell.column].serialize(serializer),
+            Value::Pair(cell) | Value::Corner(cell) => {
+                [cell.row, cell.column].serialize(serializer)
+            }
             Value::Link(_) | Value::Set(_) | Value::List(_) => {
                 serializer.collect_seq(value.members().iter().map(part))
             }

@@ -12,7 +12,7 @@ use std::time::Duration;
 pub use comparison::{Comparison, Verdict};
 pub use instance::Instance;
 pub(crate) use instance::{Contents, Given, Setting};
-pub(crate) use json::Numbered;
+pub(crate) use json::{Numbered, VERSION};
 pub(crate) use solution::Rows;
 pub use solution::Solution;
 pub(crate) use value::{Map, Row, Value};
@@ -130,6 +130,8 @@ pub struct Record {
 pub(crate) struct Count {
     pub(crate) found: u64,
     pub(crate) complete: bool,
+    /// One more was seen than was asked for.
+    pub(crate) is_cut_short: bool,
 }
 
 impl Record {
@@ -241,7 +243,9 @@ impl Record {
     /// The engine, with its formulation if it has one: `search`, or `milp flow`.
     pub(crate) fn route(&self) -> String {
         match &self.stats.milp {
-            Some(milp) if milp.without_presolve => format!("milp {}, no presolve", milp.formulation),
+            Some(milp) if milp.without_presolve => {
+                format!("milp {}, no presolve", milp.formulation)
+            }
             Some(milp) => format!("milp {}", milp.formulation),
             None => self.engine.name().to_owned(),
         }

@@ -63,7 +63,9 @@ fn number(value: &Value) -> Option<i64> {
 }
 
 impl<'a> Rows<'a> {
-    pub(crate) fn iter(self) -> impl Iterator<Item = impl Iterator<Item = Option<&'a Value>> + Clone> {
+    pub(crate) fn iter(
+        self,
+    ) -> impl Iterator<Item = impl Iterator<Item = Option<&'a Value>> + Clone> {
         let Map { keys, values } = self.map;
         (1..=self.height as i64).map(move |row| {
             let mut next = keys.partition_point(|key| key.cell().row < row);

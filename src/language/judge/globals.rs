@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
+use crate::flat::Global;
 use crate::grid::Cell;
-use crate::language::program::Global;
 use crate::record::{Map, Value};
 
 pub(super) fn holds(global: Global, operands: &[Value]) -> bool {
@@ -24,13 +24,15 @@ pub(super) fn holds(global: Global, operands: &[Value]) -> bool {
             })
         }
         Global::Path => walk(operands[0].members(), &operands[1]).is_some_and(|points| {
-            points.iter().all_unique() && operands.get(2).is_none_or(|to| points.last() == Some(&to))
+            points.iter().all_unique()
+                && operands.get(2).is_none_or(|to| points.last() == Some(&to))
         }),
     }
 }
 
 fn is_sequence(numbers: &Map, steps: &[Value]) -> bool {
-    let order = numbers.iter().map(|(cell, number)| (number.int(), cell.cell())).sorted().collect_vec();
+    let order =
+        numbers.iter().map(|(cell, number)| (number.int(), cell.cell())).sorted().collect_vec();
     let leads = |from: Cell, to: Cell| steps.iter().any(|step| from.plus(step.cell()) == Some(to));
     order.iter().map(|&(number, _)| number).eq(1..=order.len() as i64)
         && order.iter().tuple_windows().all(|(from, to)| leads(from.1, to.1))

@@ -29,10 +29,19 @@ struct Judge<'a> {
 }
 
 /// Accepts `answer`, a value for each `find`, and gives its objective; or says what it breaks.
-pub(crate) fn judge(program: &Program, instance: &Instance, answer: &[Value]) -> Result<Option<i64>, String> {
+pub(crate) fn judge(
+    program: &Program,
+    instance: &Instance,
+    answer: &[Value],
+) -> Result<Option<i64>, String> {
     let board = Board::new(instance);
-    let mut judge =
-        Judge { program, board, defined: Vec::new(), locals: Vec::new(), reusable: FxHashMap::default() };
+    let mut judge = Judge {
+        program,
+        board,
+        defined: Vec::new(),
+        locals: Vec::new(),
+        reusable: FxHashMap::default(),
+    };
     let mut answer = answer.iter();
     for definition in &program.definitions {
         let value = match definition {
@@ -40,7 +49,9 @@ pub(crate) fn judge(program: &Program, instance: &Instance, answer: &[Value]) ->
             Definition::Param(index) => Ok(judge.board.param(*index)),
             Definition::Let(term) => judge.evaluate(term),
             Definition::Find(find) => match answer.next() {
-                Some(value) if judge.is_in(value, &find.domain).unwrap_or(false) => Ok(value.clone()),
+                Some(value) if judge.is_in(value, &find.domain).unwrap_or(false) => {
+                    Ok(value.clone())
+                }
                 _ => return Err(format!("`{}` is outside its domain", find.name)),
             },
         };
@@ -48,7 +59,10 @@ pub(crate) fn judge(program: &Program, instance: &Instance, answer: &[Value]) ->
     }
     program.rules.iter().try_for_each(|rule| judge.rule(rule))?;
     let objective = program.objective.as_ref().map(|(_, term)| judge.evaluate(term));
-    objective.transpose().map(|value| value.map(|v| v.int())).map_err(|_| "the objective has no value".to_owned())
+    objective
+        .transpose()
+        .map(|value| value.map(|v| v.int()))
+        .map_err(|_| "the objective has no value".to_owned())
 }
 
 impl Judge<'_> {
@@ -91,7 +105,9 @@ impl Judge<'_> {
 
     fn evaluate(&mut self, term: &Term) -> Evaluated {
         if !term.is_reusable {
-            return self.node(term).or_else(|missing| term.is_condition().then(|| false.into()).ok_or(missing));
+            return self
+                .node(term)
+                .or_else(|missing| term.is_condition().then(|| false.into()).ok_or(missing));
         }
         let key = std::ptr::from_ref(term);
         if !self.reusable.contains_key(&key) {
@@ -125,7 +141,9 @@ impl Judge<'_> {
             }
             Node::For(body, clauses) => {
                 let mut members = Vec::new();
-                self.each(clauses, &mut |judge| judge.evaluate(body).map(|member| members.push(member)))?;
+                self.each(clauses, &mut |judge| {
+                    judge.evaluate(body).map(|member| members.push(member))
+                })?;
                 Ok(Value::List(members.into()))
             }
             Node::Apply(op, operands) => {

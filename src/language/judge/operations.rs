@@ -53,9 +53,9 @@ pub(super) fn apply(op: Op, operands: &[Value], board: &Board<'_>) -> Option<Val
         Op::Keys => Value::Set(operands[0].as_map().keys.clone()),
         Op::Values => Value::List(operands[0].as_map().values.clone()),
         Op::At => operands[0].as_map().get(&operands[1])?.clone(),
-        Op::Select => {
-            Value::List(members(1).filter_map(|key| operands[0].as_map().get(key)).cloned().collect())
-        }
+        Op::Select => Value::List(
+            members(1).filter_map(|key| operands[0].as_map().get(key)).cloned().collect(),
+        ),
         Op::Nth => members(0).nth(usize::try_from(wide(1) - 1).ok()?)?.clone(),
 
         Op::Size => Value::Int(members(0).len() as i64),

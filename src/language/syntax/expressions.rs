@@ -30,14 +30,16 @@ pub(super) fn expression(input: Input<'_>) -> Parsed<'_, Expr> {
 }
 
 fn binder(input: Input<'_>) -> Parsed<'_, Clause> {
-    let (rest, (pattern, (), source)) = (pattern, expect("`in`", keyword("in")), range).parse(input)?;
+    let (rest, (pattern, (), source)) =
+        (pattern, expect("`in`", keyword("in")), range).parse(input)?;
     Ok((rest, Clause::Bind(pattern, source)))
 }
 
 fn pattern(input: Input<'_>) -> Parsed<'_, Pattern> {
     let parts = |input| {
         let parts = (pattern, preceded(expect("`,`", sign(",")), pattern));
-        let (rest, parts) = preceded(sign("("), terminated(nested(parts), close(")"))).parse(input)?;
+        let (rest, parts) =
+            preceded(sign("("), terminated(nested(parts), close(")"))).parse(input)?;
         Ok((rest, Pattern::Parts(Box::new(parts.into()), span_between(input, rest))))
     };
     expect("a name", alt((name.map(Pattern::Name), parts)))(input)
@@ -120,7 +122,9 @@ fn product(input: Input<'_>) -> Parsed<'_, Expr> {
 
 fn negative(input: Input<'_>) -> Parsed<'_, Expr> {
     match opt(preceded(sign("-"), nested(negative))).parse(input)? {
-        (rest, Some(inner)) => built(rest, Form::Negate(Box::new(inner)), span_between(input, rest)),
+        (rest, Some(inner)) => {
+            built(rest, Form::Negate(Box::new(inner)), span_between(input, rest))
+        }
         (rest, None) => indexed(rest),
     }
 }
@@ -241,7 +245,8 @@ fn binary(rest: Input<'_>, operator: Operator, left: Expr, right: Expr) -> Parse
 fn built(rest: Input<'_>, form: Form, span: Span) -> Parsed<'_, Expr> {
     let expr = Expr::new(form, span);
     if expr.height > DEEPEST {
-        let cause = format!("this expression is more than {DEEPEST} steps deep, which is the limit");
+        let cause =
+            format!("this expression is more than {DEEPEST} steps deep, which is the limit");
         return fail(span, cause, Some("write a long sum as `sum([a, b, …])`"));
     }
     Ok((rest, expr))

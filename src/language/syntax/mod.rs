@@ -16,7 +16,10 @@ use crate::error::{Error, Source};
 pub(super) fn parse(source: &Source) -> Result<Vec<Statement>, Error> {
     match statements::file(Input::new_extra(&source.text, 0)) {
         Ok((_, statements)) => Ok(statements),
-        Err(nom::Err::Error(Unexpected { span, cause, help }) | nom::Err::Failure(Unexpected { span, cause, help })) => {
+        Err(
+            nom::Err::Error(Unexpected { span, cause, help })
+            | nom::Err::Failure(Unexpected { span, cause, help }),
+        ) => {
             let error = source.error(span, cause);
             Err(help.into_iter().fold(error, Error::help))
         }

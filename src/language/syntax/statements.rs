@@ -49,8 +49,13 @@ fn statement(input: Input<'_>) -> Parsed<'_, Statement> {
     }
     let keywords = STATEMENTS.map(|(keyword, _)| keyword);
     let help = match nearest(&first.text, keywords) {
-        Some(meant) if first.text != "in" && first.text != "if" => format!("did you mean `{meant}`?"),
-        _ => format!("start with {}; or indent the line to continue the one above", keywords.join(", ")),
+        Some(meant) if first.text != "in" && first.text != "if" => {
+            format!("did you mean `{meant}`?")
+        }
+        _ => format!(
+            "start with {}; or indent the line to continue the one above",
+            keywords.join(", ")
+        ),
     };
     fail(first.span, format!("no statement starts with `{}`", first.text), Some(&help))
 }
@@ -97,7 +102,8 @@ fn params(input: Input<'_>) -> Parsed<'_, Statement> {
         value(Value::Truth(false), keyword("false")),
     ));
     let default = expect("a number, a word in quotes, `true` or `false`", literal);
-    let param = separated_pair(expect("a name", name), expect("`=` and a default", sign("=")), default);
+    let param =
+        separated_pair(expect("a name", name), expect("`=` and a default", sign("=")), default);
     separated_list1(sign(","), param).map(Statement::Params).parse(input)
 }
 

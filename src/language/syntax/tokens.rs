@@ -41,7 +41,11 @@ impl ParseError<Input<'_>> for Unexpected {
     }
 }
 
-pub(super) fn fail<'a, T>(span: Span, cause: impl Into<String>, help: Option<&str>) -> Parsed<'a, T> {
+pub(super) fn fail<'a, T>(
+    span: Span,
+    cause: impl Into<String>,
+    help: Option<&str>,
+) -> Parsed<'a, T> {
     let help = help.map(str::to_owned);
     Err(nom::Err::Failure(Unexpected { span, cause: cause.into(), help }))
 }
@@ -65,7 +69,11 @@ pub(super) fn expected<'a, T>(what: &str, input: Input<'a>) -> Parsed<'a, T> {
         _ => None,
     };
     let start = next.location_offset();
-    fail(Span { start, end: start + found.len() }, format!("expected {what}, found `{found}`"), help)
+    fail(
+        Span { start, end: start + found.len() },
+        format!("expected {what}, found `{found}`"),
+        help,
+    )
 }
 
 /// Makes it an error if `parser` does not apply.
@@ -85,7 +93,8 @@ pub(super) fn nested<'a, T>(
 ) -> impl FnMut(Input<'a>) -> Parsed<'a, T> {
     move |input| {
         if input.extra >= MOST_BRACKETS {
-            let cause = format!("this is nested more than {MOST_BRACKETS} deep, which is the limit");
+            let cause =
+                format!("this is nested more than {MOST_BRACKETS} deep, which is the limit");
             return fail(span_between(input, input), cause, None);
         }
         let (rest, value) = parser.parse(input.map_extra(|depth| depth + 1))?;
@@ -120,7 +129,7 @@ pub(super) fn sign<'a>(sign: &'static str) -> impl FnMut(Input<'a>) -> Parsed<'a
         let (rest, _) = tag(sign)(gap(input))?;
         let is_longer = matches!(
             (sign, rest.chars().next()),
-            ("-", Some('>')) | ("." , Some('.' | '0'..='9')) | ("<" | ">", Some('='))
+            ("-", Some('>')) | (".", Some('.' | '0'..='9')) | ("<" | ">", Some('='))
         );
         if is_longer { Err(nom::Err::Error(Unexpected::default())) } else { Ok((rest, ())) }
     }

@@ -94,11 +94,14 @@ impl Expr {
         let within = match &form {
             Form::Literal(_) | Form::Name(_) => 0,
             Form::Call(_, parts) | Form::List(parts) => tallest(parts),
-            Form::Negate(part) | Form::Not(part) | Form::Field(part, _) | Form::Set(part) => part.height,
+            Form::Negate(part) | Form::Not(part) | Form::Field(part, _) | Form::Set(part) => {
+                part.height
+            }
             Form::Binary(_, parts) | Form::Pair(parts) | Form::Index(parts) => tallest(&parts[..]),
             Form::If(parts) => tallest(&parts[..]),
             Form::For(body, clauses) => {
-                let parts = clauses.iter().map(|(Clause::Bind(_, part) | Clause::Filter(part))| part);
+                let parts =
+                    clauses.iter().map(|(Clause::Bind(_, part) | Clause::Filter(part))| part);
                 parts.fold(body.height, |tallest, part| tallest.max(part.height)) + clauses.len()
             }
         };

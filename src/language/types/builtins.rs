@@ -6,9 +6,10 @@ use itertools::Itertools;
 
 use super::{Checked, Checker, Type};
 use crate::error::{Span, counted};
+use crate::flat::Global;
 use crate::grid::{Adjacency, Cell};
 use crate::language::board::{GridWord, Whole, step_set, unknown_steps};
-use crate::language::program::{Definition, Global, Node, Op, Term};
+use crate::language::program::{Definition, Node, Op, Term};
 use crate::language::syntax::tree::Name;
 use crate::record::Value;
 
@@ -58,7 +59,8 @@ impl Checker<'_> {
     pub(super) fn builtin_value(&self, name: &Name) -> Checked {
         let constant = |value, kind| Ok(self.constant(value, kind, name.span));
         let step = |step| constant(Value::Pair(step), Type::Pair);
-        let whole = |whole, kind| self.on_board(GridWord::Whole(whole), Vec::new(), kind, name.span);
+        let whole =
+            |whole, kind| self.on_board(GridWord::Whole(whole), Vec::new(), kind, name.span);
         match name.text.as_str() {
             "cells" => whole(Whole::Cells, cell_set()),
             "width" => whole(Whole::Width, Type::Int),
@@ -81,8 +83,14 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn builtin_call(&mut self, name: &Name, arguments: Vec<Term>, span: Span) -> Checked {
-        let Some((_, op, count)) = FUNCTIONS.into_iter().find(|(known, ..)| *known == name.text) else {
+    pub(super) fn builtin_call(
+        &mut self,
+        name: &Name,
+        arguments: Vec<Term>,
+        span: Span,
+    ) -> Checked {
+        let Some((_, op, count)) = FUNCTIONS.into_iter().find(|(known, ..)| *known == name.text)
+        else {
             let is_value = VALUES.contains(&name.text.as_str());
             return Err(if is_value { self.takes_no_arguments(name) } else { self.unknown(name) });
         };
@@ -92,9 +100,14 @@ impl Checker<'_> {
                 (least, most) if least == most => counted(least, "argument"),
                 (least, most) => format!("{least} or {most} arguments"),
             };
-            let error = self.error(span, format!("`{}` takes {wanted}, not {}", name.text, arguments.len()));
+            let error = self
+                .error(span, format!("`{}` takes {wanted}, not {}", name.text, arguments.len()));
             let gathers = matches!(op, Op::Sum | Op::Any | Op::All | Op::Global(Global::Distinct));
-            return Err(if gathers { error.help("put several values in a list: `[a, b]`") } else { error });
+            return Err(if gathers {
+                error.help("put several values in a list: `[a, b]`")
+            } else {
+                error
+            });
         }
         let is_condition = matches!(op, Op::Any | Op::All | Op::Global(_));
         if let Some(impossible) = self.impossible(&arguments, is_condition, span) {
@@ -123,7 +136,9 @@ impl Checker<'_> {
             Op::Abs => (self.fit(argument, &Type::Int)?, Type::Int),
             Op::Corner => (self.fit(argument, &Type::Pair)?, Type::Corner),
             Op::Size => (self.as_members(argument)?, Type::Int),
-            Op::Keys if matches!(argument.kind, Type::Map { .. }) => return self.as_members(argument),
+            Op::Keys if matches!(argument.kind, Type::Map { .. }) => {
+                return self.as_members(argument);
+            }
             Op::Keys => return Err(self.mismatch(&argument, "a map")),
             Op::First | Op::Last => {
                 let members = self.as_members(argument)?;
@@ -144,7 +159,11 @@ impl Checker<'_> {
 
     fn link(&mut self, ends: Vec<Term>, span: Span) -> Checked {
         let end = self.agree(&ends[0].kind, &ends[1])?;
-        let end = if end.is_number() { self.agree(&Type::Int, &ends[0]).and(self.agree(&Type::Int, &ends[1]))? } else { end };
+        let end = if end.is_number() {
+            self.agree(&Type::Int, &ends[0]).and(self.agree(&Type::Int, &ends[1]))?
+        } else {
+            end
+        };
         if !matches!(end, Type::Int | Type::Pair | Type::Corner) {
             return Err(self.mismatch(&ends[0], "a number, a cell or a corner"));
         }
@@ -153,7 +172,8 @@ impl Checker<'_> {
 
     fn on_board(&self, word: GridWord, operands: Vec<Term>, kind: Type, span: Span) -> Checked {
         if !self.has_grid {
-            let error = self.error(span, "this describes the first grid, but the model has no grid");
+            let error =
+                self.error(span, "this describes the first grid, but the model has no grid");
             return Err(error.help("add one, as in `given clue: grid of int`"));
         }
         Ok(self.apply(Op::Grid(word), operands, kind, span))
@@ -177,11 +197,15 @@ impl Checker<'_> {
                 let word = Op::Grid(GridWord::Regions(grid));
                 return Ok(self.apply(word, arguments, Type::list(Type::Set(key)), span));
             }
-            (GridWord::Regions(_), _) => return Err(self.mismatch(&arguments[0], "a grid of labels")),
+            (GridWord::Regions(_), _) => {
+                return Err(self.mismatch(&arguments[0], "a grid of labels"));
+            }
             (GridWord::Windows, _) => (vec![Type::Int, Type::Int], Type::list(cell_set())),
             (GridWord::Beside | GridWord::Around, _) => (vec![Type::Pair], cell_set()),
             (GridWord::Sides, _) => (vec![Type::Pair], Type::set(Type::link(Type::Corner))),
-            (GridWord::Ray, _) => (vec![Type::Pair, Type::Pair, cell_set()], Type::list(Type::Pair)),
+            (GridWord::Ray, _) => {
+                (vec![Type::Pair, Type::Pair, cell_set()], Type::list(Type::Pair))
+            }
             (GridWord::Steps, Type::Set(_)) => return self.fit(arguments.remove(0), &cell_set()),
             (GridWord::Steps, _) => {
                 self.restrict_to_steps(&arguments[0])?;
@@ -190,11 +214,18 @@ impl Checker<'_> {
             (GridWord::Whole(_), _) => unreachable!("these take no arguments"),
         };
         if arguments.len() < wanted.len() {
-            arguments.push(self.on_board(GridWord::Whole(Whole::Cells), Vec::new(), cell_set(), span)?);
+            arguments.push(self.on_board(
+                GridWord::Whole(Whole::Cells),
+                Vec::new(),
+                cell_set(),
+                span,
+            )?);
         }
         let operands = self.fit_each(arguments, &wanted)?;
         match word {
-            GridWord::Windows | GridWord::Beside | GridWord::Around => self.on_board(word, operands, kind, span),
+            GridWord::Windows | GridWord::Beside | GridWord::Around => {
+                self.on_board(word, operands, kind, span)
+            }
             _ => Ok(self.apply(Op::Grid(word), operands, kind, span)),
         }
     }

@@ -57,15 +57,20 @@ impl<'a> Checker<'a> {
             Form::If(parts) => self.choice(parts, span),
             Form::Pair(parts) => {
                 let parts = self.expressions(&parts[..])?;
-                let parts: Vec<_> = parts.into_iter().map(|t| self.fit(t, &Type::Int)).try_collect()?;
+                let parts: Vec<_> =
+                    parts.into_iter().map(|t| self.fit(t, &Type::Int)).try_collect()?;
                 Ok(self.apply(Op::Pair, parts, Type::Pair, span))
             }
             Form::Index(parts) => {
                 let parts = [self.expression(&parts[0])?, self.expression(&parts[1])?];
                 self.index(parts, span)
             }
-            Form::Field(whole, field) => self.expression(whole).and_then(|t| self.field(t, field, span)),
-            Form::List(members) => self.expressions(members).and_then(|terms| self.list(terms, span)),
+            Form::Field(whole, field) => {
+                self.expression(whole).and_then(|t| self.field(t, field, span))
+            }
+            Form::List(members) => {
+                self.expressions(members).and_then(|terms| self.list(terms, span))
+            }
             Form::Set(list) => {
                 let list = Term { span, ..self.expression(list)? };
                 self.as_set(list)
@@ -96,7 +101,8 @@ impl<'a> Checker<'a> {
     }
 
     fn defined(&self, name: &Name) -> Option<(usize, Meaning<'a>)> {
-        let at = self.names[..self.visible].iter().position(|(known, _)| known.text == name.text)?;
+        let at =
+            self.names[..self.visible].iter().position(|(known, _)| known.text == name.text)?;
         Some((at, self.names[at].1.clone()))
     }
 
@@ -105,7 +111,9 @@ impl<'a> Checker<'a> {
             return Ok(self.term(Node::Local(local), self.locals[local].1.clone(), name.span));
         }
         match self.defined(name) {
-            Some((_, Meaning::Value(index, kind))) => Ok(self.term(Node::Defined(index), kind, name.span)),
+            Some((_, Meaning::Value(index, kind))) => {
+                Ok(self.term(Node::Defined(index), kind, name.span))
+            }
             Some((_, Meaning::Function { .. })) => Err(self.needs_arguments(name)),
             None => self.builtin_value(name),
         }
@@ -164,7 +172,9 @@ impl<'a> Checker<'a> {
                     Ok(self.apply(Op::Impossible, [whole, key], Type::Never, span))
                 } else if self.join(&wanted, &key.kind).is_some() {
                     Ok(self.apply(Op::At, [whole, key], *value, span))
-                } else if key.kind.is_collection() && self.join(&wanted, &key.kind.member()).is_some() {
+                } else if key.kind.is_collection()
+                    && self.join(&wanted, &key.kind.member()).is_some()
+                {
                     Ok(self.apply(Op::Select, [whole, key], Type::List(value), span))
                 } else {
                     Err(self.mismatch(&key, format!("{wanted}, or a set of them")))
@@ -186,7 +196,9 @@ impl<'a> Checker<'a> {
         };
         let Some(part) = names.iter().position(|name| *name == field.text) else {
             let error = self.error(field.span, format!("{} has no `{}`", whole.kind, field.text));
-            return Err(error.help(format!("it has: {}", names.join(", "))).suggest(&field.text, names));
+            return Err(error
+                .help(format!("it has: {}", names.join(", ")))
+                .suggest(&field.text, names));
         };
         let kind = match whole.kind {
             Type::Row(table) => Type::Entry(vec![(table, part)]),

@@ -9,12 +9,15 @@ impl Checker<'_> {
     pub(super) fn term(&self, node: Node, kind: Type, span: Span) -> Term {
         let (parts, extra): (Vec<&Term>, usize) = match &node {
             Node::Constant(_) | Node::Defined(_) | Node::Local(_) => (Vec::new(), 0),
-            Node::Call(function, parts) => (parts.iter().collect(), self.program.functions[*function].height),
+            Node::Call(function, parts) => {
+                (parts.iter().collect(), self.program.functions[*function].height)
+            }
             Node::Apply(_, parts) => (parts.iter().collect(), 0),
             Node::And(parts) | Node::Or(parts) => (parts.iter().collect(), 0),
             Node::If(parts) => (parts.iter().collect(), 0),
             Node::For(body, clauses) => {
-                let parts = clauses.iter().map(|(Clause::Bind(_, part) | Clause::Filter(part))| part);
+                let parts =
+                    clauses.iter().map(|(Clause::Bind(_, part) | Clause::Filter(part))| part);
                 (parts.chain([&**body]).collect(), clauses.len())
             }
         };
@@ -26,7 +29,13 @@ impl Checker<'_> {
         Term { node, kind, span, is_reusable, height, outermost }
     }
 
-    pub(super) fn apply(&self, op: Op, operands: impl Into<Vec<Term>>, kind: Type, span: Span) -> Term {
+    pub(super) fn apply(
+        &self,
+        op: Op,
+        operands: impl Into<Vec<Term>>,
+        kind: Type,
+        span: Span,
+    ) -> Term {
         self.term(Node::Apply(op, operands.into()), kind, span)
     }
 
@@ -129,7 +138,12 @@ impl Checker<'_> {
     }
 
     /// If an operand can have no value, the whole has none, and there is nothing more to check.
-    pub(super) fn impossible(&self, operands: &[Term], is_condition: bool, span: Span) -> Option<Term> {
+    pub(super) fn impossible(
+        &self,
+        operands: &[Term],
+        is_condition: bool,
+        span: Span,
+    ) -> Option<Term> {
         let kind = if is_condition { Type::Truth } else { Type::Never };
         let is_impossible = operands.iter().any(|operand| operand.kind == Type::Never);
         is_impossible.then(|| self.apply(Op::Impossible, operands, kind, span))

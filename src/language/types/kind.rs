@@ -16,7 +16,11 @@ pub(crate) enum Type {
     Set(Box<Type>),
     List(Box<Type>),
     /// `grid` is the `given` that it is, if it is one.
-    Map { key: Box<Type>, value: Box<Type>, grid: Option<usize> },
+    Map {
+        key: Box<Type>,
+        value: Box<Type>,
+        grid: Option<usize>,
+    },
     /// A row of the table that is this `given`.
     Row(usize),
     /// An entry of any of these (table, column)s. Using it as a number or a word makes the reader

@@ -26,7 +26,10 @@ type Checked<T = Term> = Result<T, Error>;
 enum Meaning<'a> {
     /// The definition's index.
     Value(usize, Type),
-    Function { parameters: &'a [Name], body: &'a Expr },
+    Function {
+        parameters: &'a [Name],
+        body: &'a Expr,
+    },
 }
 
 struct Checker<'a> {
@@ -86,8 +89,12 @@ impl<'a> Checker<'a> {
 
     fn statement(&mut self, statement: &'a Statement) -> Checked<()> {
         match statement {
-            Statement::Given(names, shape) => names.iter().try_for_each(|name| self.given(name, shape)),
-            Statement::Params(params) => params.iter().try_for_each(|(name, v)| self.param(name, v)),
+            Statement::Given(names, shape) => {
+                names.iter().try_for_each(|name| self.given(name, shape))
+            }
+            Statement::Params(params) => {
+                params.iter().try_for_each(|(name, v)| self.param(name, v))
+            }
             Statement::Let { name, parameters: None, body } => {
                 let term = self.expression(body)?;
                 self.define(name, term.kind.clone(), Definition::Let(term))
@@ -100,7 +107,8 @@ impl<'a> Checker<'a> {
             Statement::Find(names, domain) => {
                 let (domain, kind) = self.domain(domain)?;
                 names.iter().try_for_each(|name| {
-                    let (text, span, domain) = (name.text.as_str().into(), name.span, domain.clone());
+                    let (text, span, domain) =
+                        (name.text.as_str().into(), name.span, domain.clone());
                     let find = Find { name: text, span, kind: kind.clone(), domain };
                     self.define(name, kind.clone(), Definition::Find(find))
                 })
@@ -120,7 +128,8 @@ impl<'a> Checker<'a> {
     fn declare(&mut self, name: &'a Name, meaning: Meaning<'a>) -> Checked<()> {
         if let Some((earlier, _)) = self.names.iter().find(|(known, _)| known.text == name.text) {
             let line = self.program.source.line_of(earlier.span);
-            return Err(self.error(name.span, format!("`{}` is already defined, on line {line}", name.text)));
+            return Err(self
+                .error(name.span, format!("`{}` is already defined, on line {line}", name.text)));
         }
         self.names.push((name, meaning));
         self.visible = self.names.len();
@@ -147,12 +156,17 @@ impl<'a> Checker<'a> {
     fn param(&mut self, name: &'a Name, default: &Value) -> Checked<()> {
         let params = &mut self.program.layout.params;
         let index = params.len();
-        params.push(Param { name: name.text.as_str().into(), default: default.clone(), choices: Vec::new() });
+        params.push(Param {
+            name: name.text.as_str().into(),
+            default: default.clone(),
+            choices: Vec::new(),
+        });
         self.define(name, literal_type(default), Definition::Param(index))
     }
 
     fn domain(&mut self, domain: &'a tree::Domain) -> Checked<(Domain, Type)> {
-        let (tree::Domain::Member(expr) | tree::Domain::Subset(expr) | tree::Domain::Map(expr, _)) = domain;
+        let (tree::Domain::Member(expr) | tree::Domain::Subset(expr) | tree::Domain::Map(expr, _)) =
+            domain;
         let set = self.expression(expr).and_then(|term| self.as_set(term))?;
         let member = set.kind.member();
         Ok(match domain {

@@ -6,7 +6,12 @@ use crate::language::program::{Comparison, Node, Op, Term};
 use crate::language::syntax::tree::{Expr, Operator};
 
 impl<'a> Checker<'a> {
-    pub(super) fn binary(&mut self, operator: Operator, [a, b]: &'a [Expr; 2], span: Span) -> Checked {
+    pub(super) fn binary(
+        &mut self,
+        operator: Operator,
+        [a, b]: &'a [Expr; 2],
+        span: Span,
+    ) -> Checked {
         if matches!(operator, Operator::And | Operator::Or | Operator::Implies) {
             let (a, b) = (self.condition(a)?, self.condition(b)?);
             return Ok(self.connective(operator, a, b, span));
@@ -26,7 +31,8 @@ impl<'a> Checker<'a> {
 
     fn operation(&mut self, operator: Operator, operands: [Term; 2], span: Span) -> Checked {
         use Operator::*;
-        let is_condition = matches!(operator, Equal | NotEqual | Less | AtMost | Greater | AtLeast | In | NotIn);
+        let is_condition =
+            matches!(operator, Equal | NotEqual | Less | AtMost | Greater | AtLeast | In | NotIn);
         if let Some(impossible) = self.impossible(&operands, is_condition, span) {
             return Ok(impossible);
         }
@@ -34,8 +40,12 @@ impl<'a> Checker<'a> {
         match (operator, &a.kind, &b.kind) {
             (Equal, ..) => self.compare(Comparison::Equal, [a, b], false, span),
             (NotEqual, ..) => self.compare(Comparison::NotEqual, [a, b], false, span),
-            (Less | Greater, ..) => self.compare(Comparison::Less, [a, b], operator == Greater, span),
-            (AtMost | AtLeast, ..) => self.compare(Comparison::AtMost, [a, b], operator == AtLeast, span),
+            (Less | Greater, ..) => {
+                self.compare(Comparison::Less, [a, b], operator == Greater, span)
+            }
+            (AtMost | AtLeast, ..) => {
+                self.compare(Comparison::AtMost, [a, b], operator == AtLeast, span)
+            }
             (In | NotIn, ..) => self.membership(operator == In, a, b, span),
             (Range, ..) => self.numeric(Op::Range, [a, b], Type::set(Type::Int), span),
 
@@ -51,9 +61,11 @@ impl<'a> Checker<'a> {
                 let kind = self.agree(&a.kind, &b)?;
                 Ok(self.apply(Op::Concatenate, [a, b], kind, span))
             }
-            (Plus | Minus, kind, _) if !kind.is_number() => {
-                self.on_sets(if operator == Plus { Op::Union } else { Op::Difference }, [a, b], span)
-            }
+            (Plus | Minus, kind, _) if !kind.is_number() => self.on_sets(
+                if operator == Plus { Op::Union } else { Op::Difference },
+                [a, b],
+                span,
+            ),
             (Intersect, ..) => self.on_sets(Op::Intersection, [a, b], span),
 
             (Plus, ..) => self.numeric(Op::Add, [a, b], Type::Int, span),
@@ -83,7 +95,13 @@ impl<'a> Checker<'a> {
         Ok(self.apply(Op::Scale, [factor, pair], Type::Pair, span))
     }
 
-    fn compare(&mut self, how: Comparison, mut operands: [Term; 2], swap: bool, span: Span) -> Checked {
+    fn compare(
+        &mut self,
+        how: Comparison,
+        mut operands: [Term; 2],
+        swap: bool,
+        span: Span,
+    ) -> Checked {
         self.agree(&operands[0].kind, &operands[1])?;
         if swap {
             operands.reverse();
@@ -105,9 +123,15 @@ impl<'a> Checker<'a> {
     fn on_sets(&mut self, op: Op, operands: [Term; 2], span: Span) -> Checked {
         if let Some(odd) = operands.iter().find(|operand| !operand.kind.is_collection()) {
             return Err(match odd.kind {
-                Type::Map { .. } => self.mismatch(odd, "a set").help("write `keys(…)` for its keys"),
-                Type::Truth if op == Op::Intersection => self.mismatch(odd, "a set").help("write `and`"),
-                _ if operands[0].kind.is_collection() => self.mismatch(odd, "a set").help("put it in braces"),
+                Type::Map { .. } => {
+                    self.mismatch(odd, "a set").help("write `keys(…)` for its keys")
+                }
+                Type::Truth if op == Op::Intersection => {
+                    self.mismatch(odd, "a set").help("write `and`")
+                }
+                _ if operands[0].kind.is_collection() => {
+                    self.mismatch(odd, "a set").help("put it in braces")
+                }
                 _ if op == Op::Intersection => self.mismatch(odd, "a set"),
                 _ => self.mismatch(odd, "a number, a cell or a set"),
             });

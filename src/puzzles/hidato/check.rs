@@ -35,10 +35,17 @@ pub(super) fn misprint(puzzle: &Puzzle) -> Option<String> {
     let name = |Cell { row, column }| format!("row {row}, column {column}");
     for (&cell, &clue) in puzzle.cells.iter().zip(&puzzle.clues).filter(|(_, clue)| **clue != 0) {
         let Some(place) = places.get_mut(clue as usize - 1) else {
-            return Some(format!("the clue {clue} at {} is above {size}, the number of cells", name(cell)));
+            return Some(format!(
+                "the clue {clue} at {} is above {size}, the number of cells",
+                name(cell)
+            ));
         };
         if let Some(first) = place.replace(cell) {
-            return Some(format!("the clue {clue} is both at {} and at {}", name(first), name(cell)));
+            return Some(format!(
+                "the clue {clue} is both at {} and at {}",
+                name(first),
+                name(cell)
+            ));
         }
     }
     None

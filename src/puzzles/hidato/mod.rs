@@ -28,7 +28,8 @@ fn solve(
     search::search(&puzzle, budget, nodes, &mut |numbers| match check::check(&puzzle, numbers) {
         Ok(()) => answers.accept(&|| vec![answer(&puzzle, numbers)]),
         Err(broken) => {
-            refused = Some(Halt::Fault(format!("the checker refused the search's answer: {broken}")));
+            refused =
+                Some(Halt::Fault(format!("the checker refused the search's answer: {broken}")));
             ControlFlow::Break(())
         }
     })?;

@@ -1,0 +1,272 @@
+//! Many instances on many threads, with the results in input order.
+//!
+//! Each worker takes the next item, works on it, and hands in the result. Whoever hands in the one
+//! that is due passes it on, with any that were waiting behind it. Workers pause when too much is
+//! waiting, so memory does not grow with the batch, however slow one item or the reader of the
+//! results may be.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::num::NonZeroUsize;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+use crate::budget::Interrupt;
+
+/// How many bytes of results may wait for an earlier one.
+const MOST_WAITING: usize = 32 << 20;
+
+const TICK: Duration = Duration::from_millis(50);
+
+/// Room for the deepest model that the language allows. Only what is used is ever mapped.
+const STACK: usize = 32 << 20;
+
+/// Takes the results in order.
+pub(crate) trait Sink: Send + 'static {
+    type Item: Send;
+
+    fn bytes(item: &Self::Item) -> usize;
+
+    fn take(&mut self, item: Self::Item) -> io::Result<()>;
+
+    /// Called several times a second, and at the end.
+    fn tick(&mut self) -> io::Result<()>;
+}
+
+struct Shared<S: Sink> {
+    state: Mutex<State<S>>,
+    /// Wakes paused workers.
+    room: Condvar,
+    /// Wakes the caller.
+    finished: Condvar,
+    interrupt: Interrupt,
+}
+
+struct State<S: Sink> {
+    /// Gone once the batch has ended.
+    sink: Option<S>,
+    waiting: BTreeMap<u64, S::Item>,
+    waiting_bytes: usize,
+    started: u64,
+    passed_on: u64,
+    is_exhausted: bool,
+    failure: Option<io::Error>,
+    panic: Option<Box<dyn std::any::Any + Send>>,
+}
+
+/// How a batch ended.
+pub(crate) struct Ended<S> {
+    pub(crate) sink: S,
+    /// Every item was started.
+    pub(crate) is_exhausted: bool,
+    pub(crate) failure: Option<io::Error>,
+}
+
+/// Gives each item, with its place from 1, to `work`. After an interrupt no more are started, and
+/// those under way are still passed on. A failure of the sink interrupts the batch.
+pub(crate) fn run<I, S>(
+    items: I,
+    jobs: NonZeroUsize,
+    interrupt: &Interrupt,
+    work: impl Fn(u64, I::Item) -> S::Item + Send + Sync + 'static,
+    sink: S,
+) -> Ended<S>
+where
+    I: Iterator + Send + 'static,
+    S: Sink,
+{
+    let state = State {
+        sink: Some(sink),
+        waiting: BTreeMap::new(),
+        waiting_bytes: 0,
+        started: 0,
+        passed_on: 0,
+        is_exhausted: false,
+        failure: None,
+        panic: None,
+    };
+    let (room, finished, interrupt) = (Condvar::new(), Condvar::new(), interrupt.clone());
+    let shared = Arc::new(Shared { state: Mutex::new(state), room, finished, interrupt });
+    let task = Arc::new((Mutex::new(items.fuse()), work));
+    // The workers are not joined: one of them may be waiting for standard input for ever.
+    for worker in 0..jobs.get() {
+        let (own, task) = (shared.clone(), task.clone());
+        let spawned = thread::Builder::new().stack_size(STACK).spawn(move || {
+            let ending = catch_unwind(AssertUnwindSafe(|| own.serve(&task.0, &task.1)));
+            if let Err(panic) = ending {
+                own.lock().panic = Some(panic);
+            }
+            own.finished.notify_all();
+        });
+        if let Err(error) = spawned {
+            shared.lock().failure = (worker == 0).then_some(error);
+            break;
+        }
+    }
+    shared.wait()
+}
+
+impl<S: Sink> Shared<S> {
+    fn lock(&self) -> MutexGuard<'_, State<S>> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn serve<I: Iterator>(&self, items: &Mutex<I>, work: &impl Fn(u64, I::Item) -> S::Item) {
+        while let Some((index, item)) = self.start(items) {
+            let result = work(index, item);
+            let mut state = self.lock();
+            let was_full = state.waiting_bytes > MOST_WAITING;
+            if let Err(failure) = state.hand_in(index, result) {
+                state.failure.get_or_insert(failure);
+                self.interrupt.trigger();
+            }
+            if was_full {
+                self.room.notify_all();
+                drop(self.room.wait_while(state, |state| state.waiting_bytes > MOST_WAITING));
+            }
+        }
+    }
+
+    fn start<I: Iterator>(&self, items: &Mutex<I>) -> Option<(u64, I::Item)> {
+        let mut items = items.lock().ok().filter(|_| !self.interrupt.is_triggered())?;
+        let item = items.next();
+        let mut state = self.lock();
+        state.is_exhausted = item.is_none();
+        let item = item.filter(|_| !self.interrupt.is_triggered())?;
+        state.started += 1;
+        Some((state.started, item))
+    }
+
+    fn wait(&self) -> Ended<S> {
+        let mut state = self.lock();
+        loop {
+            if let Some(Err(failure)) = state.sink.as_mut().map(Sink::tick) {
+                state.failure.get_or_insert(failure);
+            }
+            if let Some(panic) = state.panic.take() {
+                self.interrupt.trigger();
+                resume_unwind(panic);
+            }
+            let is_over = state.is_exhausted || self.interrupt.is_triggered();
+            if state.failure.is_some() || is_over && state.passed_on == state.started {
+                if state.failure.is_some() {
+                    self.interrupt.trigger();
+                }
+                let sink = state.sink.take().expect("only this takes the sink");
+                return Ended {
+                    sink,
+                    is_exhausted: state.is_exhausted,
+                    failure: state.failure.take(),
+                };
+            }
+            state =
+                self.finished.wait_timeout(state, TICK).unwrap_or_else(PoisonError::into_inner).0;
+        }
+    }
+}
+
+impl<S: Sink> State<S> {
+    fn hand_in(&mut self, index: u64, result: S::Item) -> io::Result<()> {
+        let Some(sink) = self.sink.as_mut().filter(|_| self.failure.is_none()) else {
+            return Ok(());
+        };
+        if index != self.passed_on + 1 {
+            self.waiting_bytes += S::bytes(&result);
+            self.waiting.insert(index, result);
+            return Ok(());
+        }
+        let mut due = Some(result);
+        while let Some(result) = due {
+            sink.take(result)?;
+            self.passed_on += 1;
+            due = self.waiting.remove(&(self.passed_on + 1));
+            self.waiting_bytes -= due.as_ref().map_or(0, S::bytes);
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicU64, Ordering};
+
+    use super::*;
+
+    /// Each result claims a quarter of all that may wait. The sink fails at `full_at`.
+    struct List {
+        taken: Vec<u64>,
+        full_at: u64,
+    }
+
+    impl Sink for List {
+        type Item = u64;
+
+        fn bytes(_: &u64) -> usize {
+            MOST_WAITING / 4
+        }
+
+        fn take(&mut self, item: u64) -> io::Result<()> {
+            if item == self.full_at {
+                return Err(io::ErrorKind::StorageFull.into());
+            }
+            self.taken.push(item);
+            Ok(())
+        }
+
+        fn tick(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+
+    fn batch(
+        count: u64,
+        full_at: u64,
+        interrupt: &Interrupt,
+        work: impl Fn(u64) + Send + Sync + 'static,
+    ) -> Ended<List> {
+        let work = move |index, _| {
+            work(index);
+            index
+        };
+        run(
+            0..count,
+            NonZeroUsize::new(4).unwrap(),
+            interrupt,
+            work,
+            List { taken: Vec::new(), full_at },
+        )
+    }
+
+    #[test]
+    fn results_keep_their_order_and_few_wait_behind_a_slow_one() {
+        let furthest = AtomicU64::new(0);
+        let ended = batch(500, 0, &Interrupt::default(), move |index| {
+            furthest.fetch_max(index, Ordering::Relaxed);
+            if index == 1 {
+                thread::sleep(Duration::from_millis(100));
+                assert!(furthest.load(Ordering::Relaxed) <= 10);
+            }
+        });
+        assert!(ended.is_exhausted && ended.sink.taken.into_iter().eq(1..=500));
+    }
+
+    #[test]
+    fn an_interrupt_keeps_all_that_was_started() {
+        let interrupt = Interrupt::default();
+        let own = interrupt.clone();
+        let ended = batch(u64::MAX, 0, &interrupt, move |index| {
+            (index == 100).then(|| own.trigger()).unwrap_or(())
+        });
+        let count = ended.sink.taken.len() as u64;
+        assert!(!ended.is_exhausted && count >= 100 && ended.sink.taken.into_iter().eq(1..=count));
+    }
+
+    #[test]
+    fn a_failed_sink_ends_the_batch() {
+        let ended = batch(u64::MAX, 7, &Interrupt::default(), drop);
+        assert_eq!(ended.failure.unwrap().kind(), io::ErrorKind::StorageFull);
+        assert_eq!(ended.sink.taken, [1, 2, 3, 4, 5, 6]);
+    }
+}

@@ -1,0 +1,67 @@
+//! `gridwright export`
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::flags::{self, LimitFlags, ModelFlags};
+use super::{Exit, print, say};
+use crate::error::Error;
+use crate::milp::{FileFormat, Formulation};
+use crate::record::Halt;
+use crate::solve::Options;
+
+#[derive(Args)]
+pub(super) struct Export {
+    /// A file, or `-` for standard input
+    input: Option<PathBuf>,
+
+    /// The file format
+    #[arg(long, value_parser = ["lp", "mps"])]
+    to: String,
+
+    /// Which instance, from 1, if the input holds several
+    #[arg(long, value_name = "N")]
+    index: Option<NonZeroUsize>,
+
+    /// How to write each global that has this formulation. `cuts` is written as `flow`
+    #[arg(long, value_name = "NAME", value_parser = flags::formulation())]
+    formulation: Option<Formulation>,
+
+    #[command(flatten)]
+    model: ModelFlags,
+
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+impl Export {
+    pub(super) fn run(self) -> Result<Exit, Error> {
+        let model = self.model.load()?;
+        let mut entries = flags::entries(&model, self.input.as_slice())?;
+        let index = self.index.map_or(1, NonZeroUsize::get);
+        let entry = entries
+            .nth(index - 1)
+            .ok_or_else(|| Error::new(format!("the input has no instance {index}")))?;
+        let instance = entry.read(&model.reading).map_err(|unreadable| unreadable.error)?;
+        if self.index.is_none() && entries.next().is_some() {
+            return Err(Error::new("the input holds more than one instance")
+                .help("choose one with --index N"));
+        }
+        if Formulation::needs_cuts(self.formulation, model.globals()) {
+            say("note: cuts need a solver in the loop, so the compact form, flow, is written");
+        }
+        let options =
+            self.formulation.into_iter().fold(self.limits.options(), Options::formulation);
+        let format = if self.to == "lp" { FileFormat::Lp } else { FileFormat::Mps };
+        match model.export(&instance, &options, format) {
+            Ok(text) => print(&text),
+            Err(Halt::Mistake(error)) => Err(error),
+            Err(halt) => {
+                say(format_args!("nothing was written: {halt}"));
+                Ok(Exit::Open)
+            }
+        }
+    }
+}

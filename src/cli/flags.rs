@@ -1,0 +1,149 @@
+//! The flags that subcommands share.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::error::Error;
+use crate::input::{Entry, Sources};
+use crate::milp::Formulation;
+use crate::render::Format;
+use crate::solve::{Model, Options};
+
+pub(super) type Entries = Box<dyn Iterator<Item = Entry> + Send>;
+
+#[derive(Args)]
+#[command(next_help_heading = "Model")]
+pub(super) struct ModelFlags {
+    /// A built-in model (see `gridwright models`) or a .gw file
+    #[arg(long, value_name = "NAME|FILE", default_value = "hidato")]
+    model: PathBuf,
+
+    /// Set one of the model's params, such as adjacency=hex. May repeat
+    #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
+    set: Vec<(String, String)>,
+
+    /// The mark that means a hole, where a grid has two kinds of blank
+    #[arg(long, value_name = "MARK", allow_hyphen_values = true)]
+    hole: Option<String>,
+}
+
+impl ModelFlags {
+    pub(super) fn load(&self) -> Result<Model, Error> {
+        let name = self.model.to_string_lossy();
+        let is_bare = !name.contains(['.', '/', '\\']);
+        let model = match Model::built_in(&name) {
+            Err(_) if !is_bare || self.model.is_file() => Model::load(&self.model),
+            built_in => built_in,
+        }?;
+        let model = self.hole.iter().fold(model, |model, mark| model.hole(mark));
+        self.set.iter().try_fold(model, |model, (name, value)| model.set(name, value))
+    }
+}
+
+/// The instances at these paths. A model with no `given` needs none, and has one instance.
+pub(super) fn entries(model: &Model, paths: &[PathBuf]) -> Result<Entries, Error> {
+    let is_model = |path: &&PathBuf| path.extension().is_some_and(|extension| extension == "gw");
+    if let Some(path) = paths.iter().find(is_model).map(|path| Path::display(path)) {
+        return Err(Error::new(format!("{path} is a model, not an instance"))
+            .help(format!("write --model {path}")));
+    }
+    if !paths.is_empty() {
+        return Ok(Box::new(Sources::new(paths, model.reading.clone())));
+    } else if model.needs_input() {
+        let error = Error::new(format!("the model {} needs an input", model.name()));
+        return Err(error.help("name a file or a folder, or `-` for standard input"));
+    }
+    let only =
+        model.reading.instance(model.name().to_owned(), Vec::new(), model.reading.settings.clone());
+    Ok(Box::new(std::iter::once(Entry::Read(Ok(only)))))
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Limits")]
+pub(super) struct LimitFlags {
+    /// Wall time for each instance and engine; 0 is no limit
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds, allow_negative_numbers = true)]
+    time_limit: Duration,
+
+    /// Memory for each instance's flat model and tables; 0 is no limit
+    #[arg(long, value_name = "MIB", default_value = "2048")]
+    memory_limit: usize,
+}
+
+impl LimitFlags {
+    pub(super) fn options(&self) -> Options {
+        let bytes = self.memory_limit.checked_mul(1 << 20).filter(|&bytes| bytes > 0);
+        Options::default()
+            .time_limit(Some(self.time_limit).filter(|limit| !limit.is_zero()))
+            .memory_limit(bytes.unwrap_or(usize::MAX))
+    }
+}
+
+/// What `solve` and `compare` have in common.
+#[derive(Args)]
+pub(super) struct BatchFlags {
+    /// Files, folders, or `-` for standard input. A file may hold many instances
+    #[arg(value_name = "INPUT")]
+    pub(super) inputs: Vec<PathBuf>,
+
+    /// Also look for a second solution
+    #[arg(long)]
+    unique: bool,
+
+    /// Count the solutions, up to N
+    #[arg(long, value_name = "N|all", value_parser = count)]
+    solutions: Option<u64>,
+
+    /// How to write the results
+    #[arg(long, default_value = "text")]
+    pub(super) format: Format,
+
+    /// How many instances to solve at once [default: every core]
+    #[arg(long, value_name = "N")]
+    pub(super) jobs: Option<NonZeroUsize>,
+
+    #[command(flatten)]
+    pub(super) model: ModelFlags,
+
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+impl BatchFlags {
+    pub(super) fn options(&self) -> Options {
+        self.limits.options().unique(self.unique).solutions(self.solutions.unwrap_or(0))
+    }
+}
+
+pub(super) fn formulation() -> impl TypedValueParser<Value = Formulation> {
+    PossibleValuesParser::new(Formulation::ALL.map(Formulation::name))
+        .try_map(|name| Formulation::named(&name))
+}
+
+fn setting(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE")?;
+    Ok((name.trim().to_owned(), value.to_owned()))
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text
+        .parse()
+        .ok()
+        .filter(|seconds| *seconds >= 0.0)
+        .ok_or("it must be a number of seconds, 0 or more")?;
+    let limit = Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
+    // A limit too small to hold must not turn into none.
+    Ok(limit.max(Duration::from_nanos((seconds > 0.0).into())))
+}
+
+fn count(text: &str) -> Result<u64, &'static str> {
+    match (text, text.parse()) {
+        ("all", _) => Ok(u64::MAX),
+        (_, Ok(most @ 1..)) => Ok(most),
+        _ => Err("it must be `all`, or a whole number from 1"),
+    }
+}

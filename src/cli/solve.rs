@@ -1,0 +1,47 @@
+//! `gridwright solve`
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use super::flags::{self, BatchFlags};
+use super::{Exit, stream};
+use crate::error::Error;
+use crate::milp::Formulation;
+use crate::record::Engine;
+use crate::solve::Options;
+
+#[derive(Args)]
+pub(super) struct Solve {
+    /// Exact search, or a mixed-integer program solved by HiGHS
+    #[arg(long, default_value = "search", value_parser = engine())]
+    engine: Engine,
+
+    /// How MILP writes each global that has this formulation
+    #[arg(long, value_name = "NAME", value_parser = flags::formulation())]
+    formulation: Option<Formulation>,
+
+    #[command(flatten)]
+    batch: BatchFlags,
+}
+
+impl Solve {
+    pub(super) fn run(self) -> Result<Exit, Error> {
+        let Self { engine, formulation, batch } = self;
+        if formulation.is_some() && engine == Engine::Search {
+            super::say("note: --formulation has no effect without --engine milp");
+        }
+        let options =
+            formulation.into_iter().fold(batch.options().engine(engine), Options::formulation);
+        stream::run(&batch, batch.model.load()?, options, move |model, options, read| match read {
+            Ok(instance) => model.solve(&instance, options),
+            Err(unreadable) => model.unreadable(unreadable, engine),
+        })
+    }
+}
+
+fn engine() -> impl TypedValueParser<Value = Engine> {
+    let named = |name: String| {
+        Engine::ALL.into_iter().find(|engine| engine.name() == name).unwrap_or_default()
+    };
+    PossibleValuesParser::new(Engine::ALL.map(Engine::name)).map(named)
+}

@@ -1,0 +1,215 @@
+//! The walk over a term: names, calls, `for`, and the operators that skip what is ruled out.
+
+use super::{Grounded, Grounder, Kept, Stop, Symbol};
+use crate::flat::Lit;
+use crate::language::program::{Clause, Node, Op, Pattern, Term};
+
+impl Grounder<'_> {
+    pub(super) fn evaluate(&mut self, term: &Term) -> Grounded {
+        if term.is_condition() {
+            return self.condition(term);
+        }
+        if !term.is_reusable {
+            return self.node(term);
+        }
+        let key = std::ptr::from_ref(term);
+        if !self.reusable.contains_key(&key) {
+            let kept = self.keep(|grounder| grounder.node(term))?;
+            self.reusable.insert(key, kept);
+        }
+        self.recall(self.reusable[&key].clone())
+    }
+
+    pub(super) fn evaluate_all(&mut self, terms: &[Term]) -> Grounded<Vec<Symbol>> {
+        terms.iter().map(|term| self.evaluate(term)).collect()
+    }
+
+    /// A truth value, which is false where a value within it does not exist.
+    fn condition(&mut self, term: &Term) -> Grounded {
+        match self.keep(|grounder| grounder.node(term))? {
+            None => Ok(Symbol::Truth(Lit::FALSE)),
+            Some((truth, needs)) if needs.is_empty() => Ok(truth),
+            Some((truth, mut needs)) => {
+                needs.push(self.lit(&truth)?);
+                self.and(needs).map(Symbol::Truth)
+            }
+        }
+    }
+
+    /// Runs `evaluate`, and takes for itself the needs that this gives rise to.
+    pub(super) fn keep<T>(
+        &mut self,
+        evaluate: impl FnOnce(&mut Self) -> Grounded<T>,
+    ) -> Grounded<Option<(T, Vec<Lit>)>> {
+        let mark = self.needs.len();
+        let result = evaluate(self);
+        let needs = self.needs.split_off(mark);
+        match result {
+            Ok(value) => Ok(Some((value, needs))),
+            Err(Stop::Absent) => Ok(None),
+            Err(halt) => Err(halt),
+        }
+    }
+
+    fn recall(&mut self, kept: Kept) -> Grounded {
+        let (value, needs) = kept.ok_or(Stop::Absent)?;
+        self.needs.extend(needs);
+        Ok(value)
+    }
+
+    /// Evaluates what matters only if `guard` holds. `None` if it then has no value, or never holds.
+    pub(super) fn guarded<T>(
+        &mut self,
+        guard: Lit,
+        evaluate: impl FnOnce(&mut Self) -> Grounded<T>,
+    ) -> Grounded<Option<T>> {
+        if guard == Lit::FALSE {
+            return Ok(None);
+        }
+        self.guards.push(guard);
+        let kept = self.keep(evaluate);
+        self.guards.pop();
+        let (value, needs) =
+            kept?.map_or((None, vec![Lit::FALSE]), |(value, needs)| (Some(value), needs));
+        for need in needs {
+            let need = self.or([!guard, need])?;
+            self.needs.push(need);
+        }
+        Ok(value)
+    }
+
+    /// Evaluates what matters only if `test` is `wanted`, under a guard if `test` is not known.
+    pub(super) fn if_it_is<T>(
+        &mut self,
+        test: &Symbol,
+        wanted: bool,
+        evaluate: impl FnOnce(&mut Self) -> Grounded<T>,
+    ) -> Grounded<Option<T>> {
+        let lit = self.lit(test)?;
+        let guard = if wanted { lit } else { !lit };
+        match test.is_known() && guard == Lit::TRUE {
+            true => evaluate(self).map(Some),
+            false => self.guarded(guard, evaluate),
+        }
+    }
+
+    /// Runs `body` with the arguments as its only local names.
+    pub(super) fn call<T>(
+        &mut self,
+        arguments: &[Term],
+        body: impl FnOnce(&mut Self) -> Grounded<T>,
+    ) -> Grounded<T> {
+        self.spend(1)?;
+        let arguments = self.evaluate_all(arguments)?;
+        let outer = std::mem::replace(&mut self.locals, arguments);
+        let result = body(self);
+        self.locals = outer;
+        result
+    }
+
+    fn node(&mut self, term: &Term) -> Grounded {
+        match &term.node {
+            Node::Constant(value) => Ok(value.clone().into()),
+            Node::Defined(index) => self.recall(self.defined[*index].clone()),
+            Node::Local(index) => Ok(self.locals[*index].clone()),
+            Node::Call(function, arguments) => {
+                let body = &self.program.functions[*function];
+                self.call(arguments, |grounder| grounder.evaluate(body))
+            }
+            Node::And(parts) => self.connective(parts, true),
+            Node::Or(parts) => self.connective(parts, false),
+            Node::If(parts) => self.choice(parts),
+            Node::For(body, clauses) => self.comprehension(body, clauses),
+            Node::Apply(op, operands) => {
+                let operands = self.evaluate_all(operands)?;
+                self.span = term.span;
+                self.apply(*op, &operands)
+            }
+        }
+    }
+
+    /// `and` goes on to its second operand if the first is true, and `or` if it is false.
+    fn connective(&mut self, [a, b]: &[Term; 2], is_and: bool) -> Grounded {
+        let first = self.evaluate(a)?;
+        let Some(second) = self.if_it_is(&first, is_and, |grounder| grounder.evaluate(b))? else {
+            return Ok(first);
+        };
+        let lits = [self.lit(&first)?, self.lit(&second)?];
+        let lit = if is_and { self.and(lits)? } else { self.or(lits)? };
+        Ok(Symbol::truth(lit, first.is_known() && second.is_known()))
+    }
+
+    fn choice(&mut self, [test, then, otherwise]: &[Term; 3]) -> Grounded {
+        let span = then.span.to(otherwise.span);
+        let test = self.evaluate(test)?;
+        let then = self.if_it_is(&test, true, |grounder| grounder.evaluate(then))?;
+        let otherwise = self.if_it_is(&test, false, |grounder| grounder.evaluate(otherwise))?;
+        let lit = self.lit(&test)?;
+        self.span = span;
+        match (then, otherwise) {
+            (Some(only), None) | (None, Some(only)) if test.is_known() => Ok(only),
+            (Some(only), None) | (None, Some(only)) => self.merge(vec![(only, Lit::TRUE)]),
+            (Some(then), Some(otherwise)) => self.merge(vec![(then, lit), (otherwise, !lit)]),
+            (None, None) => Err(Stop::Absent),
+        }
+    }
+
+    fn comprehension(&mut self, body: &Term, clauses: &[Clause]) -> Grounded {
+        let (outer, mut members) = (self.guards.len(), Vec::new());
+        let is_certain = self.each(clauses, &mut |grounder| {
+            let member = grounder.evaluate(body)?;
+            members.push((member, grounder.and(grounder.guards[outer..].to_vec())?));
+            grounder.span = body.span;
+            grounder.allow(members.len())
+        })?;
+        Ok(Symbol::list(members, is_certain))
+    }
+
+    /// Visits each binding of the clauses, under the guards that make it one. True if no unknown has
+    /// a say in which bindings there are.
+    pub(super) fn each(
+        &mut self,
+        clauses: &[Clause],
+        visit: &mut dyn FnMut(&mut Self) -> Grounded<()>,
+    ) -> Grounded<bool> {
+        match clauses {
+            [] => visit(self).map(|()| true),
+            [Clause::Filter(test), rest @ ..] => {
+                let test = self.evaluate(test)?;
+                let inner = self.if_it_is(&test, true, |grounder| grounder.each(rest, visit))?;
+                Ok(test.is_known() && inner != Some(false))
+            }
+            [Clause::Bind(pattern, source), rest @ ..] => {
+                let source = self.evaluate(source)?;
+                let (outer, mut is_certain) = (self.locals.len(), source.has_known_length());
+                for (member, lit) in source.members() {
+                    self.spend(1)?;
+                    let inner = self.if_it_is(
+                        &Symbol::truth(lit, source.has_known_length()),
+                        true,
+                        |grounder| {
+                            grounder.bind(pattern, member)?;
+                            grounder.each(rest, visit)
+                        },
+                    );
+                    self.locals.truncate(outer);
+                    is_certain &= inner? != Some(false);
+                }
+                Ok(is_certain)
+            }
+        }
+    }
+
+    fn bind(&mut self, pattern: &Pattern, value: Symbol) -> Grounded<()> {
+        match pattern {
+            Pattern::Whole => self.locals.push(value),
+            Pattern::Parts(parts) => {
+                for (index, pattern) in parts.iter().enumerate() {
+                    let part = self.apply(Op::Part(index), std::slice::from_ref(&value))?;
+                    self.bind(pattern, part)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,232 @@
+//! A program and an instance to a flat model.
+//!
+//! The grounder evaluates the model as far as it is known. What depends on an unknown becomes a
+//! [`Symbol`], and each collection becomes a list of (member, condition) pairs, so that one mechanism
+//! gives conditional sums, optional `distinct` and connectivity.
+//!
+//! Two kinds of constraint are written. A *definition* ties a new helper variable to its meaning and
+//! rules no solution out. A *requirement* comes from a rule, and holds under the *guards* in force:
+//! the conditions of every `implies`, filter and unknown set that evaluation has passed through.
+
+mod cases;
+mod collections;
+mod compare;
+mod evaluate;
+mod gates;
+mod globals;
+mod numbers;
+mod operations;
+mod post;
+mod relations;
+mod symbol;
+mod unknowns;
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use symbol::Symbol;
+pub(crate) use unknowns::Unknowns;
+
+use super::MOST_MEMBERS;
+use super::board::Board;
+use super::program::{Definition, Program, Term};
+use crate::budget::{Budget, Limit};
+use crate::error::Span;
+use crate::flat::{Constraint, Domain, Flat, Linear, Lit, Objective, Origin, Relation, Sense, Var};
+use crate::record::{Halt, Instance};
+
+/// A variable with at most this many values is compared value by value, with no big-M.
+const SMALL: u64 = 256;
+
+/// The most terms that a flat model may have. A variable or a constraint counts as [`OVERHEAD`].
+const MOST_TERMS: usize = 20_000_000;
+const OVERHEAD: usize = 4;
+const BYTES_A_TERM: usize = 32;
+
+/// Why an evaluation has no result.
+#[derive(Debug)]
+enum Stop {
+    /// The value does not exist, and an unknown is involved. The nearest condition is false.
+    Absent,
+    Halt(Halt),
+}
+
+impl From<Limit> for Stop {
+    fn from(limit: Limit) -> Self {
+        Self::Halt(limit.into())
+    }
+}
+
+type Grounded<T = Symbol> = Result<T, Stop>;
+
+/// A value, with the conditions under which it exists. `None` if it never does.
+type Kept = Option<(Symbol, Vec<Lit>)>;
+
+struct Grounder<'a> {
+    program: &'a Program,
+    board: Board<'a>,
+    budget: Budget<'a>,
+    flat: Flat,
+    unknowns: Unknowns,
+    defined: Vec<Kept>,
+    locals: Vec<Symbol>,
+    guards: Vec<Lit>,
+    /// What must hold for the values evaluated so far to exist. The nearest condition takes these.
+    needs: Vec<Lit>,
+    reusable: FxHashMap<*const Term, Kept>,
+    disjunctions: FxHashMap<Vec<Lit>, Lit>,
+    relations: FxHashMap<(Linear, Relation), Lit>,
+    variables: FxHashMap<Linear, Var>,
+    /// Where errors point.
+    span: Span,
+    terms: usize,
+    work: usize,
+    /// The work at which the budget is next looked at.
+    next_check: usize,
+}
+
+pub(crate) fn ground(
+    program: &Program,
+    instance: &Instance,
+    budget: Budget<'_>,
+) -> Result<(Flat, Unknowns), Halt> {
+    let mut grounder = Grounder {
+        program,
+        board: Board::new(instance),
+        budget,
+        flat: Flat::new(program.source.clone()),
+        unknowns: Unknowns::default(),
+        defined: Vec::new(),
+        locals: Vec::new(),
+        guards: Vec::new(),
+        needs: Vec::new(),
+        reusable: FxHashMap::default(),
+        disjunctions: FxHashMap::default(),
+        relations: FxHashMap::default(),
+        variables: FxHashMap::default(),
+        span: Span::default(),
+        terms: 0,
+        work: 0,
+        next_check: 0,
+    };
+    match grounder.model() {
+        Ok(()) => {}
+        // An unknown has no value to take, or the objective never has one.
+        Err(Stop::Absent) => {
+            let origin = grounder.flat.origins.len() - 1;
+            grounder.flat.constraints.push((Constraint::Clause(Vec::new()), origin));
+        }
+        Err(Stop::Halt(halt)) => return Err(halt),
+    }
+    Ok((grounder.flat, grounder.unknowns))
+}
+
+impl Grounder<'_> {
+    fn model(&mut self) -> Grounded<()> {
+        let program = self.program;
+        for definition in &program.definitions {
+            let known = |value| Some((Symbol::Known(value), Vec::new()));
+            let kept = match definition {
+                Definition::Given(index) => known(self.board.given(*index)),
+                Definition::Param(index) => known(self.board.param(*index)),
+                Definition::Let(term) => {
+                    self.begin("let".into(), term.span);
+                    self.keep(|grounder| grounder.evaluate(term))?
+                }
+                Definition::Find(find) => {
+                    self.begin(find.name.clone(), find.span);
+                    Some((self.find(find)?, Vec::new()))
+                }
+            };
+            self.defined.push(kept);
+        }
+        program.rules.iter().try_for_each(|rule| self.rule(rule))?;
+        program.objective.iter().try_for_each(|(sense, term)| self.objective(*sense, term))
+    }
+
+    fn objective(&mut self, sense: Sense, term: &Term) -> Grounded<()> {
+        self.begin("objective".into(), term.span);
+        let value = self.evaluate(term)?;
+        std::mem::take(&mut self.needs).into_iter().try_for_each(|need| self.require([need]))?;
+        let value = self.linear(&value)?;
+        let cost = self.combine([(&value, sense.sign())])?;
+        self.flat.objective = Some(Objective { cost, sense, origin: self.flat.origins.len() - 1 });
+        Ok(())
+    }
+
+    /// Starts a statement, or a binding of one. What is written from now on comes from it.
+    fn begin(&mut self, name: Arc<str>, span: Span) {
+        let binding = self.locals.iter().filter_map(Symbol::known).cloned().collect();
+        self.flat.origins.push(Origin { name, span, binding });
+        self.span = span;
+    }
+
+    fn add(&mut self, constraint: Constraint) -> Grounded<()> {
+        self.grow(match &constraint {
+            Constraint::Clause(lits) => lits.len(),
+            Constraint::Linear { sum, .. } => sum.terms.len(),
+            Constraint::Distinct(vars) => vars.len(),
+            Constraint::Sequence(sequence) => sequence.numbers.len() + sequence.arcs().count(),
+            Constraint::Trail(trail) => trail.graph.points.len() + trail.graph.edges.len(),
+            Constraint::Connected(network) => network.present.len() + network.graph.edges.len(),
+        })?;
+        self.flat.constraints.push((constraint, self.flat.origins.len() - 1));
+        Ok(())
+    }
+
+    fn new_var(&mut self, domain: Domain) -> Grounded<Var> {
+        self.grow(0)?;
+        Ok(self.flat.new_var(domain))
+    }
+
+    fn grow(&mut self, terms: usize) -> Grounded<()> {
+        self.terms += terms + OVERHEAD;
+        if self.terms > MOST_TERMS {
+            let origin = self.flat.origins.len() - 1;
+            let cause = format!("this takes the flat model past the limit of {MOST_TERMS} terms");
+            let help = "use smaller domains, or a global such as `distinct`";
+            return Err(Stop::Halt(self.flat.refuse(origin, &cause, help)));
+        }
+        self.spend(terms + 1)
+    }
+
+    /// Counts work done, and looks at the budget after each stretch of it.
+    fn spend(&mut self, work: usize) -> Grounded<()> {
+        self.work += work;
+        if self.work >= self.next_check {
+            self.next_check = self.work + 4096;
+            self.budget.check()?;
+            self.budget.afford(self.terms * BYTES_A_TERM)?;
+        }
+        Ok(())
+    }
+
+    /// Accepts a set or list of this many members.
+    fn allow(&mut self, members: usize) -> Grounded<()> {
+        if members > MOST_MEMBERS {
+            return Err(self.mistake(format!(
+                "this has more than {MOST_MEMBERS} members, which is the limit"
+            )));
+        }
+        self.budget.afford((self.terms + members) * BYTES_A_TERM)?;
+        self.spend(1)
+    }
+
+    fn mistake(&self, cause: impl Into<String>) -> Stop {
+        Stop::Halt(self.program.source.error(self.span, cause).into())
+    }
+
+    fn mistake_with(&self, cause: &str, help: &str) -> Stop {
+        Stop::Halt(self.program.source.error(self.span, cause).help(help).into())
+    }
+
+    /// A value that does not exist is the user's mistake, unless an unknown guards it.
+    fn missing(&self, cause: impl FnOnce() -> String) -> Stop {
+        if self.guards.is_empty() { self.mistake(cause()) } else { Stop::Absent }
+    }
+
+    fn overflow(&self) -> Stop {
+        self.mistake("this can overflow 64 bits")
+    }
+}

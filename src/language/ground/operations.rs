@@ -1,0 +1,97 @@
+//! One operation on evaluated operands.
+
+use itertools::Itertools;
+
+use super::{Grounded, Grounder, Symbol};
+use crate::flat::Lit;
+use crate::grid::Cell;
+use crate::language::program::{Comparison, Op};
+use crate::record::Value;
+
+impl Grounder<'_> {
+    pub(super) fn apply(&mut self, op: Op, operands: &[Symbol]) -> Grounded {
+        let is_certain = operands.iter().all(Symbol::is_known);
+        let truth = |lit: Grounded<Lit>| Ok(Symbol::truth(lit?, is_certain));
+        let unless = |wanted: bool, lit: Lit| if wanted { lit } else { !lit };
+        match (op, operands) {
+            (Op::Not, [inner]) => truth(self.lit(inner).map(|lit| !lit)),
+            (Op::Compare(how), [a, b]) => truth(self.compare(how, a, b)),
+            (Op::In(wanted), [member, members]) => {
+                truth(self.contains(members, member).map(|lit| unless(wanted, lit)))
+            }
+            (Op::Between(wanted), [member, least, most]) => {
+                truth(self.between(member, least, most).map(|lit| unless(wanted, lit)))
+            }
+            (Op::Any | Op::All, [members]) => {
+                // `all` says that no member is a counterexample.
+                let witnesses = self.witnesses(members, op == Op::Any)?;
+                truth(self.or(witnesses).map(|any| unless(op == Op::Any, any)))
+            }
+            (Op::Global(global), _) => truth(self.global(global, operands)),
+
+            (Op::Add | Op::Subtract | Op::Multiply | Op::Divide | Op::Remainder, [a, b]) => {
+                self.arithmetic(op, a, b)
+            }
+            (Op::Abs, [number]) => self.abs(number),
+            (Op::Size, [members]) => self.size(members),
+            (Op::Sum, [members]) => self.sum(members),
+            (Op::Min | Op::Max, [members]) => self.extreme(members, op == Op::Min),
+
+            (Op::Range, [least, most]) => self.range(least, most),
+            (Op::List, _) => {
+                Ok(Symbol::list(operands.iter().map(|m| (m.clone(), Lit::TRUE)).collect(), true))
+            }
+            (Op::Set, [list]) => self.to_set(list),
+            (Op::Union | Op::Difference | Op::Intersection, [a, b]) => self.on_sets(op, a, b),
+            (Op::Concatenate, [a, b]) => {
+                self.allow(a.capacity() + b.capacity())?;
+                let is_certain = a.has_known_length() && b.has_known_length();
+                Ok(Symbol::list(a.members().chain(b.members()).collect(), is_certain))
+            }
+            (Op::Keys, [map]) => Ok(Value::Set(map.keys().clone()).into()),
+            (Op::Values, [map]) => Ok(map.values()),
+            (Op::At, [map, key]) => self.at(map, key),
+            (Op::Select, [map, keys]) => self.select(map, keys),
+            (Op::Nth, [list, position]) => self.nth(list, position),
+            (Op::First | Op::Last, [members]) => self.end(members, op == Op::First),
+
+            _ => self.by_cases(operands, &mut |grounder, values| grounder.on_known(op, values)),
+        }
+    }
+
+    /// The operations that are only ever applied to known values, one case at a time.
+    fn on_known(&mut self, op: Op, operands: &[Value]) -> Grounded {
+        let pair = |cell: Option<Cell>| cell.map(Value::Pair).ok_or_else(|| self.overflow());
+        Ok(Symbol::Known(match (op, operands) {
+            (Op::Pair, [row, column]) => Value::Pair(Cell::new(row.int(), column.int())),
+            (Op::Shift, [cell, step]) => pair(cell.cell().plus(step.cell()))?,
+            (Op::Scale, [factor, step]) => pair(step.cell().times(factor.int()))?,
+            (Op::Corner, [cell]) => Value::Corner(cell.cell()),
+            (Op::Link, [a, b]) => Value::link(a.clone(), b.clone()),
+            (Op::Ends, [link]) => Value::Set(link.members().iter().dedup().cloned().collect()),
+            (Op::Part(index), [whole]) => whole.part(index),
+            (Op::Grid(word), _) => {
+                let value =
+                    self.board.word(word, operands).map_err(|cause| self.missing(|| cause))?;
+                self.spend(1)?;
+                value
+            }
+            _ => unreachable!("{op:?} is never applied to {operands:?}"),
+        }))
+    }
+
+    fn between(&mut self, member: &Symbol, least: &Symbol, most: &Symbol) -> Grounded<Lit> {
+        let above = self.compare(Comparison::AtMost, least, member)?;
+        let below = self.compare(Comparison::AtMost, member, most)?;
+        self.and([above, below])
+    }
+
+    /// For each member, the condition that it is present and is `wanted`.
+    pub(super) fn witnesses(&mut self, members: &Symbol, wanted: bool) -> Grounded<Vec<Lit>> {
+        let witness = |(member, present): (Symbol, Lit)| {
+            let holds = self.lit(&member)?;
+            self.and([present, if wanted { holds } else { !holds }])
+        };
+        members.members().map(witness).collect()
+    }
+}

@@ -1,0 +1,125 @@
+//! Rules to constraints.
+//!
+//! A condition that must hold needs no literal of its own. So its outer `and`s, `or`s and `all`s are
+//! taken apart, and what they lead to is imposed directly, under the guards collected on the way.
+
+use super::{Grounded, Grounder, Symbol};
+use crate::flat::Lit;
+use crate::language::program::{Clause, Node, Op, Rule, Term};
+
+/// What a posted condition is known to be, as a truth value to guard what comes after it. Where it
+/// is not known it has just been required, so the guard is true.
+fn outcome(known: Option<bool>) -> Symbol {
+    Symbol::truth(Lit::constant(known != Some(false)), known.is_some())
+}
+
+/// The condition's value, if no unknown is involved in it.
+type Posted = Grounded<Option<bool>>;
+
+impl Grounder<'_> {
+    pub(super) fn rule(&mut self, rule: &Rule) -> Grounded<()> {
+        self.begin(rule.name.clone(), rule.span);
+        let post = |grounder: &mut Self| {
+            grounder.post_each(&rule.clauses, &mut |grounder| {
+                if !rule.clauses.is_empty() {
+                    grounder.grow(grounder.locals.len())?;
+                    grounder.begin(rule.name.clone(), rule.span);
+                }
+                grounder.post(&rule.body)
+            })
+        };
+        self.require_to_exist(post).map(drop)
+    }
+
+    /// Makes the condition hold under the guards in force.
+    fn post(&mut self, condition: &Term) -> Posted {
+        self.require_to_exist(|grounder| grounder.post_parts(condition))
+    }
+
+    /// Runs `post`, and requires every value that it reads to exist.
+    fn require_to_exist(&mut self, post: impl FnOnce(&mut Self) -> Posted) -> Posted {
+        let (known, needs) = self.keep(post)?.unwrap_or_else(|| (None, vec![Lit::FALSE]));
+        needs.iter().try_for_each(|&need| self.require([need]))?;
+        Ok(known.filter(|_| needs.is_empty()))
+    }
+
+    /// Posts `condition` where `test` is `wanted`. Elsewhere the whole has the value `otherwise`.
+    fn post_if(
+        &mut self,
+        test: &Symbol,
+        wanted: bool,
+        condition: &Term,
+        otherwise: bool,
+    ) -> Posted {
+        let known = self.if_it_is(test, wanted, |grounder| grounder.post(condition))?;
+        Ok(known.unwrap_or(Some(otherwise)).filter(|_| test.is_known()))
+    }
+
+    fn post_each(
+        &mut self,
+        clauses: &[Clause],
+        post: &mut dyn FnMut(&mut Self) -> Posted,
+    ) -> Posted {
+        let mut all = Some(true);
+        let is_certain = self.each(clauses, &mut |grounder| {
+            all = all.zip(post(grounder)?).map(|(all, this)| all && this);
+            Ok(())
+        })?;
+        Ok(all.filter(|_| is_certain))
+    }
+
+    fn post_parts(&mut self, condition: &Term) -> Posted {
+        match &condition.node {
+            Node::And(parts) => {
+                let first = outcome(self.post(&parts[0])?);
+                self.post_if(&first, true, &parts[1], false)
+            }
+            Node::Or(parts) => {
+                let first = self.evaluate(&parts[0])?;
+                self.post_if(&first, false, &parts[1], true)
+            }
+            Node::If(parts) => {
+                let test = self.evaluate(&parts[0])?;
+                let then = self.post_if(&test, true, &parts[1], true)?;
+                let otherwise = self.post_if(&test, false, &parts[2], true)?;
+                Ok(then.zip(otherwise).map(|(a, b)| a && b))
+            }
+            Node::Call(function, arguments) => {
+                let body = &self.program.functions[*function];
+                self.call(arguments, |grounder| grounder.post(body))
+            }
+            Node::Apply(op, operands) => match (op, &operands[..]) {
+                (Op::All, [Term { node: Node::For(body, clauses), .. }]) => {
+                    self.post_each(clauses, &mut |grounder| grounder.post(body))
+                }
+                _ => {
+                    let operands = self.evaluate_all(operands)?;
+                    self.span = condition.span;
+                    self.post_operation(*op, &operands)
+                }
+            },
+            _ => self.evaluate(condition).and_then(|truth| self.post_truth(&truth)),
+        }
+    }
+
+    fn post_operation(&mut self, op: Op, operands: &[Symbol]) -> Posted {
+        let is_known = operands.iter().all(Symbol::is_known);
+        match op {
+            Op::Compare(how) if !is_known => {
+                self.require_comparison(how, &operands[0], &operands[1])?
+            }
+            Op::Global(global) if !is_known => self.require_global(global, operands)?,
+            Op::Any if !is_known => {
+                self.witnesses(&operands[0], true).and_then(|lits| self.require(lits))?
+            }
+            _ => return self.apply(op, operands).and_then(|truth| self.post_truth(&truth)),
+        }
+        Ok(None)
+    }
+
+    fn post_truth(&mut self, truth: &Symbol) -> Posted {
+        let holds = self.lit(truth)?;
+        self.require([holds])?;
+        Ok(truth.is_known().then_some(holds == Lit::TRUE))
+    }
+}

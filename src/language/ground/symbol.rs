@@ -1,0 +1,174 @@
+//! Values that may depend on unknowns.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use itertools::Either;
+
+use crate::flat::{Linear, Lit};
+use crate::record::Value;
+
+/// What involves an unknown never becomes `Known`, even if it turns out to be constant. Whether a
+/// missing value is a mistake therefore does not depend on how much the grounder simplifies.
+#[derive(Clone, Debug)]
+pub(super) enum Symbol {
+    Known(Value),
+    Truth(Lit),
+    Number(Rc<Linear>),
+    /// Exactly one of the conditions holds. The values ascend, and none is a collection.
+    Choice(Rc<[(Value, Lit)]>),
+    /// The values that may be members, ascending, each with the condition that it is.
+    Set(Rc<[(Value, Lit)]>),
+    /// The list of those members whose conditions hold. If it `is_certain`, they all do.
+    List {
+        members: Rc<[(Symbol, Lit)]>,
+        is_certain: bool,
+    },
+    Map(Arc<[Value]>, Rc<[Symbol]>),
+}
+
+impl From<Value> for Symbol {
+    fn from(value: Value) -> Self {
+        Self::Known(value)
+    }
+}
+
+impl From<Linear> for Symbol {
+    fn from(sum: Linear) -> Self {
+        Self::Number(Rc::new(sum))
+    }
+}
+
+impl Symbol {
+    pub(super) fn known(&self) -> Option<&Value> {
+        match self {
+            Self::Known(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_known(&self) -> bool {
+        self.known().is_some()
+    }
+
+    pub(super) fn is_number(&self) -> bool {
+        matches!(self, Self::Known(Value::Int(_)) | Self::Truth(_) | Self::Number(_))
+    }
+
+    pub(super) fn is_set(&self) -> bool {
+        matches!(self, Self::Known(Value::Set(_)) | Self::Set(_))
+    }
+
+    pub(super) fn is_list(&self) -> bool {
+        matches!(self, Self::Known(Value::List(_)) | Self::List { .. })
+    }
+
+    pub(super) fn is_map(&self) -> bool {
+        matches!(self, Self::Known(Value::Map(_)) | Self::Map(..))
+    }
+
+    /// How many members a set or list can have.
+    pub(super) fn capacity(&self) -> usize {
+        match self {
+            Self::Set(members) => members.len(),
+            Self::List { members, .. } => members.len(),
+            Self::Known(value) => value.members().len(),
+            other => unreachable!("{other:?} is not a collection"),
+        }
+    }
+
+    /// One possible member of a set or list, with the condition that it is one.
+    pub(super) fn member(&self, at: usize) -> (Self, Lit) {
+        match self {
+            Self::Set(members) => (members[at].0.clone().into(), members[at].1),
+            Self::List { members, .. } => members[at].clone(),
+            Self::Known(value) => (value.members()[at].clone().into(), Lit::TRUE),
+            other => unreachable!("{other:?} is not a collection"),
+        }
+    }
+
+    pub(super) fn members(&self) -> impl Iterator<Item = (Self, Lit)> + Clone {
+        (0..self.capacity()).map(|at| self.member(at))
+    }
+
+    /// Whether it is known which members a list has, though their values may not be.
+    pub(super) fn has_known_length(&self) -> bool {
+        !matches!(self, Self::Set(_) | Self::List { is_certain: false, .. })
+    }
+
+    /// The possible members of a set.
+    pub(super) fn candidates(&self) -> impl Iterator<Item = (&Value, Lit)> + Clone {
+        match self {
+            Self::Set(members) => Either::Left(members.iter().map(|(value, lit)| (value, *lit))),
+            Self::Known(Value::Set(members)) => {
+                Either::Right(members.iter().map(|value| (value, Lit::TRUE)))
+            }
+            other => unreachable!("{other:?} is not a set"),
+        }
+    }
+
+    /// The condition that a set holds `value`, or that a choice is it.
+    pub(super) fn has(&self, value: &Value) -> Lit {
+        match self {
+            Self::Set(entries) | Self::Choice(entries) => entries
+                .binary_search_by(|entry| entry.0.cmp(value))
+                .map_or(Lit::FALSE, |at| entries[at].1),
+            Self::Known(Value::Set(members)) => Lit::constant(members.binary_search(value).is_ok()),
+            other => unreachable!("{other:?} is not a set"),
+        }
+    }
+
+    pub(super) fn keys(&self) -> &Arc<[Value]> {
+        match self {
+            Self::Map(keys, _) => keys,
+            Self::Known(map) => &map.as_map().keys,
+            other => unreachable!("{other:?} is not a map"),
+        }
+    }
+
+    /// A map's value at the key that is in this position.
+    pub(super) fn value_at(&self, position: usize) -> Self {
+        match self {
+            Self::Map(_, values) => values[position].clone(),
+            Self::Known(map) => map.as_map().values[position].clone().into(),
+            other => unreachable!("{other:?} is not a map"),
+        }
+    }
+
+    /// A map's values, as a list.
+    pub(super) fn values(&self) -> Self {
+        match self {
+            Self::Known(map) => Value::List(map.as_map().values.clone()).into(),
+            _ => Self::list(
+                (0..self.keys().len()).map(|at| (self.value_at(at), Lit::TRUE)).collect(),
+                true,
+            ),
+        }
+    }
+
+    /// A list, which is known if `is_certain` and all its members are.
+    pub(super) fn list(mut members: Vec<(Self, Lit)>, is_certain: bool) -> Self {
+        members.retain(|(_, lit)| *lit != Lit::FALSE);
+        if is_certain && members.iter().all(|(member, _)| member.is_known()) {
+            return Value::List(
+                members.iter().filter_map(|(member, _)| member.known()).cloned().collect(),
+            )
+            .into();
+        }
+        Self::List { members: members.into(), is_certain }
+    }
+
+    /// A set of ascending members, which is known if `is_certain`.
+    pub(super) fn set(members: impl IntoIterator<Item = (Value, Lit)>, is_certain: bool) -> Self {
+        let members = members.into_iter().filter(|(_, lit)| *lit != Lit::FALSE);
+        match is_certain {
+            true => Value::Set(members.map(|(value, _)| value).collect()).into(),
+            false => Self::Set(members.collect()),
+        }
+    }
+
+    /// A truth value, which is known if `is_certain`.
+    pub(super) fn truth(lit: Lit, is_certain: bool) -> Self {
+        if is_certain { Self::Known((lit == Lit::TRUE).into()) } else { Self::Truth(lit) }
+    }
+}

@@ -1,0 +1,170 @@
+//! The variables of each `find`, and the way back from their values to the user's.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::{Grounded, Grounder, Stop, Symbol};
+use crate::flat::{self, Label, Lit, Var};
+use crate::language::program::{Domain, Find, Node, Op, Term};
+use crate::record::Value;
+
+#[derive(Debug, Default)]
+pub(crate) struct Unknowns(Vec<(Arc<str>, Unknown)>);
+
+#[derive(Debug)]
+enum Unknown {
+    Number(Var),
+    /// The variable is a position among the values, from 0.
+    Member(Var, Arc<[Value]>),
+    Subset(Vec<(Value, Lit)>),
+    Map(Arc<[Value]>, Vec<Unknown>),
+}
+
+/// A domain with its sets evaluated.
+enum Range {
+    /// `None` if there are none.
+    Numbers(Option<flat::Domain>),
+    Members(Arc<[Value]>),
+    Subsets(Arc<[Value]>),
+    Maps(Arc<[Value]>, Box<Range>),
+}
+
+impl Unknowns {
+    /// The value of each `find`, given the value of each flat variable.
+    pub(crate) fn decode(&self, values: &[i64]) -> Vec<Value> {
+        self.0.iter().map(|(_, unknown)| unknown.decode(values)).collect()
+    }
+
+    pub(crate) fn labels(&self) -> Vec<Label<'_>> {
+        let mut labels = Vec::new();
+        self.0.iter().for_each(|(name, unknown)| unknown.label(name, &[], &mut labels));
+        labels
+    }
+}
+
+impl Unknown {
+    fn decode(&self, values: &[i64]) -> Value {
+        match self {
+            Self::Number(var) => Value::Int(values[var.index()]),
+            Self::Member(var, members) => members[values[var.index()] as usize].clone(),
+            Self::Subset(members) => Value::Set(
+                members
+                    .iter()
+                    .filter(|(_, lit)| lit.holds(values))
+                    .map(|(member, _)| member.clone())
+                    .collect(),
+            ),
+            Self::Map(keys, parts) => {
+                Value::map(keys.clone(), parts.iter().map(|part| part.decode(values)).collect())
+            }
+        }
+    }
+
+    fn label<'a>(&'a self, name: &'a str, keys: &[&'a Value], labels: &mut Vec<Label<'a>>) {
+        let label = |var, keys, members| Label { var, name, keys, members };
+        let within = |key: &'a Value| [keys, &[key]].concat();
+        match self {
+            Self::Number(var) => labels.push(label(*var, keys.to_vec(), None)),
+            Self::Member(var, members) => labels.push(label(*var, keys.to_vec(), Some(members))),
+            Self::Subset(members) => {
+                labels.extend(
+                    members.iter().map(|(member, lit)| label(lit.var, within(member), None)),
+                );
+            }
+            Self::Map(own, parts) => {
+                own.iter()
+                    .zip(parts)
+                    .for_each(|(key, part)| part.label(name, &within(key), labels));
+            }
+        }
+    }
+}
+
+impl Grounder<'_> {
+    /// `Absent` if the unknown has no value to take.
+    pub(super) fn find(&mut self, find: &Find) -> Grounded {
+        let range = self.domain(&find.domain)?;
+        let (unknown, symbol) = self.unknown(&range)?;
+        self.unknowns.0.push((find.name.clone(), unknown));
+        Ok(symbol)
+    }
+
+    fn known(&mut self, term: &Term) -> Grounded<Value> {
+        if let Some((Symbol::Known(value), _)) = self.keep(|grounder| grounder.evaluate(term))? {
+            return Ok(value);
+        }
+        self.span = term.span;
+        Err(self.mistake_with(
+            "a domain must be known before solving",
+            "take a larger one, and narrow it with a rule",
+        ))
+    }
+
+    fn known_set(&mut self, term: &Term) -> Grounded<Arc<[Value]>> {
+        match self.known(term)? {
+            Value::Set(members) => Ok(members),
+            other => unreachable!("{other} is not a set"),
+        }
+    }
+
+    fn domain(&mut self, domain: &Domain) -> Grounded<Range> {
+        Ok(match domain {
+            Domain::Member(Term { node: Node::Apply(Op::Range, ends), .. }) => {
+                let (least, most) = (self.known(&ends[0])?.int(), self.known(&ends[1])?.int());
+                Range::Numbers((least <= most).then(|| flat::Domain::range(least, most)))
+            }
+            Domain::Member(set) => match self.known_set(set)? {
+                members if members.iter().any(|member| !matches!(member, Value::Int(_))) => {
+                    Range::Members(members)
+                }
+                numbers => {
+                    Range::Numbers(flat::Domain::of(numbers.iter().map(Value::int).collect()))
+                }
+            },
+            Domain::Subset(set) => Range::Subsets(self.known_set(set)?),
+            Domain::Map(keys, values) => {
+                Range::Maps(self.known_set(keys)?, Box::new(self.domain(values)?))
+            }
+        })
+    }
+
+    fn decision(&mut self, domain: flat::Domain) -> Grounded<Var> {
+        let var = self.new_var(domain)?;
+        self.flat.decisions.push(var);
+        Ok(var)
+    }
+
+    fn unknown(&mut self, range: &Range) -> Grounded<(Unknown, Symbol)> {
+        match range {
+            Range::Numbers(domain) => {
+                let var = self.decision(domain.clone().ok_or(Stop::Absent)?)?;
+                Ok((Unknown::Number(var), self.value_of(var).into()))
+            }
+            Range::Members(members) => {
+                self.grow(members.len())?;
+                let var = self.decision(flat::Domain::range(0, members.len() as i64 - 1))?;
+                let cases = (0..)
+                    .zip(members.iter())
+                    .map(|(at, member)| (member.clone().into(), self.flat.is(var, at)));
+                Ok((Unknown::Member(var, members.clone()), self.merge(cases.collect())?))
+            }
+            Range::Subsets(members) => {
+                let member = |member: &Value| {
+                    let var = self.decision(flat::Domain::range(0, 1))?;
+                    Ok((member.clone(), self.flat.is(var, 1)))
+                };
+                let members = members.iter().map(member).collect::<Grounded<Vec<_>>>()?;
+                Ok((Unknown::Subset(members.clone()), Symbol::set(members, false)))
+            }
+            Range::Maps(keys, values) => {
+                let parts: Vec<_> = keys.iter().map(|_| self.unknown(values)).try_collect()?;
+                let (unknowns, symbols): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
+                Ok((
+                    Unknown::Map(keys.clone(), unknowns),
+                    Symbol::Map(keys.clone(), symbols.into()),
+                ))
+            }
+        }
+    }
+}

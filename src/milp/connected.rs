@@ -1,0 +1,58 @@
+//! `connected`: the present points form one piece.
+
+use itertools::Itertools;
+
+use super::formulation::Formulation;
+use super::graphs::Marked;
+use super::lowering::{Cuts, Lowering};
+use super::program::{Program, total};
+use crate::flat::Network;
+
+/// A piece this small gets a cut for each of its points, and a larger one for a single point.
+const SMALL_PIECE: usize = 8;
+
+pub(super) fn lower<'a>(
+    lowering: &mut Lowering<'a>,
+    Network { graph, present }: &'a Network,
+    formulation: Formulation,
+) {
+    let marked = Marked {
+        graph,
+        y: present.iter().map(|&lit| lowering.lit(lit)).collect(),
+        x: graph.edges.iter().map(|edge| lowering.lit(edge.chosen)).collect(),
+        incidence: graph.incidence(),
+    };
+    match formulation {
+        Formulation::Cuts => {
+            lowering.cuts.push((Box::new(Separators(marked)), lowering.program.origin))
+        }
+        _ => marked.flow(&mut lowering.program, None),
+    }
+}
+
+struct Separators<'a>(Marked<'a>);
+
+impl Cuts for Separators<'_> {
+    /// If i in the piece S and j outside it are both present, something leads out of S:
+    /// Σ exits(S) ≥ y_i + y_j − 1. An exit is the absent point beyond an edge, or else that edge.
+    fn separate(&self, point: &[f64], program: &mut Program) {
+        let Self(marked @ Marked { x, y, incidence, .. }) = self;
+        let (pieces, piece_of) = marked.pieces(point);
+        for (own, piece) in pieces.iter().enumerate() {
+            let leaving = piece
+                .iter()
+                .flat_map(|&inside| &incidence[inside])
+                .filter(|&&(_, to)| piece_of[to] != Some(own));
+            let (unchosen, absent): (Vec<_>, Vec<_>) =
+                leaving.partition(|&&(_, to)| piece_of[to].is_some());
+            let exits = total(unchosen.into_iter().map(|(edge, _)| &x[edge]))
+                + total(absent.into_iter().map(|(_, to)| to).unique().map(|to| &y[to]));
+            let best = [marked.representative(piece)];
+            let insiders =
+                if piece.len() <= SMALL_PIECE && !y[best[0]].is(1.0) { piece } else { &best[..] };
+            for (&i, j) in insiders.iter().cartesian_product(marked.strangers(&pieces, own)) {
+                program.at_most("separator", total([&y[i], &y[j]]) - 1.0, &exits);
+            }
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! A program as an LP or MPS file, for any other solver to read.
+
+use std::fmt::{self, Write};
+
+use super::formulation::Formulation;
+use super::lowering::Lowering;
+use super::names;
+use super::program::{Col, Meaning, Program, Sum};
+use crate::budget::Budget;
+use crate::error::printable;
+use crate::flat::{Flat, Label, Sense};
+use crate::record::Halt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FileFormat {
+    Lp,
+    Mps,
+}
+
+/// The whole model in one program, under `notes` as comments. Where the formulation is `cuts`, which
+/// needs a solver in the loop, `flow` is written in its place.
+pub(crate) fn export(
+    flat: &Flat,
+    labels: &[Label<'_>],
+    formulation: Option<Formulation>,
+    format: FileFormat,
+    notes: &[String],
+    budget: Budget<'_>,
+) -> Result<String, Halt> {
+    let mut lowering = Lowering::new(flat, formulation, true, budget)?;
+    // Every unknown is in the file, even one that is fixed or free, so that a solution can be read.
+    if !lowering.program.is_contradictory {
+        for &var in &flat.decisions {
+            if !lowering.has_binaries(var) && lowering.value(var).terms.is_empty() {
+                lowering.integer(var);
+            }
+        }
+    }
+    let mut program = lowering.program;
+    if program.columns.is_empty() {
+        program.column(Meaning::Helper("nothing", [None, None]), 0.0, 0.0, true);
+    }
+    let sense = flat.objective.as_ref().map_or(Sense::Minimize, |objective| objective.sense);
+    let file = File {
+        objective: (&program.cost * sense.sign() as f64).tidy(),
+        columns: names::columns(&program, flat, labels),
+        rows: names::rows(&program, flat),
+        program,
+        sense,
+    };
+    let comment = if format == FileFormat::Lp { '\\' } else { '*' };
+    let mut text: String =
+        notes.iter().map(|note| format!("{comment} {}\n", printable(note))).collect();
+    let written = if format == FileFormat::Lp { file.lp(&mut text) } else { file.mps(&mut text) };
+    written.expect("a string takes any text");
+    Ok(text)
+}
+
+struct File {
+    program: Program,
+    sense: Sense,
+    objective: Sum,
+    columns: Vec<String>,
+    rows: Vec<String>,
+}
+
+impl File {
+    fn lp(&self, out: &mut String) -> fmt::Result {
+        writeln!(out, "{}", if self.sense == Sense::Minimize { "Minimize" } else { "Maximize" })?;
+        self.lp_terms(out, "objective", &self.objective.terms)?;
+        if self.objective.constant != 0.0 {
+            write!(out, " {:+}", self.objective.constant)?;
+        }
+        writeln!(out, "\nSubject To")?;
+        for (row, name) in self.program.rows.iter().zip(&self.rows) {
+            self.lp_terms(out, name, &row.terms)?;
+            writeln!(out, " {} {}", if row.is_equation { "=" } else { "<=" }, row.limit)?;
+        }
+        writeln!(out, "Bounds")?;
+        let columns = self.program.columns.iter().zip(&self.columns);
+        columns.clone().try_for_each(|(column, name)| {
+            writeln!(out, " {} <= {name} <= {}", column.min, column.max)
+        })?;
+        writeln!(out, "Generals")?;
+        columns
+            .filter(|(column, _)| column.is_integer)
+            .try_for_each(|(_, name)| writeln!(out, " {name}"))?;
+        writeln!(out, "End")
+    }
+
+    fn lp_terms(&self, out: &mut String, name: &str, terms: &[(Col, f64)]) -> fmt::Result {
+        write!(out, " {name}:")?;
+        // The format has no empty sum, and some readers take no long lines.
+        let terms = if terms.is_empty() { &[(Col(0), 0.0)] } else { terms };
+        for (at, (col, factor)) in terms.iter().enumerate() {
+            let fold = if at > 0 && at % 4 == 0 { "\n  " } else { "" };
+            write!(out, "{fold} {factor:+} {}", self.columns[col.0])?;
+        }
+        Ok(())
+    }
+
+    fn mps(&self, out: &mut String) -> fmt::Result {
+        writeln!(out, "NAME gridwright")?;
+        if self.sense == Sense::Maximize {
+            writeln!(out, "OBJSENSE\n    MAX")?;
+        }
+        writeln!(out, "ROWS\n N  objective")?;
+        let rows = self.program.rows.iter().zip(&self.rows);
+        rows.clone().try_for_each(|(row, name)| {
+            writeln!(out, " {}  {name}", if row.is_equation { 'E' } else { 'L' })
+        })?;
+        self.mps_columns(out)?;
+        writeln!(out, "RHS")?;
+        if self.objective.constant != 0.0 {
+            writeln!(out, "    RHS objective {}", -self.objective.constant)?;
+        }
+        rows.filter(|(row, _)| row.limit != 0.0)
+            .try_for_each(|(row, name)| writeln!(out, "    RHS {name} {}", row.limit))?;
+        writeln!(out, "BOUNDS")?;
+        for (column, name) in self.program.columns.iter().zip(&self.columns) {
+            writeln!(out, " LO BOUND {name} {}\n UP BOUND {name} {}", column.min, column.max)?;
+        }
+        writeln!(out, "ENDATA")
+    }
+
+    fn mps_columns(&self, out: &mut String) -> fmt::Result {
+        let mut entries = vec![Vec::new(); self.columns.len()];
+        let rows =
+            self.program.rows.iter().zip(&self.rows).map(|(row, name)| (name.as_str(), &row.terms));
+        for (name, terms) in [("objective", &self.objective.terms)].into_iter().chain(rows) {
+            terms.iter().for_each(|&(col, factor)| entries[col.0].push((name, factor)));
+        }
+        writeln!(out, "COLUMNS")?;
+        let mut in_integers = false;
+        for ((column, name), entries) in
+            self.program.columns.iter().zip(&self.columns).zip(&entries)
+        {
+            if std::mem::replace(&mut in_integers, column.is_integer) != column.is_integer {
+                writeln!(
+                    out,
+                    "    MARKER 'MARKER' '{}'",
+                    if in_integers { "INTORG" } else { "INTEND" }
+                )?;
+            }
+            // A column exists only by its entries.
+            let entries = if entries.is_empty() { &[("objective", 0.0)] } else { &entries[..] };
+            entries
+                .iter()
+                .try_for_each(|(row, factor)| writeln!(out, "    {name} {row} {factor}"))?;
+        }
+        if in_integers { writeln!(out, "    MARKER 'MARKER' 'INTEND'") } else { Ok(()) }
+    }
+}

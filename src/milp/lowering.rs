@@ -1,0 +1,233 @@
+//! A flat model to a program: which columns stand for each variable, and the way back.
+//!
+//! Columns are made when first needed. A variable with two values is one binary. One that is asked
+//! about by value gets a binary for each value. One that is only added up is an integer column.
+
+use super::formulation::Formulation;
+use super::narrow::{Domains, narrow};
+use super::program::{Col, Meaning, Program, Sum, total};
+use super::{connected, distinct, linear, sequence, trail};
+use crate::budget::Budget;
+use crate::flat::{Atom, Constraint, Flat, Global, Linear, Lit, Var};
+use crate::record::{Halt, Value};
+
+/// Rows that are added only once a solution breaks them.
+pub(super) trait Cuts {
+    /// Adds rows that cut off the point, if it is not a solution.
+    fn separate(&self, point: &[f64], program: &mut Program);
+}
+
+pub(super) struct Lowering<'a> {
+    pub(super) flat: &'a Flat,
+    pub(super) budget: Budget<'a>,
+    pub(super) domains: Domains,
+    pub(super) program: Program,
+    /// Each with its origin.
+    pub(super) cuts: Vec<(Box<dyn Cuts + 'a>, usize)>,
+    /// The numbers of each `sequence` that is written with arcs, and those arcs.
+    pub(super) paths: Vec<(&'a [Var], Vec<Col>)>,
+    /// The first of a variable's binaries, which follow each other in order of value.
+    binaries: Vec<Option<Col>>,
+    integers: Vec<Option<Col>>,
+}
+
+impl<'a> Lowering<'a> {
+    /// With `compact`, `flow` stands in for `cuts`, so that the first program is the whole model.
+    pub(super) fn new(
+        flat: &'a Flat,
+        wanted: Option<Formulation>,
+        compact: bool,
+        budget: Budget<'a>,
+    ) -> Result<Self, Halt> {
+        let chosen = |global| match Formulation::chosen(wanted, global) {
+            Formulation::Cuts if compact => Formulation::Flow,
+            chosen => chosen,
+        };
+        let narrowed = narrow(flat, chosen(Global::Sequence) != Formulation::Assignment, budget)?;
+        let refuted = narrowed.as_ref().err().copied();
+        let mut lowering = Self {
+            flat,
+            budget,
+            domains: narrowed.unwrap_or_else(|_| Domains::as_declared(flat)),
+            program: Program::default(),
+            cuts: Vec::new(),
+            paths: Vec::new(),
+            binaries: vec![None; flat.domains.len()],
+            integers: vec![None; flat.domains.len()],
+        };
+        if let Some(origin) = refuted {
+            lowering.program.origin = origin;
+            lowering.program.at_most("impossible", 1.0, 0.0);
+            return Ok(lowering);
+        }
+        // Sums come last, so that they use the binaries of a variable that has them.
+        let is_sum = |(constraint, _): &&(Constraint, usize)| {
+            matches!(constraint, Constraint::Linear { .. })
+        };
+        let (sums, others): (Vec<_>, Vec<_>) = flat.constraints.iter().partition(is_sum);
+        for (at, (constraint, origin)) in others.into_iter().chain(sums).enumerate() {
+            lowering.program.origin = *origin;
+            if at % 256 == 0 {
+                lowering.check_budget()?;
+            }
+            lowering.constraint(constraint, chosen)?;
+        }
+        if let Some(objective) = &flat.objective {
+            lowering.program.origin = objective.origin;
+            lowering.program.cost = linear::exact(&mut lowering, &objective.cost)?.tidy();
+        }
+        lowering.check_budget()?;
+        Ok(lowering)
+    }
+
+    fn constraint(
+        &mut self,
+        constraint: &'a Constraint,
+        chosen: impl Fn(Global) -> Formulation,
+    ) -> Result<(), Halt> {
+        match constraint {
+            Constraint::Clause(lits) => linear::clause(self, lits),
+            Constraint::Linear { when, sum, relation } => {
+                linear::relation(self, *when, sum, *relation)?
+            }
+            Constraint::Distinct(vars) => distinct::assignment(self, vars),
+            Constraint::Sequence(numbers) => {
+                sequence::lower(self, numbers, chosen(Global::Sequence))?
+            }
+            Constraint::Trail(links) => trail::lower(self, links, chosen(Global::Loop)),
+            Constraint::Connected(network) => {
+                connected::lower(self, network, chosen(Global::Connected))
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn check_budget(&self) -> Result<(), Halt> {
+        self.budget.check()?;
+        Ok(self.budget.afford(self.program.bytes())?)
+    }
+
+    /// 1 if `var = value`, else 0.
+    pub(super) fn is(&mut self, var: Var, value: i64) -> Sum {
+        let domain = self.domains.of(var);
+        match (domain.position(value), domain.size()) {
+            (None, _) => 0.0.into(),
+            (Some(_), 1) => 1.0.into(),
+            (Some(0), 2) => Sum::from(1.0) - self.binaries(var),
+            (Some(_), 2) => self.binaries(var).into(),
+            (Some(position), _) => Col(self.binaries(var).0 + position).into(),
+        }
+    }
+
+    pub(super) fn lit(&mut self, lit: Lit) -> Sum {
+        let is_equal = self.is(lit.var, lit.value);
+        if lit.is_equal { is_equal } else { Sum::from(1.0) - is_equal }
+    }
+
+    pub(super) fn has_binaries(&self, var: Var) -> bool {
+        self.binaries[var.index()].is_some()
+    }
+
+    pub(super) fn value(&mut self, var: Var) -> Sum {
+        let domain = self.domains.of(var);
+        match self.integers[var.index()] {
+            Some(integer) => integer.into(),
+            None if domain.size() <= 2 || domain.has_gaps() || self.has_binaries(var) => {
+                self.weighted(var)
+            }
+            None => self.integer(var).into(),
+        }
+    }
+
+    pub(super) fn sum(&mut self, sum: &Linear) -> Sum {
+        let term = |&(atom, factor): &(Atom, i64)| match atom {
+            Atom::Var(var) => self.value(var) * factor as f64,
+            Atom::Is(var, value) => self.is(var, value) * factor as f64,
+        };
+        total(sum.terms.iter().map(term)) + sum.constant as f64
+    }
+
+    /// The variable as a column of its own.
+    pub(super) fn integer(&mut self, var: Var) -> Col {
+        if let Some(integer) = self.integers[var.index()] {
+            return integer;
+        }
+        let domain = self.domains.of(var).clone();
+        let integer = self.program.column(
+            Meaning::Value(var),
+            domain.min() as f64,
+            domain.max() as f64,
+            true,
+        );
+        if domain.has_gaps() || self.has_binaries(var) {
+            let weighted = self.weighted(var);
+            self.program.equal("value", integer, weighted);
+        }
+        *self.integers[var.index()].insert(integer)
+    }
+
+    fn binaries(&mut self, var: Var) -> Col {
+        if let Some(first) = self.binaries[var.index()] {
+            return first;
+        }
+        let domain = self.domains.of(var).clone();
+        let values = domain.values().skip(usize::from(domain.size() == 2));
+        let binaries: Vec<_> =
+            values.map(|value| self.program.binary(Meaning::Is(var, value))).collect();
+        self.binaries[var.index()] = Some(binaries[0]);
+        if binaries.len() > 1 {
+            self.program.equal("one_value", total(binaries.iter().copied()), 1.0);
+        }
+        if let Some(integer) = self.integers[var.index()] {
+            let weighted = self.weighted(var);
+            self.program.equal("value", integer, weighted);
+        }
+        binaries[0]
+    }
+
+    /// The variable as its least value, plus each binary times the way up to its value.
+    fn weighted(&mut self, var: Var) -> Sum {
+        let domain = self.domains.of(var).clone();
+        let rise = |value: i64| self.is(var, value) * value.abs_diff(domain.min()) as f64;
+        total(domain.values().skip(1).map(rise)) + domain.min() as f64
+    }
+
+    /// The value of every variable at a point. One with no column is free, and takes its least.
+    pub(super) fn decode(&self, point: &[f64]) -> Vec<i64> {
+        let value = |var: Var| {
+            let domain = self.domains.of(var);
+            match (self.binaries[var.index()], self.integers[var.index()]) {
+                (Some(first), _) => {
+                    let values = domain.values().skip(usize::from(domain.size() == 2));
+                    values
+                        .zip(&point[first.0..])
+                        .find(|(_, share)| **share > 0.5)
+                        .map_or(domain.min(), |(value, _)| value)
+                }
+                (None, Some(integer)) => point[integer.0].round() as i64,
+                (None, None) => domain.min(),
+            }
+        };
+        self.flat.vars().map(value).collect()
+    }
+
+    /// Adds the cuts that the point breaks. False if it breaks none.
+    pub(super) fn separate(&mut self, point: &[f64]) -> bool {
+        let before = (self.program.rows.len(), self.program.is_contradictory);
+        for (cuts, origin) in &self.cuts {
+            self.program.origin = *origin;
+            cuts.separate(point, &mut self.program);
+        }
+        before != (self.program.rows.len(), self.program.is_contradictory)
+    }
+}
+
+/// The meaning of a formulation's own column at one point.
+pub(super) fn at(family: &'static str, point: &Value) -> Meaning {
+    Meaning::Helper(family, [Some(point.clone()), None])
+}
+
+/// The meaning of a formulation's own column on an arc.
+pub(super) fn along(family: &'static str, from: &Value, to: &Value) -> Meaning {
+    Meaning::Helper(family, [Some(from.clone()), Some(to.clone())])
+}

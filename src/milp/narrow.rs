@@ -1,0 +1,241 @@
+//! Narrowing domains before any column is made.
+//!
+//! Only what one constraint implies at a time is used. Nothing here branches or probes, and none of
+//! it is shared with the search engines, so the cross-check stays a real one.
+
+use itertools::Itertools;
+
+use crate::budget::{Budget, Limit};
+use crate::flat::{Atom, Constraint, Domain, Flat, Linear, Lit, Relation, Sequence, Var};
+
+/// Bounds can creep towards each other one step a round for a very long time.
+const MOST_ROUNDS: usize = 64;
+
+/// A gap is not worth making in a domain larger than this.
+const MOST_LISTED: u64 = 4096;
+
+/// The least that the program takes in memory for each place that a number may have.
+const BYTES_A_CANDIDATE: usize = 256;
+
+pub(super) struct Domains {
+    domains: Vec<Domain>,
+    changed: bool,
+}
+
+enum Stop {
+    Empty,
+    Limit(Limit),
+}
+
+impl From<Limit> for Stop {
+    fn from(limit: Limit) -> Self {
+        Self::Limit(limit)
+    }
+}
+
+type Narrowed = Result<(), Stop>;
+
+/// The narrowed domains, or the origin of a constraint that cannot hold. With `bounds_only`, a
+/// `sequence` makes no gaps, so that its numbers can stay integer columns.
+pub(super) fn narrow(
+    flat: &Flat,
+    bounds_only: bool,
+    budget: Budget<'_>,
+) -> Result<Result<Domains, usize>, Limit> {
+    let mut domains = Domains { domains: flat.domains.clone(), changed: true };
+    // A sequence is far cheaper once its clues are in.
+    let order = flat
+        .constraints
+        .iter()
+        .sorted_by_key(|(c, _)| matches!(c, Constraint::Sequence(_)))
+        .collect_vec();
+    for _ in 0..MOST_ROUNDS {
+        if !std::mem::take(&mut domains.changed) {
+            break;
+        }
+        for (at, (constraint, origin)) in order.iter().enumerate() {
+            if at % 1024 == 0 {
+                budget.check()?;
+            }
+            match domains.apply(constraint, bounds_only, budget) {
+                Ok(()) => {}
+                Err(Stop::Empty) => return Ok(Err(*origin)),
+                Err(Stop::Limit(limit)) => return Err(limit),
+            }
+        }
+    }
+    Ok(Ok(domains))
+}
+
+impl Domains {
+    pub(super) fn as_declared(flat: &Flat) -> Self {
+        Self { domains: flat.domains.clone(), changed: false }
+    }
+
+    pub(super) fn of(&self, var: Var) -> &Domain {
+        &self.domains[var.index()]
+    }
+
+    pub(super) fn truth(&self, lit: Lit) -> Option<bool> {
+        let domain = self.of(lit.var);
+        let is_equal = domain.contains(lit.value);
+        (!is_equal || domain.size() == 1).then_some(is_equal == lit.is_equal)
+    }
+
+    pub(super) fn bounds(&self, sum: &Linear) -> (i128, i128) {
+        sum.bounds(|atom| self.atom_bounds(atom))
+    }
+
+    fn atom_bounds(&self, atom: Atom) -> (i64, i64) {
+        match atom {
+            Atom::Var(var) => (self.of(var).min(), self.of(var).max()),
+            Atom::Is(var, value) => match self.truth(Lit { var, value, is_equal: true }) {
+                Some(truth) => (truth.into(), truth.into()),
+                None => (0, 1),
+            },
+        }
+    }
+
+    fn apply(
+        &mut self,
+        constraint: &Constraint,
+        bounds_only: bool,
+        budget: Budget<'_>,
+    ) -> Narrowed {
+        match constraint {
+            Constraint::Clause(lits) => self.clause(lits),
+            Constraint::Linear { when, sum, relation } => self.linear(*when, sum, *relation),
+            Constraint::Distinct(vars) => self.distinct(vars),
+            Constraint::Sequence(sequence) => self.sequence(sequence, bounds_only, budget),
+            Constraint::Trail(_) | Constraint::Connected(_) => Ok(()),
+        }
+    }
+
+    fn replace(&mut self, var: Var, domain: Option<Domain>) -> Narrowed {
+        let domain = domain.ok_or(Stop::Empty)?;
+        self.changed |= domain.size() != self.of(var).size();
+        self.domains[var.index()] = domain;
+        Ok(())
+    }
+
+    fn assume(&mut self, lit: Lit) -> Narrowed {
+        let Lit { var, value, is_equal } = lit;
+        let domain = self.of(var);
+        let narrower = match self.truth(lit) {
+            Some(truth) => return if truth { Ok(()) } else { Err(Stop::Empty) },
+            None if is_equal => domain.within(value, value),
+            None if domain.size() > MOST_LISTED => return Ok(()),
+            None => Domain::of(domain.values().filter(|&other| other != value).collect()),
+        };
+        self.replace(var, narrower)
+    }
+
+    fn clause(&mut self, lits: &[Lit]) -> Narrowed {
+        match lits.iter().filter(|&&lit| self.truth(lit) != Some(false)).at_most_one() {
+            Ok(Some(&only)) => self.assume(only),
+            Ok(None) => Err(Stop::Empty),
+            Err(_) => Ok(()),
+        }
+    }
+
+    fn linear(&mut self, when: Lit, sum: &Linear, relation: Relation) -> Narrowed {
+        let (least, most) = self.bounds(sum);
+        let is_equation = relation == Relation::Zero;
+        if least > 0 || is_equation && most < 0 {
+            return self.assume(!when);
+        }
+        if self.truth(when) != Some(true) {
+            return Ok(());
+        }
+        // How far the sum may rise above its least value, and fall below its greatest.
+        let (rise, fall) = (-least, if is_equation { most } else { i128::MAX });
+        let before = sum.terms.iter().map(|&(atom, _)| self.atom_bounds(atom)).collect_vec();
+        for (&(atom, factor), (low, high)) in sum.terms.iter().zip(before) {
+            let (up, down) = if factor > 0 { (rise, fall) } else { (fall, rise) };
+            let steps =
+                |room: i128| (room / i128::from(factor).abs()).min(high.abs_diff(low).into());
+            let min = (i128::from(high) - steps(down)) as i64;
+            let max = (i128::from(low) + steps(up)) as i64;
+            match atom {
+                _ if (min, max) == (low, high) => {}
+                Atom::Var(var) => self.replace(var, self.of(var).within(min, max))?,
+                Atom::Is(..) if min > max => return Err(Stop::Empty),
+                Atom::Is(var, value) => self.assume(Lit { var, value, is_equal: min == 1 })?,
+            }
+        }
+        Ok(())
+    }
+
+    fn distinct(&mut self, vars: &[Var]) -> Narrowed {
+        let taken = vars.iter().filter_map(|&var| self.of(var).fixed()).sorted().collect_vec();
+        if !taken.is_sorted_by(|a, b| a < b) {
+            return Err(Stop::Empty);
+        }
+        for &var in vars.iter().filter(|_| !taken.is_empty()) {
+            if self.of(var).fixed().is_none() {
+                let free =
+                    self.of(var).values().filter(|value| taken.binary_search(value).is_err());
+                self.replace(var, Domain::of(free.collect()))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A number can only be where a walk of the right length leads, from the clue below it and to
+    /// the clue above it, through cells that can hold the numbers between.
+    fn sequence(&mut self, sequence: &Sequence, bounds_only: bool, budget: Budget<'_>) -> Narrowed {
+        let Sequence { numbers, successors, .. } = sequence;
+        let size = numbers.len();
+        let mut holder = vec![None; size];
+        for (cell, &var) in numbers.iter().enumerate() {
+            let place = self
+                .of(var)
+                .fixed()
+                .and_then(|number| holder.get_mut((number as usize).wrapping_sub(1)));
+            if place.is_some_and(|place| place.replace(cell).is_some()) {
+                return Err(Stop::Empty);
+            }
+        }
+        let may_hold = |cell: usize, at: usize| {
+            holder[at].is_none_or(|holder| holder == cell)
+                && self.of(numbers[cell]).contains(at as i64 + 1)
+        };
+        // `marked[cell]` is the last layer that the cell was seen in.
+        let (mut marked, mut candidates) = (vec![usize::MAX; size], 0);
+        let mut layers = vec![(0..size).filter(|&cell| may_hold(cell, 0)).collect_vec()];
+        for at in 1..size {
+            let onward = layers[at - 1].iter().flat_map(|&cell| &successors[cell]).copied();
+            let layer = onward.filter(|&cell| {
+                std::mem::replace(&mut marked[cell], at) != at && may_hold(cell, at)
+            });
+            layers.push(layer.collect());
+            candidates += layers[at].len();
+            budget.check()?;
+            budget.afford(candidates * if bounds_only { 16 } else { BYTES_A_CANDIDATE })?;
+        }
+        marked.fill(usize::MAX);
+        for at in (1..size).rev() {
+            layers[at].iter().for_each(|&cell| marked[cell] = at);
+            layers[at - 1].retain(|&cell| successors[cell].iter().any(|&next| marked[next] == at));
+        }
+        let mut values = vec![Vec::new(); size];
+        for (number, layer) in (1..).zip(&layers) {
+            layer.iter().for_each(|&cell| values[cell].push(number));
+        }
+        for (&var, values) in numbers.iter().zip(values) {
+            let reachable = Domain::of(values).ok_or(Stop::Empty)?;
+            let narrower = if bounds_only {
+                self.of(var).within(reachable.min(), reachable.max())
+            } else {
+                Some(reachable)
+            };
+            self.replace(var, narrower)?;
+        }
+        for (value, layer) in (1..).zip(&layers).filter(|_| !bounds_only) {
+            if let [only] = layer[..] {
+                self.assume(Lit { var: numbers[only], value, is_equal: true })?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,207 @@
+//! A mixed-integer linear program, in a form that can be solved, extended and written to a file.
+
+use std::ops::{Add, Mul, Sub};
+
+use crate::flat::Var;
+use crate::record::Value;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Col(pub(super) usize);
+
+/// A linear expression in columns.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Sum {
+    pub(super) terms: Vec<(Col, f64)>,
+    pub(super) constant: f64,
+}
+
+/// What a column stands for, so that an exported file can name it.
+#[derive(Clone, Debug)]
+pub(super) enum Meaning {
+    Value(Var),
+    Is(Var, i64),
+    /// A formulation's own column, at up to two points.
+    Helper(&'static str, [Option<Value>; 2]),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Column {
+    pub(super) meaning: Meaning,
+    pub(super) min: f64,
+    pub(super) max: f64,
+    pub(super) is_integer: bool,
+}
+
+/// `terms <= limit`, or `terms = limit`.
+#[derive(Clone, Debug)]
+pub(super) struct Row {
+    pub(super) origin: usize,
+    pub(super) family: &'static str,
+    /// Ascending, with each column once.
+    pub(super) terms: Vec<(Col, f64)>,
+    pub(super) is_equation: bool,
+    pub(super) limit: f64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Program {
+    pub(super) columns: Vec<Column>,
+    pub(super) rows: Vec<Row>,
+    /// To be minimised.
+    pub(super) cost: Sum,
+    /// The statement of the model that new rows come from.
+    pub(super) origin: usize,
+    /// A row without columns is false. It is the last that was kept.
+    pub(super) is_contradictory: bool,
+    entries: usize,
+}
+
+impl Program {
+    pub(super) fn column(&mut self, meaning: Meaning, min: f64, max: f64, is_integer: bool) -> Col {
+        self.columns.push(Column { meaning, min, max, is_integer });
+        Col(self.columns.len() - 1)
+    }
+
+    pub(super) fn binary(&mut self, meaning: Meaning) -> Col {
+        self.column(meaning, 0.0, 1.0, true)
+    }
+
+    pub(super) fn at_most(
+        &mut self,
+        family: &'static str,
+        less: impl Into<Sum>,
+        more: impl Into<Sum>,
+    ) {
+        self.row(family, less.into() - more, false);
+    }
+
+    pub(super) fn equal(&mut self, family: &'static str, a: impl Into<Sum>, b: impl Into<Sum>) {
+        self.row(family, a.into() - b, true);
+    }
+
+    fn row(&mut self, family: &'static str, sum: Sum, is_equation: bool) {
+        let Sum { terms, constant } = sum.tidy();
+        if terms.is_empty() {
+            let holds = if is_equation { constant.abs() } else { constant } < 1e-9;
+            if holds || std::mem::replace(&mut self.is_contradictory, true) {
+                return;
+            }
+        }
+        self.entries += terms.len();
+        self.rows.push(Row {
+            origin: self.origin,
+            family,
+            terms,
+            is_equation,
+            limit: 0.0 - constant,
+        });
+    }
+
+    /// Roughly what it takes in memory, with the copies that are made to hand it over.
+    pub(super) fn bytes(&self) -> usize {
+        64 * self.entries + 256 * (self.rows.len() + self.columns.len())
+    }
+
+    /// The largest coefficient in any row.
+    pub(super) fn widest(&self) -> f64 {
+        self.rows
+            .iter()
+            .flat_map(|row| &row.terms)
+            .map(|(_, factor)| factor.abs())
+            .fold(0.0, f64::max)
+    }
+}
+
+impl Sum {
+    /// With like terms gathered.
+    pub(super) fn tidy(mut self) -> Self {
+        self.terms.sort_by_key(|&(col, _)| col);
+        self.terms.dedup_by(|later, earlier| {
+            let is_like = later.0 == earlier.0;
+            earlier.1 += if is_like { later.1 } else { 0.0 };
+            is_like
+        });
+        self.terms.retain(|&(_, factor)| factor != 0.0);
+        self
+    }
+
+    pub(super) fn value(&self, point: &[f64]) -> f64 {
+        self.constant + self.terms.iter().map(|&(col, factor)| factor * point[col.0]).sum::<f64>()
+    }
+
+    /// Whether this indicator is 1 at the point.
+    pub(super) fn holds(&self, point: &[f64]) -> bool {
+        self.value(point) > 0.5
+    }
+
+    pub(super) fn is(&self, constant: f64) -> bool {
+        self.terms.is_empty() && self.constant == constant
+    }
+}
+
+pub(super) fn total<T: Into<Sum>>(parts: impl IntoIterator<Item = T>) -> Sum {
+    parts.into_iter().fold(Sum::default(), |sum, part| sum + part)
+}
+
+impl From<f64> for Sum {
+    fn from(constant: f64) -> Self {
+        Self { terms: Vec::new(), constant }
+    }
+}
+
+impl From<Col> for Sum {
+    fn from(col: Col) -> Self {
+        Self { terms: vec![(col, 1.0)], constant: 0.0 }
+    }
+}
+
+impl From<&Sum> for Sum {
+    fn from(sum: &Sum) -> Self {
+        sum.clone()
+    }
+}
+
+impl<T: Into<Sum>> Add<T> for Sum {
+    type Output = Self;
+
+    fn add(mut self, other: T) -> Self {
+        let other = other.into();
+        self.terms.extend(other.terms);
+        self.constant += other.constant;
+        self
+    }
+}
+
+impl<T: Into<Sum>> Sub<T> for Sum {
+    type Output = Self;
+
+    fn sub(self, other: T) -> Self {
+        self.add(other.into().mul(-1.0))
+    }
+}
+
+impl Mul<f64> for Sum {
+    type Output = Self;
+
+    fn mul(mut self, factor: f64) -> Self {
+        self.terms.iter_mut().for_each(|term| term.1 *= factor);
+        self.constant *= factor;
+        self
+    }
+}
+
+impl Mul<f64> for &Sum {
+    type Output = Sum;
+
+    fn mul(self, factor: f64) -> Sum {
+        self.clone() * factor
+    }
+}
+
+impl Mul<f64> for Col {
+    type Output = Sum;
+
+    fn mul(self, factor: f64) -> Sum {
+        Sum::from(self) * factor
+    }
+}

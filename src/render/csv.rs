@@ -1,0 +1,73 @@
+//! Records as CSV, one row for each run.
+
+use crate::record::{Comparison, Record, VERSION};
+
+type Fields = Vec<(&'static str, String)>;
+
+pub(super) fn record(record: &Record, index: u64) -> Vec<u8> {
+    write([[facts(record, index), work(record)].concat()], index)
+}
+
+pub(super) fn comparison(comparison: &Comparison, index: u64) -> Vec<u8> {
+    let row = |run: &Record| {
+        let milp = run.stats.milp.as_ref();
+        let own = vec![
+            ("verdict", comparison.verdict.name().to_owned()),
+            ("formulation", or_empty(milp.map(|milp| &milp.formulation))),
+            ("presolve", or_empty(milp.map(|milp| !milp.without_presolve))),
+            ("rows", or_empty(milp.map(|milp| milp.rows))),
+            ("columns", or_empty(milp.map(|milp| milp.columns))),
+            ("lp_bound", or_empty(milp.and_then(|milp| milp.lp_bound))),
+        ];
+        [facts(run, index), own, work(run)].concat()
+    };
+    write(comparison.runs.iter().map(row), index)
+}
+
+fn facts(record: &Record, index: u64) -> Fields {
+    vec![
+        ("version", VERSION.to_string()),
+        ("id", inert(&record.id)),
+        ("index", index.to_string()),
+        ("model", inert(&record.model)),
+        ("engine", record.engine.name().to_owned()),
+        ("status", record.status.name().to_owned()),
+        ("reason", inert(&record.reason().unwrap_or_default())),
+        ("objective", or_empty(record.objective)),
+        ("bound", or_empty(record.bound)),
+        ("unique", or_empty(record.unique)),
+        ("count", or_empty(record.count())),
+        ("complete", or_empty(record.complete())),
+    ]
+}
+
+fn work(record: &Record) -> Fields {
+    let solution =
+        record.solution.as_ref().and_then(|solution| serde_json::to_string(solution).ok());
+    vec![
+        ("seconds", format!("{:.6}", record.stats.time.as_secs_f64())),
+        ("nodes", record.stats.nodes.to_string()),
+        ("solution", or_empty(solution)),
+    ]
+}
+
+fn or_empty(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}
+
+/// A user's text, which a spreadsheet will not take for a formula.
+fn inert(text: &str) -> String {
+    let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
+    format!("{guard}{text}")
+}
+
+fn write(rows: impl IntoIterator<Item = Fields>, index: u64) -> Vec<u8> {
+    let mut writer = csv::WriterBuilder::new().buffer_capacity(512).from_writer(Vec::new());
+    for (at, row) in rows.into_iter().enumerate() {
+        if index == 1 && at == 0 {
+            writer.write_record(row.iter().map(|(name, _)| name)).expect("memory takes any row");
+        }
+        writer.write_record(row.iter().map(|(_, value)| value)).expect("memory takes any row");
+    }
+    writer.into_inner().expect("memory takes any row")
+}

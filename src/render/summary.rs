@@ -1,0 +1,90 @@
+//! What a batch came to.
+
+use std::fmt;
+
+use itertools::Itertools;
+
+use crate::error::{Error, counted};
+use crate::record::{Record, Status};
+
+/// What the summary and the exit status need to know of one instance.
+pub(crate) struct Outcome {
+    word: &'static str,
+    unique: Option<bool>,
+    pub(crate) mistake: Option<Error>,
+    is_wrong: bool,
+    is_open: bool,
+    /// A limit came after a solution.
+    is_half_done: bool,
+}
+
+impl Outcome {
+    pub(super) fn of(word: &'static str, runs: &[Record], is_conflict: bool) -> Self {
+        Self {
+            word,
+            unique: runs.iter().find_map(Record::unique).filter(|_| !is_conflict),
+            mistake: runs.iter().find_map(Record::mistake).cloned(),
+            is_wrong: is_conflict || runs.iter().any(Record::is_fault),
+            is_open: runs.iter().any(Record::is_open),
+            is_half_done: matches!(runs, [only] if only.is_open() && only.status != Status::Unknown),
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Summary {
+    /// How often each status or verdict came up, in order of first appearance.
+    words: Vec<(&'static str, usize)>,
+    unique: usize,
+    not_unique: usize,
+    half_done: usize,
+    pub(crate) has_wrong: bool,
+    pub(crate) has_mistake: bool,
+    pub(crate) has_open: bool,
+}
+
+impl Summary {
+    pub(crate) fn add(&mut self, outcome: &Outcome) {
+        match self.words.iter_mut().find(|(word, _)| *word == outcome.word) {
+            Some((_, count)) => *count += 1,
+            None => self.words.push((outcome.word, 1)),
+        }
+        self.unique += usize::from(outcome.unique == Some(true));
+        self.not_unique += usize::from(outcome.unique == Some(false));
+        self.half_done += usize::from(outcome.is_half_done);
+        self.has_wrong |= outcome.is_wrong;
+        self.has_mistake |= outcome.mistake.is_some();
+        self.has_open |= outcome.is_open;
+    }
+
+    pub(crate) fn total(&self) -> usize {
+        self.words.iter().map(|(_, count)| count).sum()
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let list = |parts: &[(&str, usize)]| {
+            parts
+                .iter()
+                .filter(|(_, count)| *count > 0)
+                .map(|(word, count)| format!("{count} {word}"))
+                .join(", ")
+        };
+        let details = [
+            ("unique", self.unique),
+            ("not unique", self.not_unique),
+            ("cut short by a limit", self.half_done),
+        ];
+        let parts = [list(&self.words), list(&details)]
+            .into_iter()
+            .filter(|part| !part.is_empty())
+            .join("; ");
+        write!(
+            f,
+            "{}{}{parts}",
+            counted(self.total(), "instance"),
+            if parts.is_empty() { "" } else { ": " }
+        )
+    }
+}

@@ -1,0 +1,94 @@
+//! One instance: choose the engine, judge its answers, and compare engines.
+
+mod compare;
+mod general;
+mod model;
+mod options;
+mod tally;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Instant;
+
+pub use model::Model;
+pub use options::Options;
+use tally::Tally;
+
+use crate::error::Error;
+use crate::input::Unreadable;
+use crate::milp::{self, Formulation};
+use crate::record::{Engine, Halt, Instance, MilpStats, Record, Status};
+
+/// One way to an answer.
+#[derive(Clone, Copy, Debug)]
+struct Route {
+    engine: Engine,
+    formulation: Option<Formulation>,
+    without_presolve: bool,
+    wants_lp_bound: bool,
+}
+
+impl Route {
+    fn new(engine: Engine, formulation: Option<Formulation>) -> Self {
+        Self { engine, formulation, without_presolve: false, wants_lp_bound: false }
+    }
+}
+
+impl Model {
+    /// Solves the instance with the engine that the options name.
+    pub fn solve(&self, instance: &Instance, options: &Options) -> Record {
+        self.run(instance, options, Route::new(options.engine, options.formulation))
+    }
+
+    /// The record of an instance that could not be read.
+    pub(crate) fn unreadable(
+        &self,
+        Unreadable { id, error }: Unreadable,
+        engine: Engine,
+    ) -> Record {
+        Record::new(id, self.name.clone(), engine).halted(error.into())
+    }
+
+    fn run(&self, instance: &Instance, options: &Options, route: Route) -> Record {
+        let start = Instant::now();
+        let mut record = Record::new(instance.id().to_owned(), self.name.clone(), route.engine);
+        record.instance = Some(instance.clone());
+        record.stats.milp = (route.engine == Engine::Milp).then(|| MilpStats {
+            formulation: Formulation::label(route.formulation, &self.program.globals),
+            solver: milp::version(),
+            without_presolve: route.without_presolve,
+            ..MilpStats::default()
+        });
+        // A panic fails this instance only.
+        let attempt =
+            AssertUnwindSafe(|| self.answer(instance, options, route, start, &mut record));
+        let ending = catch_unwind(attempt)
+            .unwrap_or_else(|_| Err(Halt::Fault("the engine crashed".to_owned())));
+        if record.status == Status::Infeasible {
+            record.refutation = self.tuned.and_then(|tuned| (tuned.refute)(instance));
+        }
+        record.stats.time = start.elapsed();
+        ending.err().into_iter().fold(record, Record::halted)
+    }
+
+    fn answer(
+        &self,
+        instance: &Instance,
+        options: &Options,
+        route: Route,
+        start: Instant,
+        record: &mut Record,
+    ) -> Result<(), Halt> {
+        if instance.0.layout != self.reading.fingerprint {
+            return Err(Error::new(
+                "this instance was read by a model with other `given`s or `param`s",
+            )
+            .into());
+        }
+        let (budget, mut tally) = (options.budget(start), Tally::new(options));
+        let ending = match self.tuned.filter(|_| route.engine == Engine::Search) {
+            Some(tuned) => (tuned.search)(instance, budget, &mut record.stats.nodes, &mut tally),
+            None => general::solve(&self.program, instance, route, budget, &mut tally, record),
+        };
+        tally.conclude(ending, &self.program, instance, record)
+    }
+}

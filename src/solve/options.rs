@@ -1,0 +1,76 @@
+//! What to find out, by which engine, and within what limits.
+
+use std::num::NonZeroU64;
+use std::time::{Duration, Instant};
+
+use crate::budget::{Budget, Interrupt};
+use crate::milp::Formulation;
+use crate::record::Engine;
+
+/// How to solve. By default: one solution, by search, within 60 seconds and 2 GiB.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Options {
+    pub(super) engine: Engine,
+    pub(super) formulation: Option<Formulation>,
+    pub(super) unique: bool,
+    pub(super) count: Option<NonZeroU64>,
+    time_limit: Option<Duration>,
+    memory_limit: usize,
+    interrupt: Option<Interrupt>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            engine: Engine::Search,
+            formulation: None,
+            unique: false,
+            count: None,
+            time_limit: Some(Duration::from_secs(60)),
+            memory_limit: 2048 << 20,
+            interrupt: None,
+        }
+    }
+}
+
+impl Options {
+    /// The engine that [`Model::solve`](super::Model::solve) uses.
+    pub fn engine(self, engine: Engine) -> Self {
+        Self { engine, ..self }
+    }
+
+    /// The formulation that MILP uses, for each global that has it.
+    pub fn formulation(self, formulation: Formulation) -> Self {
+        Self { formulation: Some(formulation), ..self }
+    }
+
+    /// Whether to look for a second solution. With an objective, only optimal ones count.
+    pub fn unique(self, unique: bool) -> Self {
+        Self { unique, ..self }
+    }
+
+    /// Counts the solutions, up to `most`. `u64::MAX` counts them all, and 0 does not count.
+    pub fn solutions(self, most: u64) -> Self {
+        Self { count: NonZeroU64::new(most), ..self }
+    }
+
+    /// The wall time for each instance and engine, or `None` for no limit.
+    pub fn time_limit(self, time_limit: Option<Duration>) -> Self {
+        Self { time_limit, ..self }
+    }
+
+    /// The bytes that the flat model and gridwright's own tables may take, for each instance.
+    pub fn memory_limit(self, bytes: usize) -> Self {
+        Self { memory_limit: bytes, ..self }
+    }
+
+    /// Lets `interrupt` stop the solve.
+    pub fn interrupt(self, interrupt: &Interrupt) -> Self {
+        Self { interrupt: Some(interrupt.clone()), ..self }
+    }
+
+    pub(crate) fn budget(&self, start: Instant) -> Budget<'_> {
+        Budget::new(start, self.time_limit, self.memory_limit, self.interrupt.as_ref())
+    }
+}

@@ -1,0 +1,97 @@
+//! Counting checked solutions, and what the count proves.
+
+use std::ops::ControlFlow;
+
+use super::Options;
+use crate::language::Program;
+use crate::puzzles::Answers;
+use crate::record::{Count, Halt, Instance, Record, Solution, Status, Value};
+
+pub(super) struct Tally {
+    asks_unique: bool,
+    asks_count: Option<u64>,
+    found: u64,
+    first: Option<Vec<Value>>,
+    /// The best answer of an optimisation. It counts as found only once it is proved optimal.
+    pub(super) best: Option<Vec<Value>>,
+    is_repeated: bool,
+}
+
+impl Tally {
+    pub(super) fn new(options: &Options) -> Self {
+        let asks_count = options.count.map(u64::from);
+        Self {
+            asks_unique: options.unique,
+            asks_count,
+            found: 0,
+            first: None,
+            best: None,
+            is_repeated: false,
+        }
+    }
+
+    /// Finding this many settles every question. One more than is counted shows if that is all.
+    pub(super) fn wanted(&self) -> u64 {
+        self.asks_count.map_or(1 + u64::from(self.asks_unique), |most| most.saturating_add(1))
+    }
+
+    /// Writes into the record what is proved. `ending` is how the enumeration ended.
+    pub(super) fn conclude(
+        self,
+        ending: Result<(), Halt>,
+        program: &Program,
+        instance: &Instance,
+        record: &mut Record,
+    ) -> Result<(), Halt> {
+        let is_optimal = record.status == Status::Optimal;
+        if self.is_repeated {
+            return Err(Halt::Fault("the engine gave the same solution twice".to_owned()));
+        } else if is_optimal && self.wanted() > 1 && self.found == 0 && ending.is_ok() {
+            return Err(Halt::Fault("the engine could not find its own optimum again".to_owned()));
+        }
+        let found = self.found.max(is_optimal.into());
+        let is_complete = ending.is_ok() && found < self.wanted();
+        record.status = match found {
+            0 if is_complete => Status::Infeasible,
+            0 => Status::Unknown,
+            _ if is_optimal => Status::Optimal,
+            _ => Status::Solved,
+        };
+        let is_settled = found > 1 || found == 1 && is_complete;
+        record.unique = is_settled.then_some(found == 1);
+        record.count = self.asks_count.map(|most| Count {
+            found: found.min(most),
+            complete: is_complete,
+            is_cut_short: found > most,
+        });
+        let board = instance.board().map(|grid| (grid.height(), grid.width()));
+        record.solution = self
+            .best
+            .or(self.first)
+            .map(|values| Solution { values: program.present(&values), board });
+        // A limit that only stopped the look past the count leaves nothing open that was asked.
+        let is_answered =
+            self.asks_count.is_some_and(|most| found >= most) && (is_settled || !self.asks_unique);
+        match ending {
+            Err(Halt::Limit(_)) if is_answered => Ok(()),
+            ending => ending,
+        }
+    }
+}
+
+impl Answers for Tally {
+    fn accept(&mut self, answer: &dyn Fn() -> Vec<Value>) -> ControlFlow<()> {
+        self.found += 1;
+        match self.found {
+            1 => self.first = Some(answer()),
+            // "Not unique" rests on this one, so it is seen to differ.
+            2 => self.is_repeated = self.first == Some(answer()),
+            _ => {}
+        }
+        if self.found < self.wanted() && !self.is_repeated {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
+    }
+}
