@@ -37,7 +37,8 @@ fn solve(
 }
 
 fn refute(instance: &Instance) -> Option<String> {
-    check::misprint(&Puzzle::of(instance))
+    let puzzle = Puzzle::of(instance);
+    check::misprint(&puzzle).or_else(|| search::refute(&puzzle))
 }
 
 fn answer(puzzle: &Puzzle, numbers: &[u32]) -> Value {

@@ -1,137 +1,111 @@
-//! The tuned search: a bitboard of candidate cells for each number.
+//! The tuned search: three engines that take turns, and a few short proofs.
 //!
-//! A number must stand one step from a candidate of the number before it, and of the number after
-//! it. A number with one candidate takes that cell, and so does the only number that wants a cell.
-//! When that settles no more, the search tries a number in a cell, and then rules that pair out.
+//! | Part | Good at | Can prove that nothing is left |
+//! |---|---|---|
+//! | [`branch`], over [`narrow`] | published puzzles, and counting | yes |
+//! | [`structure`] and [`doors`] | grids whose shape is at fault | yes |
+//! | [`negotiate`], over [`detour`] | sparse drafts with many solutions | no |
+//! | [`clauses`], over [`sat`] | large, tight puzzles | yes |
+//!
+//! Nothing cheap tells which kind a puzzle is. So the bitboard search goes first, and nearly always
+//! ends the matter before the others are built. After that, each round gives the engines twice the
+//! work of the last, which costs a small multiple of what the best one would need alone. The
+//! [`ledger`] sees to it that a solution found twice is reported once.
 
+mod board;
+mod branch;
+mod clauses;
+mod detour;
+mod doors;
+mod graph;
+mod ledger;
+mod narrow;
+mod negotiate;
+mod reach;
+mod sat;
+mod structure;
+#[cfg(test)]
+mod tests;
+
+use std::convert::Infallible;
 use std::ops::ControlFlow;
+use std::time::Instant;
+
+use clauses::Learner;
+use graph::Graph;
+use ledger::{Ledger, Stop};
+use negotiate::Negotiation;
 
 use super::read::Puzzle;
 use crate::budget::{Budget, Limit};
 
-/// Calls `visit` once with each solution, a number for each cell, until it breaks.
+/// The ticks of the first turn: about half a millisecond.
+const FIRST_TURN: u64 = 50_000;
+/// The round after which a puzzle with no solution yet is worth a hunt for pairs of doors.
+const DOORS_ROUND: u32 = 4;
+
+/// Calls `visit` once with each solution, a number for each cell, until it breaks. If it never
+/// does, `Ok` means that there are no more. The clues must be distinct, and none above N.
 pub(super) fn search(
     puzzle: &Puzzle,
     budget: Budget<'_>,
     nodes: &mut u64,
     visit: &mut dyn FnMut(&[u32]) -> ControlFlow<()>,
 ) -> Result<(), Limit> {
-    let size = puzzle.cells.len();
-    let stride = puzzle.width + 2;
-    let words = (puzzle.height * stride).div_ceil(64);
-    budget.afford(size * words * 8)?;
-    let bits = puzzle.cells.iter().map(|c| (c.row as usize - 1) * stride + c.column as usize - 1);
-    let bits: Vec<usize> = bits.collect();
-    let steps = puzzle.adjacency.steps().iter();
-    let shifts = steps.map(|step| step.row * stride as i64 + step.column).collect();
-    let mut all = vec![0; words];
-    bits.iter().for_each(|bit| all[bit / 64] |= 1 << (bit % 64));
-    let mut boards = all.repeat(size);
-    let mut search = Search { words, shifts, all, failures: vec![1; size] };
-    for (&bit, &clue) in bits.iter().zip(&puzzle.clues).filter(|(_, clue)| **clue != 0) {
-        search.place(&mut boards, clue as usize - 1, bit);
-    }
-    let mut stack = vec![boards];
-    while let Some(mut boards) = stack.pop() {
-        budget.afford((stack.len() + 2) * size * words * 8)?;
-        *nodes += 1;
-        if !search.narrow(&mut boards, budget)? {
-            continue;
-        }
-        if let Some(number) = search.choose(&boards) {
-            let bit = first(&boards[number * words..]);
-            let mut without = boards.clone();
-            without[number * words + bit / 64] ^= 1 << (bit % 64);
-            search.place(&mut boards, number, bit);
-            stack.extend([without, boards]);
-            continue;
-        }
-        let mut numbers = vec![0; size];
-        for (number, board) in (1..).zip(boards.chunks(words)) {
-            numbers[bits.partition_point(|&bit| bit < first(board))] = number;
-        }
-        if visit(&numbers).is_break() {
-            break;
-        }
-    }
-    Ok(())
-}
-
-struct Search {
-    words: usize,
-    shifts: Vec<i64>,
-    all: Vec<u64>,
-    failures: Vec<u64>,
-}
-
-impl Search {
-    fn place(&self, boards: &mut [u64], number: usize, bit: usize) {
-        boards[number * self.words..][..self.words].fill(0);
-        boards[number * self.words + bit / 64] = 1 << (bit % 64);
-    }
-
-    /// One word of the cells that are a step from `board`.
-    fn beside(&self, board: &[u64], word: usize) -> u64 {
-        let get = |at: i64| u128::from(board.get(at as usize).copied().unwrap_or(0));
-        self.shifts.iter().fold(0, |cells, shift| {
-            let at = word as i64 + shift.div_euclid(64);
-            cells | ((get(at + 1) << 64 | get(at)) >> shift.rem_euclid(64)) as u64
-        })
-    }
-
-    /// Narrows until nothing changes. False if a number or a cell is left with no partner.
-    fn narrow(&mut self, boards: &mut [u64], budget: Budget<'_>) -> Result<bool, Limit> {
-        let (size, words) = (self.failures.len(), self.words);
-        loop {
-            budget.check()?;
-            let before = count(boards);
-            let forward = (1..size).map(|number| (number - 1, number));
-            for (from, to) in forward.clone().chain(forward.rev().map(|(a, b)| (b, a))) {
-                for word in 0..words {
-                    boards[to * words + word] &=
-                        self.beside(&boards[from * words..][..words], word);
-                }
-                if count(&boards[to * words..][..words]) == 0 {
-                    self.failures[to] += 1;
-                    return Ok(false);
-                }
-            }
-            let [mut once, mut twice, mut taken] = [(); 3].map(|()| vec![0; words]);
-            for board in boards.chunks(words) {
-                let placed = count(board) == 1;
-                for (word, &cells) in board.iter().enumerate() {
-                    twice[word] |= once[word] & cells;
-                    once[word] |= cells;
-                    taken[word] |= if placed { cells } else { 0 };
-                }
-            }
-            if once != self.all {
-                return Ok(false);
-            }
-            for board in boards.chunks_mut(words).filter(|board| count(board) > 1) {
-                let needed = board.iter().zip(&twice).any(|(cells, twice)| cells & !twice != 0);
-                let drop = if needed { &twice } else { &taken };
-                board.iter_mut().zip(drop).for_each(|(cells, drop)| *cells &= !drop);
-            }
-            if count(boards) == before {
-                return Ok(true);
-            }
-        }
-    }
-
-    /// The open number with the fewest candidates for its failures.
-    fn choose(&self, boards: &[u64]) -> Option<usize> {
-        let open = boards.chunks(self.words).map(count).enumerate().filter(|(_, cells)| *cells > 1);
-        let best = open.min_by_key(|&(number, cells)| (cells << 24) / self.failures[number]);
-        best.map(|(number, _)| number)
+    match take_turns(puzzle, &mut Ledger::new(budget, nodes, visit)) {
+        Err(Stop::Finished) => Ok(()),
+        Err(Stop::Limit(limit)) => Err(limit),
     }
 }
 
-fn count(board: &[u64]) -> u64 {
-    board.iter().map(|word| u64::from(word.count_ones())).sum()
+/// Why the puzzle has no solution, if there is a short reason.
+pub(super) fn refute(puzzle: &Puzzle) -> Option<String> {
+    let (graph, budget) = (Graph::new(puzzle), Budget::new(Instant::now(), None, usize::MAX, None));
+    let obstacle = structure::obstacle(puzzle, &graph, budget).ok()?;
+    obstacle.or_else(|| doors::paired(puzzle, &graph, budget).ok()?)
 }
 
-fn first(board: &[u64]) -> usize {
-    let word = board.iter().position(|&word| word != 0).expect("the board is not empty");
-    word * 64 + board[word].trailing_zeros() as usize
+fn take_turns(puzzle: &Puzzle, ledger: &mut Ledger<'_>) -> Result<Infallible, Stop> {
+    let budget = ledger.budget;
+    budget.check()?;
+    ledger.reserve(puzzle.cells.len().saturating_mul(Graph::BYTES_PER_CELL))?;
+    let mut tree = branch::engine(puzzle);
+    if let Some(tree) = &mut tree {
+        ledger.give_turn(&mut **tree, FIRST_TURN)?;
+    }
+
+    let graph = Graph::new(puzzle);
+    if ledger.recorded() == 0 && structure::obstacle(puzzle, &graph, budget)?.is_some() {
+        return Err(Stop::Finished);
+    }
+    let mut negotiation = Negotiation::new(puzzle, &graph, budget)?;
+    let mut learner = Learner::new(&graph, budget)?;
+    let mut round = 0;
+    loop {
+        round += 1;
+        let (ticks, before) = (FIRST_TURN << round.min(32), ledger.recorded());
+        if let Some(negotiation) = &mut negotiation {
+            ledger.give_turn(negotiation, ticks)?;
+        }
+        ledger.give_turn(&mut learner, ticks)?;
+        match &mut tree {
+            // A tree search that was not soon done is seldom the first to finish, unless it counts.
+            Some(tree) => ledger.give_turn(&mut **tree, ticks / 4)?,
+            None if learner.is_too_large() && ledger.recorded() == before => {
+                return Err(Limit::Memory.into());
+            }
+            None => {}
+        }
+        if round == DOORS_ROUND
+            && ledger.recorded() == 0
+            && doors::paired(puzzle, &graph, budget)?.is_some()
+        {
+            return Err(Stop::Finished);
+        }
+    }
+}
+
+/// Where a cell is, in words.
+fn place(puzzle: &Puzzle, cell: usize) -> String {
+    format!("row {}, column {}", puzzle.cells[cell].row, puzzle.cells[cell].column)
 }
