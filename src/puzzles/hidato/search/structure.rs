@@ -81,7 +81,8 @@ fn colours(puzzle: &Puzzle, graph: &Graph) -> Option<String> {
     } else {
         let wrong = clue(clued.find(|&cell| odd_is_dark(cell) != (darks > lights))?);
         return Some(format!(
-            "{CHESSBOARD}, so the odd numbers take the commoner colour, and {wrong} is on the wrong one"
+            "{CHESSBOARD}, so the odd numbers take the commoner colour, and {wrong} is on the \
+             wrong one"
         ));
     };
     Some(format!("{CHESSBOARD}, so {} and {} cannot both be right", clue(first), clue(other)))

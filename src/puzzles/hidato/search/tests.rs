@@ -58,18 +58,24 @@ fn sorted(mut solutions: Solutions) -> Solutions {
     solutions
 }
 
+/// A walk of up to `steps` steps that repeats no cell.
+fn random_walk(frame: &Puzzle, steps: usize, rng: &mut Rng) -> Vec<usize> {
+    let mut path = vec![rng.usize(..frame.cells.len())];
+    for _ in 0..steps {
+        let mut onward = neighbours(frame, path[path.len() - 1]);
+        onward.retain(|next| !path.contains(next));
+        path.extend(rng.choice(onward));
+    }
+    path
+}
+
 /// A grid of at most a dozen cells around a random walk, with some of its numbers as clues. Half
 /// are then spoilt, by a stray cell or a moved clue.
 fn small_puzzle(seed: u64) -> Puzzle {
     let mut rng = Rng::with_seed(seed);
     let adjacency = Adjacency::ALL[rng.usize(..4)];
     let frame = blank(adjacency, rng.usize(1..=6), rng.usize(1..=6));
-    let mut path = vec![rng.usize(..frame.cells.len())];
-    for _ in 0..rng.usize(..=20).min(10) {
-        let onward = neighbours(&frame, path[path.len() - 1]);
-        let onward: Vec<_> = onward.into_iter().filter(|next| !path.contains(next)).collect();
-        path.extend(rng.choice(onward));
-    }
+    let mut path = random_walk(&frame, rng.usize(..=20).min(10), &mut rng);
     let stray = rng.usize(..frame.cells.len() * 2);
     if stray < frame.cells.len() && !path.contains(&stray) {
         path.push(stray);
@@ -227,6 +233,17 @@ fn no_argument_refutes_a_puzzle_that_has_a_solution() {
         if let Some(reason) = refute(&puzzle) {
             assert!(brute_force(&puzzle).is_empty(), "{reason}: {puzzle:?}");
         }
+    }
+}
+
+/// The cells of a long walk form rooms and corridors, so these puzzles are full of doors.
+#[test]
+fn no_argument_refutes_a_winding_path() {
+    for (seed, adjacency) in (0..400).zip(Adjacency::ALL.into_iter().cycle()) {
+        let (frame, mut rng) = (blank(adjacency, 12, 12), Rng::with_seed(seed));
+        let path = random_walk(&frame, 80, &mut rng);
+        let puzzle = along(frame, &path, rng.u32(..40), &mut rng);
+        assert_eq!(refute(&puzzle), None, "{puzzle:?}");
     }
 }
 
