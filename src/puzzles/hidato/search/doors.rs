@@ -114,8 +114,10 @@ fn one_door(puzzle: &Puzzle, graph: &Graph, door: usize) -> Option<String> {
     let &[one, other] = rooms.sizes.as_slice() else {
         let count = rooms.sizes.len();
         return (count > 2).then(|| {
-            format!("the cell at {at} is the only door between {count} rooms, and cannot be passed \
-                 twice")
+            format!(
+                "the cell at {at} is the only door between {count} rooms, and cannot be passed \
+                 twice"
+            )
         });
     };
     let room_of = |number| rooms.of[graph.clued(number)?];
