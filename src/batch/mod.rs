@@ -18,6 +18,8 @@ use crate::budget::Interrupt;
 /// How many bytes of results may wait for an earlier one.
 const MOST_WAITING: usize = 32 << 20;
 
+const MOST_WORKERS: usize = 1024;
+
 const TICK: Duration = Duration::from_millis(50);
 
 /// Room for the deepest model that the language allows. Only what is used is ever mapped.
@@ -91,7 +93,7 @@ where
     let shared = Arc::new(Shared { state: Mutex::new(state), room, finished, interrupt });
     let task = Arc::new((Mutex::new(items.fuse()), work));
     // The workers are not joined: one of them may be waiting for standard input for ever.
-    for worker in 0..jobs.get() {
+    for worker in 0..jobs.get().min(MOST_WORKERS) {
         let (own, task) = (shared.clone(), task.clone());
         let spawned = thread::Builder::new().stack_size(STACK).spawn(move || {
             let ending = catch_unwind(AssertUnwindSafe(|| own.serve(&task.0, &task.1)));
@@ -100,10 +102,12 @@ where
             }
             own.finished.notify_all();
         });
-        if let Err(error) = spawned {
-            shared.lock().failure = (worker == 0).then_some(error);
-            break;
+        match spawned {
+            Err(error) if worker == 0 => shared.lock().failure = Some(error),
+            Err(_) => {}
+            Ok(_) => continue,
         }
+        break;
     }
     shared.wait()
 }

@@ -17,6 +17,14 @@ pub(super) trait Cuts {
     fn separate(&self, point: &[f64], program: &mut Program);
 }
 
+/// A variable's binaries, which follow each other in order of value.
+#[derive(Clone, Copy)]
+struct Binaries {
+    first: Col,
+    /// How many values at the start have none: 1 where a single binary tells two values apart.
+    skipped: usize,
+}
+
 pub(super) struct Lowering<'a> {
     pub(super) flat: &'a Flat,
     pub(super) budget: Budget<'a>,
@@ -26,8 +34,7 @@ pub(super) struct Lowering<'a> {
     pub(super) cuts: Vec<(Box<dyn Cuts + 'a>, usize)>,
     /// The numbers of each `sequence` that is written with arcs, and those arcs.
     pub(super) paths: Vec<(&'a [Var], Vec<Col>)>,
-    /// The first of a variable's binaries, which follow each other in order of value.
-    binaries: Vec<Option<Col>>,
+    binaries: Vec<Option<Binaries>>,
     integers: Vec<Option<Col>>,
 }
 
@@ -110,13 +117,20 @@ impl<'a> Lowering<'a> {
     /// 1 if `var = value`, else 0.
     pub(super) fn is(&mut self, var: Var, value: i64) -> Sum {
         let domain = self.domains.of(var);
-        match (domain.position(value), domain.size()) {
-            (None, _) => 0.0.into(),
-            (Some(_), 1) => 1.0.into(),
-            (Some(0), 2) => Sum::from(1.0) - self.binaries(var),
-            (Some(_), 2) => self.binaries(var).into(),
-            (Some(position), _) => Col(self.binaries(var).0 + position).into(),
+        let Some(position) = domain.position(value) else { return 0.0.into() };
+        if domain.size() == 1 && !self.has_binaries(var) {
+            return 1.0.into();
         }
+        let Binaries { first, skipped } = self.binaries(var, usize::from(domain.size() == 2));
+        match position.checked_sub(skipped) {
+            Some(offset) => Col(first.0 + offset).into(),
+            None => Sum::from(1.0) - first,
+        }
+    }
+
+    /// Gives the variable a binary for each of its values, however few they are.
+    pub(super) fn spell_out(&mut self, var: Var) {
+        self.binaries(var, 0);
     }
 
     pub(super) fn lit(&mut self, lit: Lit) -> Sum {
@@ -166,23 +180,22 @@ impl<'a> Lowering<'a> {
         *self.integers[var.index()].insert(integer)
     }
 
-    fn binaries(&mut self, var: Var) -> Col {
-        if let Some(first) = self.binaries[var.index()] {
-            return first;
+    fn binaries(&mut self, var: Var, skipped: usize) -> Binaries {
+        if let Some(binaries) = self.binaries[var.index()] {
+            return binaries;
         }
-        let domain = self.domains.of(var).clone();
-        let values = domain.values().skip(usize::from(domain.size() == 2));
-        let binaries: Vec<_> =
-            values.map(|value| self.program.binary(Meaning::Is(var, value))).collect();
-        self.binaries[var.index()] = Some(binaries[0]);
-        if binaries.len() > 1 {
-            self.program.equal("one_value", total(binaries.iter().copied()), 1.0);
+        let binaries = Binaries { first: Col(self.program.columns.len()), skipped };
+        self.binaries[var.index()] = Some(binaries);
+        let values = self.domains.of(var).values().skip(skipped);
+        let sum = total(values.map(|value| self.program.binary(Meaning::Is(var, value))));
+        if skipped == 0 {
+            self.program.equal("one_value", sum, 1.0);
         }
         if let Some(integer) = self.integers[var.index()] {
             let weighted = self.weighted(var);
             self.program.equal("value", integer, weighted);
         }
-        binaries[0]
+        binaries
     }
 
     /// The variable as its least value, plus each binary times the way up to its value.
@@ -197,8 +210,8 @@ impl<'a> Lowering<'a> {
         let value = |var: Var| {
             let domain = self.domains.of(var);
             match (self.binaries[var.index()], self.integers[var.index()]) {
-                (Some(first), _) => {
-                    let values = domain.values().skip(usize::from(domain.size() == 2));
+                (Some(Binaries { first, skipped }), _) => {
+                    let values = domain.values().skip(skipped);
                     values
                         .zip(&point[first.0..])
                         .find(|(_, share)| **share > 0.5)

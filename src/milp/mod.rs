@@ -10,6 +10,7 @@ mod export;
 mod formulation;
 mod graphs;
 mod highs;
+mod layers;
 mod linear;
 mod lowering;
 mod names;
@@ -33,9 +34,9 @@ use crate::record::{Halt, MilpStats};
 /// One MILP run on one instance.
 pub(crate) struct Milp<'a> {
     pub(crate) formulation: Option<Formulation>,
-    pub(crate) wants_lp_bound: bool,
+
     pub(crate) budget: Budget<'a>,
-    /// Its `without_presolve` is obeyed.
+    /// Its `without_presolve` and `wants_lp_bound` are obeyed.
     pub(crate) stats: &'a mut MilpStats,
     pub(crate) nodes: &'a mut u64,
 }
@@ -63,7 +64,7 @@ impl Milp<'_> {
         // Costs are whole, so a bound rounds up, once the solver's tolerance is allowed for.
         progress.bound = bound.map(|bound| (bound - 1e-6 * bound.abs().max(1.0)).ceil() as i64);
         progress.best = point.map(|point| exact_values(&lowering, &point)).transpose()?;
-        if let Some(objective) = flat.objective.as_ref().filter(|_| self.wants_lp_bound) {
+        if let Some(objective) = flat.objective.as_ref().filter(|_| self.stats.wants_lp_bound) {
             let relaxed = highs::solve(&lowering.program, Method::Relaxed, self.budget).ok();
             let cost =
                 relaxed.filter(|relaxed| relaxed.halt.is_none()).and_then(|relaxed| relaxed.bound);

@@ -1,10 +1,11 @@
 //! Narrowing domains before any column is made.
 //!
-//! Only what one constraint implies at a time is used. Nothing here branches or probes, and none of
-//! it is shared with the search engines, so the cross-check stays a real one.
+//! Only what one constraint implies at a time is used. No value is ever guessed and followed up, and
+//! none of it is shared with the search engines, so the cross-check stays a real one.
 
 use itertools::Itertools;
 
+use super::layers::Layers;
 use crate::budget::{Budget, Limit};
 use crate::flat::{Atom, Constraint, Domain, Flat, Linear, Lit, Relation, Sequence, Var};
 
@@ -181,43 +182,15 @@ impl Domains {
         Ok(())
     }
 
-    /// A number can only be where a walk of the right length leads, from the clue below it and to
-    /// the clue above it, through cells that can hold the numbers between.
     fn sequence(&mut self, sequence: &Sequence, bounds_only: bool, budget: Budget<'_>) -> Narrowed {
-        let Sequence { numbers, successors, .. } = sequence;
-        let size = numbers.len();
-        let mut holder = vec![None; size];
-        for (cell, &var) in numbers.iter().enumerate() {
-            let place = self
-                .of(var)
-                .fixed()
-                .and_then(|number| holder.get_mut((number as usize).wrapping_sub(1)));
-            if place.is_some_and(|place| place.replace(cell).is_some()) {
-                return Err(Stop::Empty);
-            }
+        let (numbers, size) = (&sequence.numbers, sequence.numbers.len());
+        let domains = numbers.iter().map(|&var| self.of(var)).collect_vec();
+        let bytes_each = if bounds_only { size_of::<usize>() } else { BYTES_A_CANDIDATE };
+        let mut layers = Layers::within_reach(sequence, &domains, bytes_each, budget)?;
+        if !bounds_only {
+            layers.keep_routes(budget)?;
         }
-        let may_hold = |cell: usize, at: usize| {
-            holder[at].is_none_or(|holder| holder == cell)
-                && self.of(numbers[cell]).contains(at as i64 + 1)
-        };
-        // `marked[cell]` is the last layer that the cell was seen in.
-        let (mut marked, mut candidates) = (vec![usize::MAX; size], 0);
-        let mut layers = vec![(0..size).filter(|&cell| may_hold(cell, 0)).collect_vec()];
-        for at in 1..size {
-            let onward = layers[at - 1].iter().flat_map(|&cell| &successors[cell]).copied();
-            let layer = onward.filter(|&cell| {
-                std::mem::replace(&mut marked[cell], at) != at && may_hold(cell, at)
-            });
-            layers.push(layer.collect());
-            candidates += layers[at].len();
-            budget.check()?;
-            budget.afford(candidates * if bounds_only { 16 } else { BYTES_A_CANDIDATE })?;
-        }
-        marked.fill(usize::MAX);
-        for at in (1..size).rev() {
-            layers[at].iter().for_each(|&cell| marked[cell] = at);
-            layers[at - 1].retain(|&cell| successors[cell].iter().any(|&next| marked[next] == at));
-        }
+        let layers = layers.cells;
         let mut values = vec![Vec::new(); size];
         for (number, layer) in (1..).zip(&layers) {
             layer.iter().for_each(|&cell| values[cell].push(number));

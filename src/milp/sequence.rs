@@ -17,6 +17,7 @@ pub(super) fn lower<'a>(
     formulation: Formulation,
 ) -> Result<(), Halt> {
     if formulation == Formulation::Assignment {
+        sequence.numbers.iter().for_each(|&cell| lowering.spell_out(cell));
         each_number_once(lowering, sequence);
         neighbour_holds(lowering, sequence, "next", 1, &sequence.successors)?;
         return neighbour_holds(lowering, sequence, "previous", -1, &sequence.predecessors());
@@ -58,13 +59,13 @@ fn neighbour_holds(
     for (&cell, neighbours) in numbers.iter().zip(neighbours) {
         lowering.check_budget()?;
         for number in lowering.domains.of(cell).values() {
-            if (1..=numbers.len() as i64).contains(&(number + change)) {
-                let beside =
-                    total(neighbours.iter().map(|&d| lowering.is(numbers[d], number + change)));
-                if beside.constant < 1.0 || !beside.terms.is_empty() {
-                    let here = lowering.is(cell, number);
-                    lowering.program.at_most(family, here, beside);
-                }
+            let (wanted, domains) = (number + change, &lowering.domains);
+            let is_certain =
+                neighbours.iter().any(|&d| domains.of(numbers[d]).fixed() == Some(wanted));
+            if (1..=numbers.len() as i64).contains(&wanted) && !is_certain {
+                let beside = total(neighbours.iter().map(|&d| lowering.is(numbers[d], wanted)));
+                let here = lowering.is(cell, number);
+                lowering.program.at_most(family, here, beside);
             }
         }
     }

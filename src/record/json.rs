@@ -82,7 +82,7 @@ impl Serialize for Stats {
             map.serialize_entry("columns", &milp.columns)?;
             map.serialize_entry("solver", milp.solver)?;
             optional(&mut map, "presolve", milp.without_presolve.then_some(false))?;
-            optional(&mut map, "lp_bound", milp.lp_bound)?;
+            optional(&mut map, "lp_bound", milp.wants_lp_bound.then_some(milp.lp_bound))?;
             optional(&mut map, "warning", milp.warning.as_ref())?;
         }
         map.end()

@@ -102,6 +102,7 @@ pub(crate) struct MilpStats {
     pub(crate) columns: usize,
     pub(crate) solver: &'static str,
     pub(crate) without_presolve: bool,
+    pub(crate) wants_lp_bound: bool,
     pub(crate) lp_bound: Option<f64>,
     pub(crate) warning: Option<String>,
 }

@@ -2,11 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use super::{Route, Tally};
+use super::Tally;
 use crate::budget::Budget;
 use crate::flat::{Flat, Progress, Visitor};
 use crate::language::{self, Program, Unknowns};
-use crate::milp::Milp;
+use crate::milp::{Formulation, Milp};
 use crate::puzzles::Answers;
 use crate::record::{Halt, Instance, Record, Stats, Status, Value};
 use crate::search;
@@ -29,9 +29,9 @@ impl BackEnd for Milp<'_> {
     }
 }
 
-struct Search<'a> {
-    budget: Budget<'a>,
-    nodes: &'a mut u64,
+pub(super) struct Search<'a> {
+    pub(super) budget: Budget<'a>,
+    pub(super) nodes: &'a mut u64,
 }
 
 impl BackEnd for Search<'_> {
@@ -47,7 +47,7 @@ impl BackEnd for Search<'_> {
 pub(super) fn solve(
     program: &Program,
     instance: &Instance,
-    Route { formulation, wants_lp_bound, .. }: Route,
+    formulation: Option<Formulation>,
     budget: Budget<'_>,
     tally: &mut Tally,
     record: &mut Record,
@@ -56,12 +56,9 @@ pub(super) fn solve(
     let court = Court { program, instance, unknowns };
     let mut stats = std::mem::take(&mut record.stats);
     let ending = match &mut stats {
-        Stats { nodes, milp: Some(stats), .. } => court.hear(
-            &mut Milp { formulation, wants_lp_bound, budget, stats, nodes },
-            flat,
-            tally,
-            record,
-        ),
+        Stats { nodes, milp: Some(stats), .. } => {
+            court.hear(&mut Milp { formulation, budget, stats, nodes }, flat, tally, record)
+        }
         Stats { nodes, .. } => court.hear(&mut Search { budget, nodes }, flat, tally, record),
     };
     record.stats = stats;
@@ -155,7 +152,7 @@ mod tests {
         }
 
         fn optimise(&mut self, _: &Flat, progress: &mut Progress) -> Result<(), Halt> {
-            progress.best = Some(vec![1, self.0[0]]);
+            progress.best = Some(vec![1, *self.0.first().unwrap_or(&3)]);
             Ok(())
         }
     }
@@ -191,6 +188,7 @@ mod tests {
             (plain, &[3, 3], "the same solution twice"),
             (best, &[1], "the rule \"line 2\" is broken"),
             (best, &[3, 4], "its objective is not as claimed"),
+            (best, &[], "could not find its own optimum again"),
         ] {
             let record = heard(model, claims);
             assert!(record.is_fault() && record.reason().unwrap().contains(why), "{record:?}");

@@ -1,6 +1,8 @@
 //! One instance: choose the engine, judge its answers, and compare engines.
 
 mod compare;
+#[cfg(test)]
+mod crosscheck;
 mod general;
 mod model;
 mod options;
@@ -56,6 +58,7 @@ impl Model {
             formulation: Formulation::label(route.formulation, &self.program.globals),
             solver: milp::version(),
             without_presolve: route.without_presolve,
+            wants_lp_bound: route.wants_lp_bound,
             ..MilpStats::default()
         });
         // A panic fails this instance only.
@@ -87,7 +90,14 @@ impl Model {
         let (budget, mut tally) = (options.budget(start), Tally::new(options));
         let ending = match self.tuned.filter(|_| route.engine == Engine::Search) {
             Some(tuned) => (tuned.search)(instance, budget, &mut record.stats.nodes, &mut tally),
-            None => general::solve(&self.program, instance, route, budget, &mut tally, record),
+            None => general::solve(
+                &self.program,
+                instance,
+                route.formulation,
+                budget,
+                &mut tally,
+                record,
+            ),
         };
         tally.conclude(ending, &self.program, instance, record)
     }

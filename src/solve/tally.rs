@@ -46,7 +46,9 @@ impl Tally {
         let is_optimal = record.status == Status::Optimal;
         if self.is_repeated {
             return Err(Halt::Fault("the engine gave the same solution twice".to_owned()));
-        } else if is_optimal && self.wanted() > 1 && self.found == 0 && ending.is_ok() {
+        }
+        let has_seen_all = ending.is_ok() && self.wanted() > 1 && self.found <= 1;
+        if is_optimal && has_seen_all && self.first != self.best {
             return Err(Halt::Fault("the engine could not find its own optimum again".to_owned()));
         }
         let found = self.found.max(is_optimal.into());

@@ -1,0 +1,73 @@
+"""Hidato with uniqueness proved: gridwright beside CaDiCaL and highspy, in one run."""
+
+import argparse
+import itertools
+import statistics
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from harness import Json, Measured, peak_mib, read, solutions, solve, write
+from peers import hidato as peers
+
+Peer = Callable[[Json, float], peers.Outcome]
+
+
+def beside(name: str, peer: Peer, cases: list[Json], limit: float, ours: Measured) -> float:
+    """Run a peer once over the cases, hold its answers against ours, and give the ratio."""
+    outcomes = [peer(case, limit) for case in cases]
+    counts = [solutions(record) for record in ours.records[: len(cases)]]
+    for case, outcome, count in zip(cases, outcomes, counts, strict=True):
+        if None not in (count, outcome.solutions) and count != outcome.solutions:
+            raise SystemExit(f"{case['id']}: {name} and gridwright disagree")
+    theirs, own = statistics.mean(o.seconds for o in outcomes), ours.cpu / len(ours.records)
+    decided = sum(outcome.solutions is not None for outcome in outcomes)
+    print(
+        f"  gridwright {own * 1e6:10.1f} µs, {len(cases) - counts.count(None)} decided;"
+        f" {name} {theirs * 1e6:10.1f} µs, {decided} decided"
+    )
+    return theirs / own
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="JSON Lines, with plain grids")
+    parser.add_argument("--parts", default="search,milp,cores,memory")
+    parser.add_argument("--repeat", type=int, default=100, help="passes over the data, for search")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--limit", type=float, default=5, help="seconds for each puzzle")
+    arguments = parser.parse_args()
+    cases, parts, limit = read(arguments.data), arguments.parts.split(","), arguments.limit
+    flags = ["--time-limit", str(limit)]
+
+    def report(part: str, what: str, ratio: Callable[[], float]) -> None:
+        if part in parts:
+            ratios = [ratio() for _ in range(arguments.rounds)]
+            print(f"{what}: {statistics.median(ratios):.2f} ({min(ratios):.2f}-{max(ratios):.2f})")
+
+    with tempfile.TemporaryDirectory() as name:
+        once = write(Path(name, "once.jsonl"), cases)
+        many = write(Path(name, "many.jsonl"), cases * arguments.repeat)
+        report(
+            "search",
+            "search, times as fast as CaDiCaL",
+            lambda: beside("CaDiCaL", peers.cadical, cases, limit, solve(many, *flags)),
+        )
+        milp = [*flags, "--engine", "milp"]
+        report(
+            "milp",
+            "MILP, times as fast as highspy",
+            lambda: beside("highspy", peers.highs, cases, limit, solve(once, *milp)),
+        )
+        report(
+            "cores",
+            "two cores, times as fast as one",
+            lambda: solve(many, *flags).wall / solve(many, *flags, jobs=2).wall,
+        )
+        if "memory" in parts:
+            million = write(many, itertools.islice(itertools.cycle(cases), 1_000_000))
+            print(f"a million puzzles, peak MiB: {peak_mib(million):.1f}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,173 @@
+//! Random small models, solved three ways.
+//!
+//! Brute force through the judge uses nothing of the grounder's, so it catches a grounder that allows
+//! too little, which would fool both engines alike. Search and every MILP formulation must give its
+//! solution set and its optimum. `GRIDWRIGHT_MODELS` sets how many models, and `GRIDWRIGHT_SEED` the
+//! first seed.
+
+mod expressions;
+mod scene;
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+
+use fastrand::Rng;
+use itertools::Itertools;
+
+use super::general::{BackEnd, Search};
+use crate::budget::Budget;
+use crate::flat::Progress;
+use crate::language::{ground, judge};
+use crate::milp::{Formulation, Milp};
+use crate::record::{Halt, Instance, MilpStats, Value};
+use crate::solve::Model;
+use expressions::{Kind, Writer};
+use scene::Scene;
+
+/// Rules are added until this few solutions are left, since MILP solves once for each.
+const FEW: usize = 4;
+
+type Answer = Vec<Value>;
+
+struct Case {
+    text: String,
+    model: Model,
+    instance: Instance,
+    /// Every answer that the judge accepts, with its objective.
+    solutions: Vec<(Answer, Option<i64>)>,
+}
+
+impl Case {
+    /// `None` if the grounder refuses the model, as it must for a blank read with no unknown in it.
+    fn new(text: String, scene: &Scene, candidates: &[Answer]) -> Option<Self> {
+        let model =
+            Model::parse("random.gw", &text).unwrap_or_else(|error| panic!("{error:#}\n{text}"));
+        let instance = model.instance(&scene.instance).unwrap();
+        match ground(&model.program, &instance, Budget::UNLIMITED) {
+            Err(Halt::Mistake(_)) => return None,
+            grounded => drop(grounded.unwrap()),
+        }
+        let accepted = |answer: &Answer| {
+            Some((answer.clone(), judge(&model.program, &instance, answer).ok()?))
+        };
+        let solutions = candidates.iter().filter_map(accepted).collect();
+        Some(Self { text, model, instance, solutions })
+    }
+
+    fn with(&self, statement: &str, scene: &Scene) -> Option<Self> {
+        let candidates = self.solutions.iter().map(|(answer, _)| answer.clone()).collect_vec();
+        Self::new(format!("{}{statement}\n", self.text), scene, &candidates)
+    }
+
+    fn random(seed: u64) -> Self {
+        let mut rng = Rng::with_seed(seed);
+        let scene = Scene::random(&mut rng);
+        let mut case =
+            Self::new(scene.header.clone(), &scene, &scene.answers()).expect("a header is valid");
+        for attempt in 0.. {
+            if attempt > 2 && case.solutions.len() <= FEW {
+                break;
+            }
+            let rule = if attempt < 16 {
+                Writer::new(&mut rng, &scene).rule()
+            } else {
+                scene.pin(&mut rng)
+            };
+            if !scene.unknowns.iter().any(|(name, ..)| rule.contains(name)) && rng.u8(..8) > 0 {
+                continue;
+            }
+            let Some(tighter) = case.with(&rule, &scene) else { continue };
+            // A rule that rules out everything or nothing is a weak test, so only a few are kept.
+            let is_telling = (1..case.solutions.len()).contains(&tighter.solutions.len());
+            if is_telling || rng.u8(..16) == 0 {
+                case = tighter;
+            }
+        }
+        let sense = ["minimize", "maximize"][rng.usize(..2)];
+        let objective = format!("{sense} {}", Writer::new(&mut rng, &scene).write(Kind::Int, 3));
+        (rng.u8(..3) == 0).then(|| case.with(&objective, &scene)).flatten().unwrap_or(case)
+    }
+
+    /// False if the back end refuses the model, with a located error.
+    fn holds_for(&self, back_end: &mut dyn BackEnd, route: &str) -> bool {
+        let context = format!("{route} on\n{}\nwith\n{}", self.text, self.instance.text());
+        let (mut flat, unknowns) =
+            ground(&self.model.program, &self.instance, Budget::UNLIMITED).unwrap();
+        if let Some(objective) = &flat.objective {
+            let (mut progress, sign) = (Progress::default(), objective.sense.sign());
+            match back_end.optimise(&flat, &mut progress) {
+                Err(Halt::Mistake(_)) => return false,
+                ending => assert_eq!(ending, Ok(()), "{context}"),
+            }
+            let best = progress.best.map(|values| {
+                (unknowns.decode(&values), Some(objective.cost.value(&values) as i64 * sign))
+            });
+            let least = self
+                .solutions
+                .iter()
+                .filter_map(|(_, value)| *value)
+                .min_by_key(|value| value * sign);
+            assert_eq!(best.as_ref().and_then(|best| best.1), least, "{context}");
+            assert!(best.is_none_or(|best| self.solutions.contains(&best)), "{context}");
+        }
+        flat.objective = None;
+        let mut found = Vec::new();
+        let ending = back_end.enumerate(&flat, &mut |values| {
+            found.push(unknowns.decode(values));
+            if found.len() > self.solutions.len() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        });
+        if matches!(ending, Err(Halt::Mistake(_))) {
+            return false;
+        }
+        let shown = |answer: &Answer| answer.iter().join(" ");
+        let expected =
+            self.solutions.iter().map(|(answer, _)| shown(answer)).sorted().collect_vec();
+        assert_eq!(
+            (ending, found.iter().map(shown).sorted().collect_vec()),
+            (Ok(()), expected),
+            "{context}"
+        );
+        true
+    }
+}
+
+fn setting(name: &str, default: u64) -> u64 {
+    std::env::var(name).map_or(default, |text| text.parse().expect("a whole number"))
+}
+
+#[test]
+fn brute_force_search_and_milp_agree_on_random_models() {
+    let (first, count) = (setting("GRIDWRIGHT_SEED", 1), setting("GRIDWRIGHT_MODELS", 400));
+    let (budget, mut runs, mut refusals) = (Budget::UNLIMITED, 0, 0);
+    let mut unreached: BTreeSet<_> = expressions::VOCABULARY.split(' ').collect();
+    let mut formulations = BTreeSet::new();
+    for seed in first..first + count {
+        let case = Case::random(seed);
+        let rules = &case.text[case.text.find("\nfind").unwrap_or(0)..];
+        unreached.retain(|word| !rules.contains(&word.replace('_', " ")));
+        let mut took = vec![
+            case.holds_for(&mut Search { budget, nodes: &mut 0 }, &format!("seed {seed}, search")),
+        ];
+        for formulation in Formulation::all_for(case.model.globals()) {
+            let (stats, label) =
+                (&mut MilpStats::default(), Formulation::label(formulation, case.model.globals()));
+            let mut milp = Milp { formulation, budget, stats, nodes: &mut 0 };
+            took.push(case.holds_for(&mut milp, &format!("seed {seed}, milp {label}")));
+            formulations.insert(label);
+        }
+        runs += took.len();
+        refusals += took.iter().filter(|took| !**took).count();
+    }
+    println!("{count} models, {runs} runs, {refusals} refusals");
+    assert!(refusals * 50 <= runs, "{refusals} of {runs} runs were refused");
+    if count >= 400 {
+        assert!(unreached.is_empty(), "no model used {unreached:?}");
+        assert!(
+            Formulation::ALL.iter().all(|formulation| formulations.contains(formulation.name()))
+        );
+    }
+}

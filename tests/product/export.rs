@@ -1,0 +1,78 @@
+//! Exported files, read back by a HiGHS that knows nothing of the run that wrote them.
+
+#![allow(unsafe_code, reason = "only the C interface of HiGHS reads files")]
+
+use std::ffi::CString;
+
+use crate::command::run;
+
+/// The optimum of the program in `text`, or `None` if it is infeasible.
+fn optimum(text: &str, extension: &str) -> Option<i64> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("model").with_extension(extension);
+    std::fs::write(&path, text).unwrap();
+    let path = CString::new(path.to_str().unwrap()).unwrap();
+    let mut model = highs::Model::new(highs::ColProblem::default());
+    // SAFETY: the model is live, and the path is a C string.
+    assert_ne!(
+        unsafe { highs_sys::Highs_readModel(model.as_mut_ptr(), path.as_ptr()) },
+        highs_sys::STATUS_ERROR,
+        "{text}"
+    );
+    model.set_option("threads", 1);
+    model.set_option("mip_rel_gap", 0.0);
+    let solved = model.solve();
+    assert!(matches!(
+        solved.status(),
+        highs::HighsModelStatus::Optimal | highs::HighsModelStatus::Infeasible
+    ));
+    (solved.status() == highs::HighsModelStatus::Optimal)
+        .then(|| solved.objective_value().round() as i64)
+}
+
+#[test]
+fn an_exported_file_has_the_same_optimum() {
+    let folder = tempfile::tempdir().unwrap();
+    let own = |name: &str, text: &str| {
+        let path = folder.path().join(name);
+        std::fs::write(&path, text).unwrap();
+        format!("--model {}", path.display())
+    };
+    for flags in [
+        "--model knapsack examples/library/knapsack.txt".to_owned(),
+        "--model tsp examples/library/tsp.txt".to_owned(),
+        "--model tsp examples/library/tsp.txt --formulation mtz".to_owned(),
+        "--model longest-path examples/library/longest-path.txt".to_owned(),
+        own(
+            "names.gw",
+            "find e, end, inf, größe: -3..3\nrule \"1: + max\": e + end <= inf - größe\nmaximize 2 * e + end - 10",
+        ),
+        own("constant.gw", "minimize 5"),
+        own("none.gw", "find x: 1..3\nrule x > 3\nminimize x"),
+    ] {
+        let expected =
+            run(&format!("solve --format jsonl {flags}"), "").records()[0]["objective"].as_i64();
+        for format in ["lp", "mps"] {
+            let exported = run(&format!("export --to {format} {flags}"), "");
+            assert_eq!(
+                (exported.status, optimum(&exported.out, format)),
+                (0, expected),
+                "{flags} {format}"
+            );
+        }
+    }
+}
+
+#[test]
+fn names_lead_back_to_the_model_and_a_compact_form_says_so() {
+    let hidato = run("export - --to lp", "1 . .\n. . .\n. . 9").out;
+    assert!(hidato.contains("n.2_2.is.5") && hidato.contains("one_chain.next:"), "{hidato}");
+    let tour = run("export --model tsp examples/library/tsp.txt --to mps", "");
+    assert!(
+        tour.out.contains("compact form")
+            && tour.err.contains("compact form")
+            && tour.out.contains("tour.1.2")
+    );
+    let several = run("export - --to lp", "1 . 3\n\n3 . 1");
+    assert!(several.status == 2 && several.err.contains("--index"));
+}

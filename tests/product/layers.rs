@@ -1,0 +1,42 @@
+//! A folder of `src` uses only those in the rows below it, as `docs/architecture.md` lists them.
+
+use std::fs;
+
+use crate::command::ROOT;
+
+#[test]
+fn each_folder_uses_only_those_below_it() {
+    let page = fs::read_to_string(format!("{ROOT}/docs/architecture.md")).unwrap();
+    let rows: Vec<Vec<&str>> = page
+        .lines()
+        .filter_map(|line| line.strip_prefix("| `")?.split(" |").next())
+        .map(|cell| {
+            cell.split(['`', ',', ' '])
+                .filter_map(|name| name.strip_suffix('/').or(name.strip_suffix(".rs")))
+                .collect()
+        })
+        .collect();
+    let row_of = |name: &str| rows.iter().position(|row| row.contains(&name));
+    let (source, mut uses) = (format!("{ROOT}/src"), 0);
+    for entry in walkdir::WalkDir::new(&source)
+        .into_iter()
+        .map(Result::unwrap)
+        .filter(|entry| entry.file_type().is_file())
+    {
+        let first = entry.path().strip_prefix(&source).unwrap().iter().next().unwrap();
+        let own = first.to_str().unwrap().trim_end_matches(".rs");
+        if matches!(own, "lib" | "main") {
+            continue;
+        }
+        let row = row_of(own).unwrap_or_else(|| panic!("the table has no row for {own}"));
+        let text = fs::read_to_string(entry.path()).unwrap();
+        for path in text.split("#[cfg(test)]\nmod tests {").next().unwrap().split("crate::").skip(1)
+        {
+            let used = path.split(|c: char| !c.is_alphanumeric()).next().unwrap();
+            let is_below = row_of(used).is_some_and(|other| other > row);
+            assert!(used == own || is_below, "{} uses `{used}`", entry.path().display());
+            uses += 1;
+        }
+    }
+    assert!(uses > 100);
+}

@@ -1,0 +1,49 @@
+//! The built-in models on their samples.
+
+use gridwright::{Model, Options, Verdict};
+
+use crate::command::{ROOT, run};
+
+#[test]
+fn each_model_has_a_sample_that_both_engines_find_unique() {
+    let listing = run("models", "").out;
+    let names: Vec<_> = listing.lines().filter_map(|line| line.split(' ').next()).collect();
+    assert_eq!(names.len(), std::fs::read_dir(format!("{ROOT}/models")).unwrap().count());
+    for name in names.into_iter().filter(|name| *name != "hidato") {
+        let model = Model::built_in(name).unwrap();
+        for instance in model.instances(format!("{ROOT}/examples/library/{name}.txt")) {
+            let comparison =
+                model.compare(&instance.unwrap(), &Options::default().unique(true), &[]);
+            assert_eq!(
+                (comparison.verdict(), comparison.runs()[1].unique()),
+                (Verdict::Agree, Some(true)),
+                "{name}"
+            );
+        }
+    }
+}
+
+#[test]
+fn models_prints_the_file() {
+    assert_eq!(
+        run("models hidato", "").out,
+        std::fs::read_to_string(format!("{ROOT}/models/hidato.gw")).unwrap()
+    );
+}
+
+#[test]
+fn an_instance_belongs_to_the_model_that_read_it() {
+    let instance = Model::built_in("knapsack").unwrap().instance("5\na 1 1").unwrap();
+    let record = Model::built_in("hidato").unwrap().solve(&instance, &Options::default());
+    assert!(record.reason().unwrap().contains("other `given`s"));
+}
+
+#[test]
+fn the_textmate_grammar_knows_every_statement() {
+    let text =
+        std::fs::read_to_string(format!("{ROOT}/editors/gridwright.tmLanguage.json")).unwrap();
+    assert_eq!(serde_json::from_str::<serde_json::Value>(&text).unwrap()["fileTypes"][0], "gw");
+    let help = Model::parse("m.gw", "whatever").unwrap_err().to_string();
+    let statements = help.split_once("start with ").unwrap().1.split(';').next().unwrap();
+    assert!(text.contains(&statements.replace(", ", "|")), "{statements}");
+}

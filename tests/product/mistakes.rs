@@ -1,0 +1,100 @@
+//! The messages for mistakes in a model, and for models past a limit.
+
+use gridwright::{Engine, Model, Options, Status};
+
+/// The first error on the way from the text to an answer.
+fn message(model: &str) -> String {
+    let solved = Model::parse("m.gw", &model.replace("; ", "\n")).and_then(|parsed| {
+        let instance = if model.contains("table of") {
+            "hat 3\ncap big"
+        } else if model.contains("given") {
+            "1 . 3"
+        } else {
+            ""
+        };
+        Ok(parsed.solve(&parsed.instance(instance)?, &Options::default().engine(Engine::Milp)))
+    });
+    match solved {
+        Err(error) => error.to_string(),
+        Ok(record) => {
+            assert_eq!(record.status(), Status::Error, "{model}");
+            record.reason().unwrap()
+        }
+    }
+}
+
+#[test]
+fn each_mistake_is_located_and_explained() {
+    let models = [
+        "",
+        "fnid x: 1..3",
+        "find x 1..3",
+        "find x: 1..3; rule x == 1",
+        "find x: 1..3; rule x = (1 + 2",
+        "find x: 1..3; rule x = 1 and; x = 2",
+        "find x: 1..3; rule x = 1 x",
+        "find x: 1..3; rule 1 < x < 3",
+        "find x: 1..3; rule x = if x > 1 then 2 else 3",
+        "find x: 1..3; rule x = 1.5",
+        "find x: 1..3; rule \"open: x = 1",
+        "find x: 1..99999999999999999999",
+        "find in: 1..3",
+        "given g: grid of float",
+        "find x: 1..3; find x: 1..4",
+        "find total: 1..3; rule totl = 1",
+        "given g: grid of int; rule size(colums) = 1",
+        "rule y = 1; let y = 1",
+        "let f(a) = f(a)",
+        "let f(a) = a + 1; rule f(\"a\") = 1",
+        "let f(a) = a; rule f(1, 2) = 1",
+        "find x: 1..3; rule x",
+        "find x: 1..3; rule x = \"a\"",
+        "find x, y: 1..3; rule distinct(x, y)",
+        "find x: 1..3; rule not [x = i for i in 1..2]",
+        "find x: cells",
+        "given g: grid of int; rule size(cells - g) = 1",
+        "given g: grid of int; rule g((1, 1)) = 1",
+        "given g: grid of int; find f: subset of borders; rule size(f & links) = 1",
+        "given g: grid of int; rule size(steps(\"bishop\")) = 1",
+        "given t: table of name, size; rule first(t).sise = 1",
+        "given t: table of name, size; rule sum(i.size for i in t) = 1",
+        "find x: 1..3; minimize x; maximize x",
+        "given g: grid of int; find n: cells -> 1..3; rule n[c] = g[c] for c in cells",
+        "given g: grid of int; find n: cells -> 1..3; rule n[c] != n[c + east] for c in cells",
+        "given g: grid of int; rule size(boxes) = 1",
+        "given g, h: grid of int",
+        "find x: 1..3; rule x = min(i for i in 1..0)",
+        "find x: 1..3; rule x = 1 / 0",
+        "find x: 1..3; rule x = [1, 2][0]",
+        "find x: 1..3; find y: 1..x",
+        "find x: 1..3; rule x * 9223372036854775807 > 0",
+        "find x, y: 1..100000; rule x * y = 12",
+        "find x, y: 0..1000000; rule x < y or x > y + 5",
+        "find s, t: subset of 1..2; rule size({s, t}) = 1",
+        "find s: subset of 1..1000000000",
+    ];
+    insta::assert_snapshot!(
+        models.map(|model| format!("{model}\n    {}\n", message(model))).concat()
+    );
+}
+
+#[test]
+fn depth_is_limited_before_the_stack_is() {
+    let chain: String = (1..400).map(|at| format!("let f{at}(a) = f{}(a) + 1; ", at - 1)).collect();
+    let nests: String = (1..400).map(|at| format!("let l{at} = [l{}]; ", at - 1)).collect();
+    for model in [
+        format!("rule {}true", "(".repeat(100_000)),
+        format!("rule {}true", "not ".repeat(100_000)),
+        format!("rule {}true", "true implies ".repeat(50_000)),
+        format!("rule {}1 = 1", "-".repeat(100_000)),
+        format!("rule 1{} = 1", " + 1".repeat(100_000)),
+        format!("rule [1]{} = 1", "[1]".repeat(100_000)),
+        format!("rule true{}", " for a in {1}".repeat(1000)),
+        format!("find x: {}1..2", "1..2 -> ".repeat(1000)),
+        format!("let f0(a) = a; {chain}"),
+        format!("let l0 = 1; {nests}"),
+    ] {
+        let message = message(&model);
+        assert!(message.starts_with("m.gw:") && message.contains("limit"), "{message}");
+    }
+}
