@@ -3,6 +3,9 @@
 //! Blame keeps the search where the model is tight. Going back to the last value keeps the parts
 //! of a puzzle that were already solved when a conflict elsewhere undid them.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use super::fact::{Fact, Int};
 
 /// Each conflict counts this many times as much as the one before.
@@ -24,11 +27,19 @@ pub(super) struct Order {
     heap: Vec<usize>,
     increment: f64,
     conflicts: u64,
+    /// A propagator may know better than blame does.
+    pub(super) suggestion: Rc<Cell<Option<Fact>>>,
 }
 
 impl Default for Order {
     fn default() -> Self {
-        Self { variables: Vec::new(), heap: Vec::new(), increment: 1.0, conflicts: 0 }
+        Self {
+            variables: Vec::new(),
+            heap: Vec::new(),
+            increment: 1.0,
+            conflicts: 0,
+            suggestion: Rc::default(),
+        }
     }
 }
 

@@ -6,6 +6,7 @@
 use super::connected::OnePiece;
 use super::fact::{Assignment, Fact, Test};
 use super::formula::Formula;
+use super::inequality::Inequality;
 use super::solver::{Meter, Solver};
 use super::totalizer::{self, Clauses};
 use crate::budget::Limit;
@@ -53,11 +54,12 @@ fn literal(fact: Fact) -> i32 {
 impl<'a> Cadical<'a> {
     /// `None` if the formula has a wide variable or a sum that is too large to write out.
     pub(super) fn new(formula: &Formula<'a>) -> Option<Self> {
-        if !formula.has_only_flags() || !formula.inequalities.iter().all(totalizer::fits) {
+        let mut watch = Watch { meter: formula.meter, conflicts: 0 };
+        let fits = |inequality| watch.meter.check().is_err() || totalizer::fits(inequality);
+        if !formula.has_only_flags() || !formula.inequalities.iter().all(fits) {
             return None;
         }
         let flags = formula.variables.len() as u32;
-        let mut watch = Watch { meter: formula.meter, conflicts: 0 };
         let mut engine = cadical::Solver::new();
         if watch.meter.allows(FLAG_BYTES * formula.variables.len()) {
             engine.reserve(flags as i32);
@@ -74,10 +76,39 @@ impl<'a> Cadical<'a> {
         Some(solver)
     }
 
-    fn satisfy(&mut self) -> Result<Option<Assignment>, Limit> {
+    /// A solution in which at most `most` of these facts hold. The limit lapses afterwards.
+    pub(super) fn solve_within(
+        &mut self,
+        facts: &[Fact],
+        most: i64,
+    ) -> Result<Option<Assignment>, Limit> {
+        let guard = self.flag();
+        if most < facts.len() as i64 {
+            totalizer::write(self, &Inequality::counting(guard, facts, most));
+        }
+        let answer = self.solve_assuming(guard)?;
+        self.require(&[!guard]);
+        Ok(answer)
+    }
+
+    fn solve_assuming(&mut self, assumption: Fact) -> Result<Option<Assignment>, Limit> {
+        while let Some(assignment) = self.satisfy(assumption)? {
+            let cuts: Vec<_> =
+                self.pieces.iter_mut().flat_map(|piece| piece.cuts(&assignment)).collect();
+            if cuts.is_empty() {
+                return Ok(Some(assignment));
+            }
+            cuts.iter().for_each(|cut| self.require(cut));
+        }
+        Ok(None)
+    }
+
+    /// An assignment that meets the clauses so far.
+    fn satisfy(&mut self, assumption: Fact) -> Result<Option<Assignment>, Limit> {
         self.watch.meter.check()?;
         self.engine.set_callbacks(Some(self.watch));
-        let outcome = self.engine.solve();
+        let outcome =
+            self.engine.solve_with((assumption != Fact::TRUE).then(|| literal(assumption)));
         self.watch = *self.engine.get_callbacks().expect("they were just set");
         self.watch.meter.status()?;
         // A variable is read as a positive literal, which is the flag's negation.
@@ -101,15 +132,7 @@ impl Clauses for Cadical<'_> {
 
 impl Solver for Cadical<'_> {
     fn solve(&mut self) -> Result<Option<Assignment>, Limit> {
-        while let Some(assignment) = self.satisfy()? {
-            let cuts: Vec<_> =
-                self.pieces.iter_mut().flat_map(|piece| piece.cuts(&assignment)).collect();
-            if cuts.is_empty() {
-                return Ok(Some(assignment));
-            }
-            cuts.iter().for_each(|cut| self.require(cut));
-        }
-        Ok(None)
+        self.solve_assuming(Fact::TRUE)
     }
 
     fn require(&mut self, clause: &[Fact]) {

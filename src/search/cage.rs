@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::count;
 use super::fact::Fact;
 use super::formula::Formula;
-use super::numbers::{Number, Numbers};
+use super::numbers::Numbers;
 use crate::flat::{Atom, Constraint, Flat, Linear, Var};
 
 /// A set of values is a bit mask, and all the sets are tried.
@@ -56,12 +56,7 @@ impl Cage {
         if vars.len() > MOST_VALUES || !houses.keep_apart(&vars) {
             return None;
         }
-        let mut claims = Vec::new();
-        for &var in &vars {
-            let Number::Listed(values) = numbers.of(var) else { return None };
-            claims.extend_from_slice(values);
-        }
-        let values = claims.into_iter().into_group_map().into_iter().sorted().collect_vec();
+        let values = numbers.claims(&vars)?.into_iter().collect_vec();
         let total = -i128::from(sum.constant) * i128::from(sign);
         (values.len() <= MOST_VALUES).then_some(Self { size: vars.len() as u32, total, values })
     }

@@ -12,14 +12,18 @@ use itertools::Itertools;
 
 use super::fact::{Assignment, Fact, Knowledge};
 use super::formula::Formula;
+use super::island;
 use super::numbers::Numbers;
 use super::solver::{Propagator, State};
 use crate::flat::Network;
 
 pub(super) fn post(formula: &mut Formula<'_>, numbers: &Numbers, network: &Network) {
-    let present = network.present.iter().map(|&lit| numbers.fact(lit)).collect();
-    let edges = network.graph.edges.iter().map(|edge| (edge.ends, numbers.fact(edge.chosen)));
-    formula.pieces.push(OnePiece::new(present, edges));
+    let present = network.present.iter().map(|&lit| numbers.fact(lit)).collect_vec();
+    let edges =
+        network.graph.edges.iter().map(|edge| (edge.ends, numbers.fact(edge.chosen))).collect_vec();
+    if !island::post(formula, &present, &edges) {
+        formula.pieces.push(OnePiece::new(present, edges.into_iter()));
+    }
 }
 
 /// When the search has not come to a node.

@@ -4,16 +4,16 @@ use itertools::Itertools;
 
 use super::fact::Fact;
 use super::formula::Formula;
-use super::inequality::{Inequality, Term};
+use super::inequality::Inequality;
+use super::tallies::Count;
 
 /// A count that needs more clauses than this is left to a propagator.
 const MOST_CLAUSES: usize = 20;
 
 /// If `guard` holds, at most `most` of the facts do.
 pub(super) fn at_most(formula: &mut Formula<'_>, guard: Fact, facts: &[Fact], most: i64) {
-    let certain = facts.iter().filter(|&&fact| fact == Fact::TRUE).count();
-    let open = facts.iter().copied().filter(|fact| !fact.is_constant()).collect_vec();
-    match usize::try_from(most - certain as i64) {
+    let Count { facts: open, offset } = Count::of(facts, 0);
+    match usize::try_from(most - offset) {
         Err(_) => formula.clause([!guard]),
         Ok(most) if most >= open.len() => {}
         Ok(most) if most == 0 || has_few_subsets(open.len(), most + 1) => {
@@ -21,10 +21,7 @@ pub(super) fn at_most(formula: &mut Formula<'_>, guard: Fact, facts: &[Fact], mo
                 formula.clause(too_many.into_iter().map(|&fact| !fact).chain([!guard]));
             }
         }
-        Ok(most) => {
-            let terms = open.into_iter().map(|fact| Term::Flag(1, fact)).collect();
-            formula.inequality(Inequality::new(guard, terms, most as i64));
-        }
+        Ok(most) => formula.inequality(Inequality::counting(guard, &open, most as i64)),
     }
 }
 

@@ -3,10 +3,12 @@
 //! When there are only as many values as variables, each is also taken at least once. That is the
 //! solver's "only one place left for a 7".
 
+use std::cmp::Ordering;
+
 use itertools::Itertools;
 
 use super::count;
-use super::fact::{Fact, Knowledge};
+use super::fact::Fact;
 use super::formula::Formula;
 use super::numbers::{Number, Numbers};
 use super::solver::{Propagator, State};
@@ -16,28 +18,16 @@ pub(super) fn post(formula: &mut Formula<'_>, numbers: &Numbers, vars: &[Var]) {
     if !vars.iter().all_unique() {
         return formula.clause([]);
     }
-    let mut claims = Vec::new();
-    for &var in vars {
-        match numbers.of(var) {
-            Number::Listed(values) => claims.extend_from_slice(values),
-            Number::Ranged { .. } => {
-                return formula
-                    .aparts
-                    .push(Apart(vars.iter().map(|&var| numbers.of(var).clone()).collect()));
-            }
-        }
-    }
-    claims.sort_by_key(|&(value, _)| value);
-    let by_value = claims.chunk_by(|a, b| a.0 == b.0).collect_vec();
-    if by_value.len() < vars.len() {
-        return formula.clause([]);
-    }
-    for rivals in &by_value {
-        let rivals = rivals.iter().map(|&(_, fact)| fact).collect_vec();
-        if by_value.len() == vars.len() {
-            count::exactly_one(formula, &rivals);
-        } else {
-            count::at_most(formula, Fact::TRUE, &rivals, 1);
+    let Some(by_value) = numbers.claims(vars) else {
+        return formula
+            .aparts
+            .push(Apart(vars.iter().map(|&var| numbers.of(var).clone()).collect()));
+    };
+    for rivals in by_value.values() {
+        match by_value.len().cmp(&vars.len()) {
+            Ordering::Less => return formula.clause([]),
+            Ordering::Equal => count::exactly_one(formula, rivals),
+            Ordering::Greater => count::at_most(formula, Fact::TRUE, rivals, 1),
         }
     }
 }

@@ -5,6 +5,7 @@ use super::distinct::Apart;
 use super::fact::{Fact, Int};
 use super::inequality::Inequality;
 use super::solver::Meter;
+use super::tallies::Tallies;
 use crate::budget::Budget;
 
 /// What is kept here for a variable, and for a fact in a constraint.
@@ -20,6 +21,7 @@ pub(super) struct Formula<'a> {
     pub(super) inequalities: Vec<Inequality>,
     pub(super) aparts: Vec<Apart>,
     pub(super) pieces: Vec<OnePiece>,
+    pub(super) tallies: Tallies,
     pub(super) meter: Meter<'a>,
 }
 
@@ -31,6 +33,7 @@ impl<'a> Formula<'a> {
             inequalities: Vec::new(),
             aparts: Vec::new(),
             pieces: Vec::new(),
+            tallies: Tallies::default(),
             meter: Meter::new(budget),
         }
     }

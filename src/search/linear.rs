@@ -6,10 +6,11 @@
 use itertools::Itertools;
 
 use super::count;
-use super::fact::Fact;
+use super::fact::{Fact, Int};
 use super::formula::Formula;
 use super::inequality::{Inequality, Term};
 use super::numbers::{Number, Numbers};
+use super::tallies::Count;
 use crate::flat::{Atom, Flat, Linear, Relation};
 use crate::record::Halt;
 
@@ -29,14 +30,18 @@ pub(super) struct Sum {
     pub(super) least: i128,
     pub(super) terms: Vec<Term>,
     /// The most that the terms add up to.
-    span: i64,
+    pub(super) span: i64,
 }
 
 impl Sum {
+    pub(super) fn constant(least: i128) -> Self {
+        Self { least, terms: Vec::new(), span: 0 }
+    }
+
     /// The sum times a sign.
     pub(super) fn new(numbers: &Numbers, linear: &Linear, sign: i64) -> Result<Self, Overflow> {
         let signed = |value: i64| i128::from(value) * i128::from(sign);
-        let mut sum = Self { least: signed(linear.constant), terms: Vec::new(), span: 0 };
+        let mut sum = Self::constant(signed(linear.constant));
         let mut atoms =
             linear.terms.iter().map(|&(atom, factor)| (atom, signed(factor))).collect_vec();
         atoms.sort_by_key(|(atom, _)| atom.var());
@@ -56,11 +61,9 @@ impl Sum {
                 return self
                     .add_table(values.iter().map(|&(value, is)| (weight(value), is)).collect());
             }
-            Number::Ranged { least, above } if slope != 0 => {
-                let rise = slope * i128::from(above.last);
-                self.widen(slope * i128::from(least) + rise.min(0), rise.abs())?;
-                let term = if slope > 0 { Term::Rising } else { Term::Falling };
-                self.terms.push(term(slope.abs() as i64, above));
+            Number::Ranged { least, above } => {
+                self.widen(slope * i128::from(least), 0)?;
+                self.add_range(slope, above)?;
             }
             _ => {}
         }
@@ -70,6 +73,16 @@ impl Sum {
             }
             Atom::Var(_) => Ok(()),
         })
+    }
+
+    /// Adds a multiple of a position.
+    pub(super) fn add_range(&mut self, slope: i128, int: Int) -> Result<(), Overflow> {
+        let rise = slope.checked_mul(int.last.into()).ok_or(Overflow)?;
+        if self.widen(rise.min(0), rise.saturating_abs())? > 0 {
+            let term = if slope > 0 { Term::Rising } else { Term::Falling };
+            self.terms.push(term(slope.abs() as i64, int));
+        }
+        Ok(())
     }
 
     /// Adds the weight of whichever one of these facts holds.
@@ -97,8 +110,15 @@ impl Sum {
         Ok(span)
     }
 
+    /// What the terms add up to when the sum is zero, if they can.
+    pub(super) fn limit(&self) -> Option<i64> {
+        i64::try_from(self.least.checked_neg()?)
+            .ok()
+            .filter(|limit| (0..=self.span).contains(limit))
+    }
+
     /// The one weight and the facts, if the sum only counts facts.
-    fn as_count(&self) -> Option<(i64, Vec<Fact>)> {
+    pub(super) fn as_count(&self) -> Option<(i64, Vec<Fact>)> {
         let weight = self.terms.first()?.greatest();
         let fact = |term: &Term| match *term {
             Term::Flag(other, fact) if other == weight => Some(fact),
@@ -110,10 +130,15 @@ impl Sum {
     fn at_most_zero(self, formula: &mut Formula<'_>, guard: Fact) {
         if self.least > 0 {
             formula.clause([!guard]);
-        } else if self.least + i128::from(self.span) > 0 {
-            let limit = -self.least as i64;
+        } else if let Some(limit) = self.limit().filter(|&limit| limit < self.span) {
             match self.as_count() {
-                Some((weight, facts)) => count::at_most(formula, guard, &facts, limit / weight),
+                Some((weight, facts)) => {
+                    if guard == Fact::TRUE {
+                        formula.tallies.note_at_most(&facts, limit / weight);
+                    }
+                    let Count { facts, offset } = formula.tallies.restate(&facts);
+                    count::at_most(formula, guard, &facts, limit / weight - offset);
+                }
                 None => formula.inequality(Inequality::new(guard, self.terms, limit)),
             }
         }

@@ -1,25 +1,36 @@
 //! The general search engine: any flat model, by propagation and clause learning.
 //!
-//! Each constraint becomes clauses where those are few, and otherwise a propagator that gives a
-//! reason for all it infers. From the reasons behind a dead end the solver learns a new clause, so
-//! it does not meet that dead end again.
+//! The model is first put in a solver's terms, as a [`Formula`]. From the reasons behind each dead
+//! end the solver then learns a clause, so that it does not meet that dead end again.
+//!
+//! | Stage | Modules |
+//! |---|---|
+//! | variables | [`narrow`], [`numbers`], [`fact`] |
+//! | constraints | [`linear`], [`count`], [`cage`], [`distinct`], [`sequence`], [`trail`], [`connected`], [`island`] |
+//! | solving, if clauses can say it all | [`cadical`](mod@cadical), [`totalizer`] |
+//! | solving, with wide variables or large weights | [`pumpkin`], [`branching`], [`inequality`] |
+//! | optimising | [`objective`], [`ceiling`], [`relaxation`] |
 
 mod branching;
 mod cadical;
 mod cage;
+mod ceiling;
 mod connected;
 mod count;
 mod distinct;
 mod fact;
 mod formula;
 mod inequality;
+mod island;
 mod linear;
 mod narrow;
 mod numbers;
 mod objective;
 mod pumpkin;
+mod relaxation;
 mod sequence;
 mod solver;
+mod tallies;
 #[cfg(test)]
 mod tests;
 mod totalizer;
@@ -29,9 +40,13 @@ use itertools::Itertools;
 
 use self::cadical::Cadical;
 use self::cage::{Cage, Houses};
+use self::ceiling::Ceiling;
+use self::fact::Fact;
 use self::formula::Formula;
+use self::linear::{Overflow, Sum};
 use self::numbers::Numbers;
 use self::pumpkin::Pumpkin;
+use self::relaxation::Relaxation;
 use self::solver::Solver;
 use crate::budget::{Budget, Limit};
 use crate::flat::{Constraint, Flat, Lit, Progress, Relation, Visitor};
@@ -47,7 +62,7 @@ pub(crate) fn enumerate(
     let (formula, numbers) = translate(flat, budget)?;
     let mut solver: Box<dyn Solver> = match Cadical::new(&formula) {
         Some(solver) => Box::new(solver),
-        None => Box::new(Pumpkin::new(formula)),
+        None => Box::new(for_arithmetic(flat, &numbers, formula)),
     };
     let outcome = visit_all(&mut *solver, &numbers, flat, visit);
     *nodes += solver.conflicts();
@@ -61,12 +76,23 @@ pub(crate) fn optimise(
     nodes: &mut u64,
     progress: &mut Progress,
 ) -> Result<(), Halt> {
-    let objective = flat.objective.as_ref().expect("only a model with an objective is optimised");
     let (formula, numbers) = translate(flat, budget)?;
-    let mut solver = Pumpkin::new(formula);
-    let outcome = objective::minimise(&mut solver, &numbers, flat, objective, progress);
-    *nodes += solver.conflicts();
-    outcome
+    objective::minimise(flat, &numbers, formula, nodes, progress)
+}
+
+/// Bounds the last sum as if it were a cost. When optimal solutions are counted, it is the cost.
+fn for_arithmetic<'a>(flat: &Flat, numbers: &Numbers, mut formula: Formula<'a>) -> Pumpkin<'a> {
+    let last = flat.constraints.iter().rev().find_map(|(constraint, _)| match constraint {
+        Constraint::Linear { when: Lit::TRUE, sum, .. } => Sum::new(numbers, sum, 1).ok(),
+        _ => None,
+    });
+    let Some((limit, cost)) = last.and_then(|sum| Some((sum.limit()?, sum))) else {
+        return Pumpkin::new(formula);
+    };
+    let relaxation = Relaxation::new(flat, numbers, &mut formula, &cost);
+    let mut ceiling = Ceiling::new(formula, cost.terms, relaxation);
+    ceiling.set(Fact::TRUE, limit);
+    ceiling.solver
 }
 
 fn visit_all(
@@ -90,7 +116,7 @@ fn translate<'a>(flat: &Flat, budget: Budget<'a>) -> Result<(Formula<'a>, Number
     let mut formula = Formula::new(budget);
     let numbers = Numbers::new(&mut formula, flat, &narrow::domains(flat, budget)?)?;
     let houses = Houses::new(flat);
-    for (constraint, origin) in &flat.constraints {
+    for (constraint, origin) in flat.constraints.iter().sorted_by_key(|entry| turn(&entry.0)) {
         formula.meter.status()?;
         post(&mut formula, &numbers, &houses, constraint)
             .map_err(|overflow| overflow.at(flat, *origin))?;
@@ -99,12 +125,21 @@ fn translate<'a>(flat: &Flat, budget: Budget<'a>) -> Result<(Formula<'a>, Number
     Ok((formula, numbers))
 }
 
+/// A constraint is posted after those whose [`tallies`] it can use.
+fn turn(constraint: &Constraint) -> u8 {
+    match constraint {
+        Constraint::Trail(_) => 0,
+        Constraint::Connected(_) => 2,
+        _ => 1,
+    }
+}
+
 fn post(
     formula: &mut Formula<'_>,
     numbers: &Numbers,
     houses: &Houses,
     constraint: &Constraint,
-) -> Result<(), linear::Overflow> {
+) -> Result<(), Overflow> {
     match constraint {
         Constraint::Clause(lits) => formula.clause(lits.iter().map(|&lit| numbers.fact(lit))),
         Constraint::Linear { when, sum, relation } => {

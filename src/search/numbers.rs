@@ -4,6 +4,7 @@
 //! and each flag is blamed and branched on for itself. A wide variable that is mostly added and
 //! compared is kept as a pair of bounds.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::count;
@@ -89,6 +90,16 @@ impl Numbers {
     pub(super) fn fact(&self, lit: Lit) -> Fact {
         let is = self.of(lit.var).is(lit.value);
         if lit.is_equal { is } else { !is }
+    }
+
+    /// Each value, with the facts that one of the variables has it, if all their values are listed.
+    pub(super) fn claims(&self, vars: &[Var]) -> Option<BTreeMap<i64, Vec<Fact>>> {
+        let mut claims = BTreeMap::<_, Vec<_>>::new();
+        for &var in vars {
+            let Number::Listed(values) = self.of(var) else { return None };
+            values.iter().for_each(|&(value, fact)| claims.entry(value).or_default().push(fact));
+        }
+        Some(claims)
     }
 
     pub(super) fn values(&self, solution: &Assignment) -> Vec<i64> {

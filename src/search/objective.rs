@@ -4,83 +4,116 @@
 //! steps. Each no is a proved bound, and the asking starts small again. All questions go to one
 //! solver, which keeps what it has learnt.
 
-use std::cell::Cell;
-use std::rc::Rc;
-
-use super::fact::Fact;
-use super::inequality::{Inequality, Term};
+use super::cadical::Cadical;
+use super::ceiling::Ceiling;
+use super::fact::Assignment;
+use super::formula::Formula;
 use super::linear::{Overflow, Sum};
 use super::numbers::Numbers;
-use super::pumpkin::Pumpkin;
-use super::solver::{Propagator, Solver, State};
+use super::relaxation::Relaxation;
+use super::solver::Solver;
+use super::tallies::Count;
+use crate::budget::Limit;
 use crate::flat::{Flat, Objective, Progress};
 use crate::record::Halt;
 
+/// A count of more facts than this takes too many clauses.
+const MOST_COUNTED: usize = 1000;
+
+/// The first improvement asked for is this fraction of the way to the bound.
+const FIRST_STEP: i64 = 8;
+
+/// Who answers the questions.
+enum Oracle<'a> {
+    /// A cost that only counts facts, all of this weight, gains little from a relaxation.
+    Clauses {
+        solver: Box<Cadical<'a>>,
+        weight: i64,
+        count: Count,
+    },
+    Bounds(Box<Ceiling<'a>>),
+}
+
+impl<'a> Oracle<'a> {
+    fn new(formula: Formula<'a>, cost: &Sum, relaxation: Option<Relaxation>) -> Self {
+        if let Some((weight, facts)) = cost.as_count()
+            && facts.len() <= MOST_COUNTED
+            && let Some(solver) = Cadical::new(&formula)
+        {
+            return Self::Clauses {
+                solver: Box::new(solver),
+                weight,
+                count: formula.tallies.restate(&facts),
+            };
+        }
+        Self::Bounds(Box::new(Ceiling::new(formula, cost.terms.clone(), relaxation)))
+    }
+
+    /// A solution in which the cost's terms add up to at most `limit`.
+    fn ask(&mut self, limit: i64) -> Result<Option<Assignment>, Limit> {
+        match self {
+            Self::Bounds(ceiling) => ceiling.ask(limit),
+            Self::Clauses { solver, weight, count } => match limit / *weight - count.offset {
+                ..0 => Ok(None),
+                most => solver.solve_within(&count.facts, most),
+            },
+        }
+    }
+
+    fn conflicts(&self) -> u64 {
+        match self {
+            Self::Clauses { solver, .. } => solver.conflicts(),
+            Self::Bounds(ceiling) => ceiling.solver.conflicts(),
+        }
+    }
+}
+
 pub(super) fn minimise(
-    solver: &mut Pumpkin<'_>,
-    numbers: &Numbers,
     flat: &Flat,
-    objective: &Objective,
+    numbers: &Numbers,
+    mut formula: Formula<'_>,
+    nodes: &mut u64,
     progress: &mut Progress,
 ) -> Result<(), Halt> {
-    let refuse = |overflow: Overflow| overflow.at(flat, objective.origin);
-    let fit = |cost: i128| i64::try_from(cost).map_err(|_| refuse(Overflow));
-    let cost = Sum::new(numbers, &objective.cost, 1).map_err(refuse)?;
-    let least = fit(cost.least)?;
-    cost.terms.iter().for_each(|term| solver.prefer(cheapest(term)));
-    progress.bound = Some(least);
-    let Some(mut found) = solver.solve()? else {
-        return Ok(());
+    let Objective { cost: linear, origin, .. } = flat.objective.as_ref().expect("there is a cost");
+    let cost = Sum::new(numbers, linear, 1).map_err(|overflow| overflow.at(flat, *origin))?;
+    let least =
+        i64::try_from(cost.least).ok().filter(|least| least.checked_add(cost.span).is_some());
+    let least = least.ok_or_else(|| Overflow.at(flat, *origin))?;
+    let mut relaxation = Relaxation::new(flat, numbers, &mut formula, &cost);
+    let relaxed = relaxation.as_mut().and_then(Relaxation::root_bound).unwrap_or(0);
+    let mut oracle = Oracle::new(formula, &cost, relaxation);
+
+    progress.bound = Some(least + relaxed.clamp(0, cost.span.into()) as i64);
+    let outcome = close_gap(least + cost.span, progress, |target| {
+        let values = oracle.ask(target - least)?.map(|assignment| numbers.values(&assignment));
+        Ok(values.map(|values| (linear.value(&values) as i64, values)))
+    });
+    *nodes += oracle.conflicts();
+    Ok(outcome?)
+}
+
+/// Brings the best cost down from `most`, and the bound up, until they meet. `ask` gives a solution
+/// that costs at most its argument, with that cost.
+fn close_gap(
+    most: i64,
+    progress: &mut Progress,
+    mut ask: impl FnMut(i64) -> Result<Option<(i64, Vec<i64>)>, Limit>,
+) -> Result<(), Limit> {
+    let Some((mut best, values)) = ask(most)? else { return Ok(()) };
+    progress.best = Some(values);
+    let gap = |best: i64, progress: &Progress| {
+        best - progress.bound.expect("it starts from the relaxation")
     };
-    let (lowest_met, mut bound, mut step) = (Rc::new(Cell::new(i64::MAX)), least, 1_i64);
-    loop {
-        let values = numbers.values(&found);
-        let best = fit(objective.cost.value(&values))?;
-        progress.best = Some(values);
-        found = loop {
-            if bound >= best {
-                return Ok(());
+    let mut step = gap(best, progress) / FIRST_STEP;
+    while let gap @ 1.. = gap(best, progress) {
+        step = step.clamp(1, gap - gap / 2);
+        match ask(best - step)? {
+            Some((cost, values)) => {
+                (best, progress.best, step) = (cost, Some(values), step.saturating_mul(2))
             }
-            let target = best - step.min((best - bound - 1) / 2 + 1);
-            let (asked, limit) = (solver.flag(), target - least);
-            let inequality = Inequality::new(asked, cost.terms.clone(), limit);
-            solver.add(Ceiling { inequality, limit, lowest_met: lowest_met.clone() });
-            if let Some(better) = solver.solve_assuming(&[asked])? {
-                solver.require(&[asked]);
-                lowest_met.set(limit);
-                step = step.saturating_mul(2);
-                break better;
-            }
-            solver.require(&[!asked]);
-            (bound, step) = (target + 1, 1);
-            progress.bound = Some(bound);
-        };
+            None => (progress.bound, step) = (Some(best - step + 1), 1),
+        }
     }
-}
-
-fn cheapest(term: &Term) -> Fact {
-    match *term {
-        Term::Flag(_, fact) => !fact,
-        Term::Table(ref entries) => entries[0].1,
-        Term::Rising(_, int) => int.at_most(0),
-        Term::Falling(_, int) => int.at_least(int.last),
-    }
-}
-
-/// A limit on the cost, which rests once a lower one is in force.
-#[derive(Clone)]
-struct Ceiling {
-    inequality: Inequality,
-    limit: i64,
-    lowest_met: Rc<Cell<i64>>,
-}
-
-impl Propagator for Ceiling {
-    fn triggers(&self) -> Vec<Fact> {
-        self.inequality.triggers()
-    }
-
-    fn propagate<S: State>(&mut self, state: &mut S) -> Result<(), S::Conflict> {
-        if self.limit > self.lowest_met.get() { Ok(()) } else { self.inequality.propagate(state) }
-    }
+    Ok(())
 }

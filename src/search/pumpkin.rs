@@ -1,8 +1,11 @@
 //! The adapter to Pumpkin, a solver that learns clauses from propagators too.
 //!
-//! It takes what clauses cannot say briefly: wide variables, large weights and objectives. Pumpkin
+//! It takes what clauses cannot say briefly: wide variables and large weights. Pumpkin
 //! keeps the clauses, the trail and the analysis of conflicts. It does no arithmetic for us, as its
 //! sums have only 32 bits.
+
+use std::cell::Cell;
+use std::rc::Rc;
 
 use pumpkin_conflict_resolvers::resolvers::{AnalysisMode, ResolutionResolver};
 use pumpkin_core::branching::{Brancher, BrancherEvent, SelectionContext};
@@ -83,7 +86,11 @@ impl<'a> Pumpkin<'a> {
 
     pub(super) fn add(&mut self, propagator: impl Propagator) {
         if self.accepts(CONSTRAINT_BYTES + FACT_BYTES * propagator.triggers().len()) {
-            self.engine.add_propagator(Unplugged(propagator, self.tag));
+            self.engine.add_propagator(Unplugged(
+                propagator,
+                self.tag,
+                self.order.suggestion.clone(),
+            ));
         }
     }
 
@@ -135,6 +142,10 @@ impl TerminationCondition for Meter<'_> {
 
 impl Brancher for Order {
     fn next_decision(&mut self, context: &mut SelectionContext) -> Option<Predicate> {
+        let suggested = self.suggestion.take().as_ref().map(predicate);
+        if let Some(open) = suggested.filter(|&branch| !context.is_predicate_assigned(branch)) {
+            return Some(open);
+        }
         let bounds = |id| (context.lower_bound(id), context.upper_bound(id));
         self.branch(|variable| bounds(DomainId::new(variable))).as_ref().map(predicate)
     }
@@ -161,10 +172,12 @@ impl Brancher for Order {
     }
 }
 
-struct Unplugged<P>(P, ConstraintTag);
+type Suggestion = Rc<Cell<Option<Fact>>>;
+
+struct Unplugged<P>(P, ConstraintTag, Suggestion);
 
 #[derive(Clone)]
-struct Plugged<P>(P, Reasons);
+struct Plugged<P>(P, Reasons, Suggestion);
 
 /// One propagator's reasons, end to end. Backtracking shortens the part in use.
 #[derive(Clone)]
@@ -189,7 +202,7 @@ impl<P: Propagator> PropagatorConstructor for Unplugged<P> {
             registration.add(&DomainId::new(trigger.variable), events, LocalId::from(index));
         }
         let (in_use, code) = (context.new_trailed_integer(0), InferenceCode::unknown_label(self.1));
-        let propagator = Plugged(self.0, Reasons { facts: Vec::new(), in_use, code });
+        let propagator = Plugged(self.0, Reasons { facts: Vec::new(), in_use, code }, self.2);
         PropagatorSpec { registration, checkers: RuntimeCheckers::empty(), propagator }
     }
 }
@@ -204,7 +217,7 @@ impl<P: Propagator> engine::Propagator for Plugged<P> {
     }
 
     fn propagate(&mut self, context: PropagationContext) -> Result<(), Conflict> {
-        self.0.propagate(&mut Node { context, reasons: &mut self.1 })
+        self.0.propagate(&mut Node { context, reasons: &mut self.1, suggestion: &self.2 })
     }
 
     fn propagate_from_scratch(&self, context: PropagationContext) -> Result<(), Conflict> {
@@ -220,6 +233,7 @@ impl<P: Propagator> engine::Propagator for Plugged<P> {
 struct Node<'a> {
     context: PropagationContext<'a>,
     reasons: &'a mut Reasons,
+    suggestion: &'a Suggestion,
 }
 
 impl Knowledge for Node<'_> {
@@ -250,8 +264,22 @@ impl State for Node<'_> {
         conclusions.iter().try_for_each(|fact| Ok(self.context.post(predicate(fact), place)?))
     }
 
+    fn suggest(&mut self, branch: Option<Fact>) {
+        self.suggestion.set(branch);
+    }
+
+    /// Pumpkin can only analyse a conflict that involves the last branch. One that was found late is
+    /// given some fact from that branch, which it does not need.
     fn conflict(&self, reason: &[Fact]) -> Conflict {
-        let conjunction = reason.iter().map(predicate).collect();
+        let depth = self.context.get_checkpoint();
+        let bounds = (1..self.context.number_of_domains()).flat_map(|variable| {
+            let int = Int { variable, last: 0 };
+            let (low, high) = self.bounds(int);
+            [int.at_least(low), int.at_most(high)]
+        });
+        let recent = reason.iter().copied().chain(bounds).find(|&fact| self.depth(fact) == depth);
+        let extra = recent.filter(|fact| !reason.contains(fact));
+        let conjunction = reason.iter().chain(&extra).map(predicate).collect();
         PropagatorConflict { conjunction, inference_code: self.reasons.code.clone() }.into()
     }
 }

@@ -86,7 +86,7 @@ pub(super) fn narrow(
 }
 
 /// The fewest steps to each cell. One that is out of reach is as far as there are cells.
-fn distances(start: usize, steps: &[Vec<usize>]) -> Vec<i64> {
+pub(super) fn distances(start: usize, steps: &[Vec<usize>]) -> Vec<i64> {
     let mut distances = vec![steps.len() as i64; steps.len()];
     distances[start] = 0;
     let mut queue = VecDeque::from([start]);

@@ -16,8 +16,7 @@ pub(super) trait Solver {
 
 /// A constraint that is not written out as clauses, but gives each clause when it is needed.
 ///
-/// It must fail on every full assignment that breaks it. If it can see a conflict it must say so at
-/// once, since one that was already there before the last branch cannot be analysed.
+/// It must fail on every full assignment that breaks it.
 pub(super) trait Propagator: Clone + 'static {
     /// A slow propagator waits until all the others are done.
     const IS_SLOW: bool = false;
@@ -37,6 +36,9 @@ pub(super) trait State: Knowledge {
 
     /// Makes each conclusion true, because every fact in `reason` is.
     fn infer(&mut self, conclusions: &[Fact], reason: &[Fact]) -> Result<(), Self::Conflict>;
+
+    /// Names the branch to take next, should it still be open by then.
+    fn suggest(&mut self, branch: Option<Fact>);
 
     /// The conflict that these true facts cannot all hold.
     fn conflict(&self, reason: &[Fact]) -> Self::Conflict;

@@ -10,7 +10,8 @@ use std::collections::BTreeMap;
 use super::fact::Fact;
 use super::inequality::{Inequality, Term};
 
-/// An inequality that needs more clauses than this for each term is better left to a propagator.
+/// An inequality that needs more clauses than this is better left to a propagator.
+const MOST_CLAUSES: usize = 2_000_000;
 const MOST_CLAUSES_A_TERM: usize = 500;
 
 pub(super) trait Clauses {
@@ -32,17 +33,22 @@ impl Clauses for Discard {
 }
 
 pub(super) fn fits(inequality: &Inequality) -> bool {
-    try_write(&mut Discard, inequality).is_some()
+    try_write(
+        &mut Discard,
+        inequality,
+        MOST_CLAUSES.min(MOST_CLAUSES_A_TERM * inequality.terms.len()),
+    )
+    .is_some()
 }
 
-/// The inequality must fit.
+/// The inequality must be on flags alone.
 pub(super) fn write(out: &mut impl Clauses, inequality: &Inequality) {
-    try_write(out, inequality).expect("it fits");
+    try_write(out, inequality, usize::MAX).expect("only a wide variable has no clauses");
 }
 
-fn try_write(out: &mut impl Clauses, inequality: &Inequality) -> Option<()> {
+fn try_write(out: &mut impl Clauses, inequality: &Inequality, allowance: usize) -> Option<()> {
     let Inequality { guard, ref terms, limit, .. } = *inequality;
-    let allowance = MOST_CLAUSES_A_TERM * terms.len();
+
     Tree { out, guard, limit, allowance }.totals(terms, limit).map(drop)
 }
 

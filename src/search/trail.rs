@@ -1,4 +1,6 @@
 //! `loop` and `path`: the chosen edges have the right degrees, and form one piece.
+//!
+//! The degrees alone leave one trail and some stray cycles, so connectivity has little left to do.
 
 use itertools::Itertools;
 
@@ -7,28 +9,35 @@ use super::count;
 use super::fact::Fact;
 use super::formula::Formula;
 use super::numbers::Numbers;
+use super::tallies::Count;
 use crate::flat::{Ends, Trail};
 
 pub(super) fn post(formula: &mut Formula<'_>, numbers: &Numbers, trail: &Trail) {
     let chosen = trail.graph.edges.iter().map(|edge| numbers.fact(edge.chosen)).collect_vec();
-    let mut visited = Vec::new();
+    let (mut visited, mut stops) = (Vec::new(), Vec::new());
     for (point, incident) in trail.graph.incidence().iter().enumerate() {
         let edges = incident.iter().map(|&(edge, _)| chosen[edge]).collect_vec();
-        let (is_visited, least, most) = match trail.ends {
-            Ends::From(start) if point == start => (Fact::TRUE, 0, 1),
-            Ends::From(_) => (formula.flag(), 1, 2),
-            Ends::Between(start, end) if point == start || point == end => (Fact::TRUE, 1, 1),
-            Ends::Between(..) | Ends::Closed => (formula.flag(), 2, 2),
+        let (is_visited, is_start, is_stop) = match trail.ends {
+            Ends::From(start) if point == start => (Fact::TRUE, true, formula.flag()),
+            Ends::From(_) => (formula.flag(), false, formula.flag()),
+            Ends::Between(start, _) if point == start => (Fact::TRUE, true, Fact::FALSE),
+            Ends::Between(_, stop) if point == stop => (Fact::TRUE, false, Fact::TRUE),
+            Ends::Between(..) | Ends::Closed => (formula.flag(), false, Fact::FALSE),
         };
-        edges.iter().for_each(|&edge| formula.clause([!edge, is_visited]));
-        count::at_least(formula, is_visited, &edges, least);
-        count::at_most(formula, Fact::TRUE, &edges, most);
+        // A visited point has two of these: its edges, being the start, and being the stop.
+        let (ways, wanted) = ([&edges[..], &[is_stop]].concat(), 2 - i64::from(is_start));
+        ways.iter().for_each(|&way| formula.clause([!way, is_visited]));
+        count::at_least(formula, is_visited, &ways, wanted);
+        count::at_most(formula, Fact::TRUE, &ways, wanted);
         visited.push(is_visited);
+        stops.push(is_stop);
     }
-    if trail.ends == Ends::Closed {
-        formula.clause(visited.iter().copied());
+    match trail.ends {
+        Ends::Closed => formula.clause(visited.iter().copied()),
+        _ => count::exactly_one(formula, &stops),
     }
-    formula
-        .pieces
-        .push(OnePiece::new(visited, trail.graph.edges.iter().map(|edge| edge.ends).zip(chosen)));
+    let spare_point = i64::from(trail.ends != Ends::Closed);
+    formula.tallies.note_equal(Count::of(&chosen, spare_point), Count::of(&visited, 0));
+    let edges = trail.graph.edges.iter().map(|edge| edge.ends).zip(chosen);
+    formula.pieces.push(OnePiece::new(visited, edges));
 }

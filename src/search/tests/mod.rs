@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use itertools::Itertools;
 use random::Maker;
 
-use super::{enumerate, optimise};
+use super::{enumerate, for_arithmetic, optimise, translate, visit_all};
 use crate::budget::{Budget, Limit};
 use crate::error::{Source, Span};
 use crate::flat::{
@@ -17,7 +17,8 @@ use crate::flat::{
 };
 use crate::record::Halt;
 
-const SEEDS: u64 = 400;
+/// `SEARCH_SEEDS` in the environment asks for a longer run.
+const SEEDS: u64 = 200;
 const BILLION: i64 = 1_000_000_000;
 
 fn empty() -> Flat {
@@ -51,6 +52,18 @@ fn solutions(flat: &Flat, budget: Budget<'_>) -> Result<Vec<Vec<i64>>, Halt> {
     Ok(found)
 }
 
+/// The solutions as Pumpkin finds them, even where CaDiCaL would be chosen.
+fn by_propagators(flat: &Flat) -> Vec<Vec<i64>> {
+    let (formula, numbers) = translate(flat, Budget::UNLIMITED).unwrap();
+    let mut found = Vec::new();
+    visit_all(&mut for_arithmetic(flat, &numbers, formula), &numbers, flat, &mut |values| {
+        found.push(values.to_vec());
+        ControlFlow::Continue(())
+    })
+    .unwrap();
+    found
+}
+
 fn least_cost(flat: &mut Flat, cost: &Linear) -> Option<i128> {
     flat.objective = Some(Objective { cost: cost.clone(), sense: Sense::Minimize, origin: 0 });
     let mut progress = Progress::default();
@@ -62,19 +75,22 @@ fn least_cost(flat: &mut Flat, cost: &Linear) -> Option<i128> {
 }
 
 fn agrees_with_brute_force(make: impl Fn(&mut Maker) -> Vec<Constraint>) {
-    for seed in 0..SEEDS {
+    let seeds = std::env::var("SEARCH_SEEDS").map_or(SEEDS, |seeds| seeds.parse().unwrap());
+    for seed in 0..seeds {
         let mut maker = Maker { rng: fastrand::Rng::with_seed(seed), flat: empty() };
-        let (constraints, cost) = (make(&mut maker), maker.sum());
+        let constraints = make(&mut maker);
+        let cost = maker.cost(&constraints[0]);
         let mut flat = maker.flat;
         flat.constraints = constraints.into_iter().map(|constraint| (constraint, 0)).collect();
 
-        let (expected, found) =
-            (brute::solutions(&flat), solutions(&flat, Budget::UNLIMITED).unwrap());
+        let expected = brute::solutions(&flat);
         let answer =
             |values: &Vec<i64>| flat.decisions.iter().map(|var| values[var.index()]).collect_vec();
         let answers = |all: &[Vec<i64>]| all.iter().map(answer).sorted();
-        assert!(found.iter().all(|values| brute::is_solution(&flat, values)), "seed {seed}");
-        assert!(answers(&found).eq(answers(&expected).dedup()), "seed {seed}");
+        for found in [solutions(&flat, Budget::UNLIMITED).unwrap(), by_propagators(&flat)] {
+            assert!(found.iter().all(|values| brute::is_solution(&flat, values)), "seed {seed}");
+            assert!(answers(&found).eq(answers(&expected).dedup()), "seed {seed}");
+        }
 
         let least = expected.iter().map(|values| cost.value(values)).min();
         assert_eq!(least_cost(&mut flat, &cost), least, "seed {seed}");
@@ -117,6 +133,16 @@ fn connected() {
 }
 
 #[test]
+fn trails_and_pieces_of_a_given_size() {
+    for make in [Maker::trail, Maker::connected] {
+        agrees_with_brute_force(|maker| {
+            let whole = make(maker);
+            vec![maker.size_of(&whole), whole]
+        });
+    }
+}
+
+#[test]
 fn constraints_together() {
     agrees_with_brute_force(|maker| vec![maker.any(), maker.any(), maker.linear()]);
 }
@@ -145,8 +171,14 @@ fn too_wide_a_domain_or_sum_is_refused_at_its_rule() {
 fn bounds_that_creep_do_not_outlast_the_time_limit() {
     let mut flat = empty();
     let [x, y] = unknowns(&mut flat, &Domain::range(0, BILLION));
-    require(&mut flat, sum(&[(x, 1), (y, -1)], 1), Relation::AtMostZero);
-    require(&mut flat, sum(&[(y, 1), (x, -1)], 1), Relation::AtMostZero);
+    // Guards keep the two sums out of the relaxation, which would refute them at once.
+    let [side] = unknowns(&mut flat, &Domain::range(0, 1));
+    for when in [flat.is(side, 0), flat.is(side, 1)] {
+        for sum in [sum(&[(x, 1), (y, -1)], 1), sum(&[(y, 1), (x, -1)], 1)] {
+            flat.constraints
+                .push((Constraint::Linear { when, sum, relation: Relation::AtMostZero }, 0));
+        }
+    }
     let start = Instant::now();
     let budget = Budget::new(start, Some(Duration::from_millis(50)), usize::MAX, None);
     assert_eq!(solutions(&flat, budget), Err(Limit::Time.into()));

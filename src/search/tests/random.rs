@@ -61,7 +61,7 @@ impl Maker {
     }
 
     /// A sum that is zero, or nearly, somewhere in its range.
-    pub(super) fn sum(&mut self) -> Linear {
+    fn sum(&mut self) -> Linear {
         let (heaviest, counts) = (if self.rng.bool() { 1 } else { 5 }, self.rng.bool());
         let parts = self.several(9, |maker| {
             let var = if counts { maker.lit().var } else { maker.var() };
@@ -70,9 +70,37 @@ impl Maker {
             (Linear::atom(atom), maker.rng.i64(-heaviest..=heaviest))
         });
         let sum = Linear::combine(parts.iter().map(|(part, factor)| (part, *factor)));
-        let sum = sum.expect("the factors are small");
+        self.near_zero(sum.expect("the factors are small"))
+    }
+
+    fn near_zero(&mut self, sum: Linear) -> Linear {
         let somewhere = self.flat.vars().map(|var| self.value(var)).collect_vec();
-        Linear { constant: -sum.value(&somewhere) as i64, ..sum }
+        Linear { constant: sum.constant - sum.value(&somewhere) as i64, ..sum }
+    }
+
+    /// Any sum, or one over all the edges of a trail or the points of a piece.
+    pub(super) fn cost(&mut self, constraint: &Constraint) -> Linear {
+        let lits = match constraint {
+            Constraint::Trail(trail) => trail.graph.edges.iter().map(|edge| edge.chosen).collect(),
+            Constraint::Connected(network) => network.present.clone(),
+            _ => return self.sum(),
+        };
+        let weights = [1..2, 1..2, -1..0, -9..20][self.rng.usize(..4)].clone();
+        let part = |lit: Lit| {
+            (Linear::atom(Atom::Is(lit.var, lit.value)), if lit.is_equal { 1 } else { -1 })
+        };
+        let parts = lits.into_iter().map(part).collect_vec();
+        let parts = parts.iter().map(|(part, sign)| (part, sign * self.rng.i64(weights.clone())));
+        Linear::combine(parts).expect("the factors are small")
+    }
+
+    pub(super) fn size_of(&mut self, constraint: &Constraint) -> Constraint {
+        let (size, relation) = (self.cost(constraint), self.relation());
+        Constraint::Linear { when: Lit::TRUE, sum: self.near_zero(size), relation }
+    }
+
+    fn relation(&mut self) -> Relation {
+        if self.rng.bool() { Relation::Zero } else { Relation::AtMostZero }
     }
 
     fn graph(&mut self, points: usize, mut chosen: impl FnMut(&mut Self) -> Lit) -> Graph {
@@ -89,8 +117,7 @@ impl Maker {
 
     pub(super) fn linear(&mut self) -> Constraint {
         let when = if self.rng.bool() { Lit::TRUE } else { self.lit() };
-        let relation = if self.rng.bool() { Relation::Zero } else { Relation::AtMostZero };
-        Constraint::Linear { when, sum: self.sum(), relation }
+        Constraint::Linear { when, sum: self.sum(), relation: self.relation() }
     }
 
     pub(super) fn distinct(&mut self) -> Constraint {
@@ -145,8 +172,9 @@ impl Maker {
 
     pub(super) fn connected(&mut self) -> Constraint {
         let present = self.several(9, Self::lit);
+        let rarity = self.rng.u8(2..30);
         let chosen =
-            |maker: &mut Self| if maker.rng.u8(..4) == 0 { maker.lit() } else { Lit::TRUE };
+            |maker: &mut Self| if maker.rng.u8(..rarity) == 0 { maker.lit() } else { Lit::TRUE };
         let graph = self.graph(present.len(), chosen);
         Constraint::Connected(Box::new(Network { graph, present }))
     }

@@ -1,0 +1,74 @@
+//! The relaxation at each node of the search.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::{Proof, Relaxation};
+use crate::search::fact::Fact;
+use crate::search::inequality::Inequality;
+use crate::search::solver::{Propagator, State};
+
+/// Work is counted in entries of the tableau.
+const WORK_AT_A_NODE: usize = 30_000_000;
+
+/// The relaxation must pay its way, as in some models it never prunes. It starts each limit with
+/// this much credit, earns some with each conflict and a little at each node, and rests in debt.
+const CREDIT: i64 = 2_000_000_000;
+const CREDIT_A_CONFLICT: i64 = 200_000_000;
+const CREDIT_A_NODE: i64 = 100_000;
+
+/// If the guard holds, the cost's terms add up to at most the limit. Each new limit takes over the
+/// simplex where the last one left it.
+#[derive(Clone)]
+pub(in crate::search) struct Bounded {
+    relaxation: Rc<RefCell<Relaxation>>,
+    guard: Fact,
+    limit: i64,
+    credit: i64,
+}
+
+impl Bounded {
+    pub(in crate::search) fn new(
+        relaxation: Rc<RefCell<Relaxation>>,
+        guard: Fact,
+        limit: i64,
+    ) -> Self {
+        Self { relaxation, guard, limit, credit: CREDIT }
+    }
+
+    fn prune<S: State>(&mut self, state: &mut S) -> Result<(), S::Conflict> {
+        let relaxation = &mut *self.relaxation.borrow_mut();
+        let advice = relaxation.solve(|column| state.bounds(column), WORK_AT_A_NODE);
+        self.credit -= std::mem::take(&mut relaxation.simplex.work) as i64;
+        state.suggest(relaxation.suggestion());
+        let Some(Proof { scale, least, terms }) = relaxation.prove(&advice) else { return Ok(()) };
+        let guard = if scale == 0 { Fact::TRUE } else { self.guard };
+        match (scale * i128::from(self.limit)).saturating_sub(least) {
+            ..0 => Err(state.conflict(&[guard])),
+            room => {
+                Inequality::new(guard, terms, room.try_into().unwrap_or(i64::MAX)).propagate(state)
+            }
+        }
+    }
+}
+
+impl Propagator for Bounded {
+    const IS_SLOW: bool = true;
+
+    fn triggers(&self) -> Vec<Fact> {
+        let columns = &self.relaxation.borrow().columns;
+        columns
+            .iter()
+            .flat_map(|column| [column.at_least(1), column.at_most(0)])
+            .chain([self.guard])
+            .collect()
+    }
+
+    fn propagate<S: State>(&mut self, state: &mut S) -> Result<(), S::Conflict> {
+        self.credit = CREDIT.min(self.credit + CREDIT_A_NODE);
+        if self.credit < 0 || !state.holds(self.guard) {
+            return Ok(());
+        }
+        self.prune(state).inspect_err(|_| self.credit += CREDIT_A_CONFLICT)
+    }
+}
