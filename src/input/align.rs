@@ -8,7 +8,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::fields::{Field, Row, Rows, Style};
-use super::{MOST_SQUARES, too_large};
+use super::{Entries, MOST_SQUARES, too_large};
 use crate::error::{Error, counted};
 
 /// For each row, the column of each field, from 0.
@@ -18,9 +18,12 @@ pub(super) type Columns = Vec<Vec<usize>>;
 type Page = Vec<Vec<Range<usize>>>;
 
 /// `None` if the fields are simply in order.
-pub(super) fn square(Rows { rows, style }: &Rows<'_>) -> Result<Option<Columns>, Error> {
+pub(super) fn square(
+    Rows { rows, style }: &Rows<'_>,
+    entries: &Entries,
+) -> Result<Option<Columns>, Error> {
     let same_length = rows.iter().map(Vec::len).all_equal();
-    if matches!(style, Style::Delimited | Style::Lists) {
+    if !matches!(style, Style::Spaces | Style::Boxes) || *entries != Entries::Positive {
         return if same_length { Ok(None) } else { Err(ragged(rows)) };
     }
     if same_length && start_together(rows) {
@@ -34,10 +37,14 @@ pub(super) fn square(Rows { rows, style }: &Rows<'_>) -> Result<Option<Columns>,
     if is_staggered(&page) {
         return Err(hint_hex(rows[1][0].blame(Error::new("these rows are staggered")), &page));
     }
-    let is_run = |row: &Vec<usize>| row.iter().tuple_windows().all(|(a, b)| a + 1 == *b);
-    let Some(columns) = by_overlap(&page).filter(|columns| columns.iter().all(is_run)) else {
+    let Some(columns) = by_overlap(&page).filter(|columns| is_exact(&page, columns)) else {
         return Ok(None);
     };
+    let steps = || columns.iter().flat_map(|row| row.iter().tuple_windows().map(|(a, b)| b - a));
+    if steps().any(|step| step > 1) {
+        // With no two cells side by side, the rows are only a little out of line.
+        return Ok(steps().contains(&1).then_some(columns));
+    }
     match odd_one_out(columns.iter().map(|row| row[0])) {
         Some(row) => Err(rows[row][0].blame(
             Error::new("this row alone is shifted, which may mean holes or nothing")
@@ -55,7 +62,7 @@ pub(super) fn hex(Rows { rows, style }: &Rows<'_>) -> Result<Columns, Error> {
     let page = page(rows);
     let attempts = ANCHORS.map(|anchor| shear(&page, anchor));
     let stuck = attempts.iter().filter_map(|attempt| attempt.as_ref().err()).max().copied();
-    let by_position = !matches!(style, Style::Lists);
+    let by_position = matches!(style, Style::Spaces | Style::Boxes);
     let Some(columns) = attempts.into_iter().flatten().next().filter(|_| by_position) else {
         let error = Error::new("this row is not staggered against the one above it")
             .help("space hex cells evenly, and shift each row by half a cell");
@@ -72,9 +79,13 @@ pub(super) fn hex(Rows { rows, style }: &Rows<'_>) -> Result<Columns, Error> {
 pub(super) fn ragged(rows: &[Row<'_>]) -> Error {
     let counts = rows.iter().map(Vec::len).counts();
     let usual = rows.iter().rev().map(Vec::len).max_by_key(|length| counts[length]).unwrap_or(0);
-    let odd = rows.iter().find(|row| row.len() != usual).unwrap_or(&rows[0]);
-    let cause = format!("this row has {}, but others have {usual}", counted(odd.len(), "cell"));
-    odd[0].line.blame(Error::new(cause).help("write `.` for each blank and `#` for each hole"))
+    let (row, cause) = match rows.iter().find(|row| row.len() != usual) {
+        Some(odd) => {
+            (odd, format!("this row has {}, but others have {usual}", counted(odd.len(), "cell")))
+        }
+        None => (&rows[0], "the gaps in this grid may be blanks, holes or only spacing".to_owned()),
+    };
+    row[0].line.blame(Error::new(cause).help("write `.` for each blank and `#` for each hole"))
 }
 
 /// The position of the one item that differs, where two or more others are all alike.
@@ -105,6 +116,8 @@ fn page(rows: &[Row<'_>]) -> Page {
     rows.iter().map(extents).collect()
 }
 
+/// Fields that overlap form a band, and the bands are the columns if no row has two
+/// fields in one.
 fn by_overlap(page: &Page) -> Option<Columns> {
     let merge = |a: Range<usize>, b: Range<usize>| match b.start < a.end {
         true => Ok(a.start..a.end.max(b.end)),
@@ -119,6 +132,14 @@ fn by_overlap(page: &Page) -> Option<Columns> {
     let columns: Columns = page.iter().map(|row| row.iter().map(column).collect()).collect();
     let apart = columns.iter().all(|row| row.is_sorted_by(|a, b| a < b));
     (even && apart && bands.len() * page.len() <= MOST_SQUARES).then_some(columns)
+}
+
+/// Whether each column lines up so well that it was meant to, and did not just happen to overlap.
+fn is_exact(page: &Page, columns: &Columns) -> bool {
+    ANCHORS.iter().any(|anchor| {
+        let places = columns.iter().flatten().zip(page.iter().flatten().map(anchor));
+        places.unique().map(|(column, _)| column).all_unique()
+    })
 }
 
 /// Twice the position of a field's right end, left end and middle. People align by any of them.

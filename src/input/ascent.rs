@@ -4,8 +4,9 @@
 //! `a` to `z` are runs of 1 to 26 blanks, `A` to `Z` are runs of holes, and `_` parts two clues.
 //! The option `m` names the mode. Hexagonal modes are stored in axial columns.
 
-use super::fields::content;
 use super::lines::Line;
+use super::marks::quoted;
+use super::punctuation::bare;
 use super::{MOST_SQUARES, too_large};
 use crate::error::Error;
 use crate::grid::{Adjacency, Grid, Square};
@@ -16,17 +17,21 @@ pub(super) struct GameId<'a> {
     width: usize,
     height: usize,
     options: &'a str,
+    /// With the colon before them.
     squares: &'a str,
 }
 
 impl<'a> GameId<'a> {
     pub(super) fn find(line: &'a Line) -> Option<Self> {
-        let (head, squares) = content(line).trim().split_once(':')?;
+        let text = bare(line.content());
+        let (head, squares) = text.split_at(text.find([':', '#'])?);
         let (width, rest) = head.split_once('x')?;
         let (height, options) = rest.split_at(digits(rest));
-        let is_plain = |text: &str| text.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_');
         let (width, height) = (width.parse().ok()?, height.parse().ok()?);
-        let is_id = is_plain(options) && is_plain(squares) && !squares.is_empty();
+        let is_id = options.bytes().all(|byte| byte.is_ascii_alphanumeric())
+            && (squares.starts_with(':') || !options.is_empty())
+            && squares.len() > 1
+            && !squares.contains(char::is_whitespace);
         (is_id && width > 0 && height > 0).then_some(Self { line, width, height, options, squares })
     }
 
@@ -48,21 +53,11 @@ impl<'a> GameId<'a> {
         };
         let size = width.checked_mul(self.height).filter(|&size| size <= MOST_SQUARES);
         let size = size.ok_or_else(too_large)?;
-        let (mut squares, mut rest) = (Vec::new(), self.squares);
-        while let Some(sign) = rest.bytes().next().filter(|_| squares.len() <= size) {
-            let (token, after) = rest.split_at(digits(rest).max(1));
-            let run = |first: u8| squares.len() + usize::from(sign - first) + 1;
-            match sign {
-                b'a'..=b'z' => squares.resize(run(b'a'), Square::Blank),
-                b'A'..=b'Z' => squares.resize(run(b'A'), Square::Hole),
-                b'_' => {}
-                _ => match token.parse() {
-                    Ok(clue @ 1..) => squares.push(Square::Filled(Value::Int(clue))),
-                    _ => return Err(Error::new(format!("`{token}` cannot be a clue"))),
-                },
-            }
-            rest = after;
-        }
+        let Some(text) = self.squares.strip_prefix(':') else {
+            return Err(Error::new("this is a random seed of Ascent, and holds no puzzle")
+                .help("copy the game id, which has a `:` in it"));
+        };
+        let squares = squares(text, size)?;
         if squares.len() != size {
             let comparison = if squares.len() < size { "fewer" } else { "more" };
             return Err(Error::new(format!(
@@ -74,6 +69,24 @@ impl<'a> GameId<'a> {
         }
         Ok((Grid::new(width, squares), adjacency))
     }
+}
+
+/// Stops soon after there are `most` of them.
+fn squares(mut text: &str, most: usize) -> Result<Vec<Square<Value>>, Error> {
+    let mut squares = Vec::new();
+    while let Some(sign) = text.chars().next().filter(|_| squares.len() <= most) {
+        let (token, rest) = text.split_at(digits(text).max(sign.len_utf8()));
+        let run = |first: char| squares.len() + (sign as usize - first as usize) + 1;
+        match (sign, token.parse()) {
+            ('a'..='z', _) => squares.resize(run('a'), Square::Blank),
+            ('A'..='Z', _) => squares.resize(run('A'), Square::Hole),
+            ('_', _) => {}
+            (_, Ok(clue @ 1..)) => squares.push(Square::Filled(Value::Int(clue))),
+            _ => return Err(Error::new(format!("{} cannot be a clue", quoted(token)))),
+        }
+        text = rest;
+    }
+    Ok(squares)
 }
 
 fn digits(text: &str) -> usize {

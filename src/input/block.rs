@@ -1,193 +1,136 @@
 //! Where a grid ends: at a blank line, at a heading, or after its header's count of rows.
 
-use itertools::Itertools;
-
-use super::fields::{self, CLOSERS, OPENERS, content, is_border};
-use super::heading::{self, Heading, Size, is_comment, is_text, starts_list, tokens};
+use super::ascent::GameId;
+use super::grids::Due;
+use super::heading::Heading;
 use super::lines::{Line, Lines};
-use super::marks::{Legend, Mark};
-use super::{Entries, MOST_SQUARES, too_large};
-use crate::error::{Error, counted};
-use crate::record::Value;
+use super::lists::{self, Depth};
+use super::marks::Legend;
+use super::punctuation::Outline;
+use super::size::Size;
+use super::{Entries, LOOKAHEAD, MOST_SQUARES, Shape, compact, prose, too_large};
+use crate::error::Error;
 
-/// A size header, with its line for errors.
-#[derive(Clone, Debug)]
-pub(super) struct Header {
-    pub(super) size: Size,
-    pub(super) line: Line,
-}
+/// The most memory that the lines of one grid may take, in bytes.
+const MOST_BYTES: usize = 16 * MOST_SQUARES;
 
-impl Header {
-    pub(super) fn misfit(&self, rows: usize, columns: usize) -> Error {
-        self.line.blame(Error::new(format!(
-            "this size header says {} of {}, but the grid has {} of {columns}",
-            counted(self.size.rows, "row"),
-            self.size.columns,
-            counted(rows, "row"),
-        )))
-    }
-}
-
-/// Whether the line `at` parts two grids. A line of tabs does not, if it is a row of empty fields.
-pub(super) fn is_break(lines: &mut Lines, at: usize) -> bool {
-    let tabs = |line: &Line| line.text.matches('\t').count();
-    let Some(line) = lines.peek(at) else { return true };
-    let (blank, count) = (line.is_blank(), tabs(line));
-    if !blank || count == 0 {
-        return blank;
-    }
-    let mut is_alike = |at| lines.peek(at).is_some_and(|line| tabs(line) == count);
-    !(at > 0 && is_alike(at - 1) || is_alike(at + 1))
-}
-
-/// The offset just past the paragraph that starts at `from`, or past its first `most` rows.
-pub(super) fn paragraph_end(
+/// The offset just past the grid that starts at `from`.
+pub(super) fn end(
     lines: &mut Lines,
     from: usize,
-    most: Option<usize>,
-    legend: Legend<'_>,
+    size: Option<Size>,
+    due: Due<'_>,
 ) -> Result<usize, Error> {
-    let (mut at, mut rows, mut depth, mut bytes) = (from, 0, 0_i64, 0);
-    let is_list = *legend.entries != Entries::Char && lines.peek(from).is_some_and(starts_list);
-    let mut is_drawn = is_list;
-    while lines.peek(at).is_some() && (depth > 1 || !is_break(lines, at)) {
-        let window = lines.window(at + 1);
-        let line = &window[at];
-        if at > from && ends_grid(line, legend) {
+    let legend = due.legend;
+    let Some(first) = lines.peek(from) else { return Ok(from) };
+    if compact::is_sudoku(first, legend) {
+        return Ok(from + 1);
+    }
+    let is_raw = *legend.entries == Entries::Char;
+    let mut list = (!is_raw && lists::opens(first)).then(Depth::default);
+    let (first, row_tabs) = (Outline::of(first), tabs(first).filter(|_| !is_raw));
+    let (mut rows, mut bytes) = (0, 0);
+    let (mut is_drawn, mut has_signs, mut is_spaced) = (list.is_some(), false, false);
+    let mut at = from;
+    while let Some(line) = lines.peek(at) {
+        let is_gap = line.is_blank() && (row_tabs.is_none() || tabs(line) != row_tabs);
+        let is_next = is_spaced && !line.is_empty_row() || is_next_heading(line, first, legend);
+        if at > from && (is_gap || is_next) {
             break;
         }
-        bytes += line.text.len() + 8;
-        if bytes > 16 * MOST_SQUARES {
-            return Err(window[from].blame(too_large()));
-        }
         at += 1;
-        if is_remark(line, &window[from], legend) {
+        bytes += line.text.len() + size_of::<Line>();
+        if bytes > MOST_BYTES {
+            return Err(line.blame(too_large()));
+        }
+        if rows > 0 && is_remark(line, first, legend) {
             continue;
         }
-        let text = content(line);
-        is_drawn |= is_border(text);
+        if list.as_mut().is_some_and(|depth| depth.ends_with(line)) {
+            break;
+        }
+        // Where blanks are written out, a spreadsheet's empty row is its blank line.
+        if first.delimiters > 0 && !is_raw && size.is_none() {
+            let mut marks = line.tokens().filter_map(|token| legend.read(token));
+            has_signs = has_signs || marks.any(|mark| mark.is_written_blank());
+            is_spaced = has_signs && line.is_empty_row();
+        }
+        is_drawn |= line.is_rule();
         rows += 1;
-        if is_list {
-            let nested = depth > 0 || text.matches(OPENERS).count() > 1;
-            depth += text.matches(OPENERS).count() as i64 - text.matches(CLOSERS).count() as i64;
-            if nested && depth <= 0 {
-                break;
-            }
-        } else if most == Some(rows) && !is_drawn || is_one_line_sudoku(text, legend) {
+        if let Some(size) = size.filter(|size| size.rows == rows && !is_drawn)
+            && is_complete(lines, at, size, first, due)
+        {
             break;
         }
     }
     Ok(at)
 }
 
-/// Skips to the next blank line, holding none of the text on the way.
-pub(super) fn skip_paragraph(lines: &mut Lines) {
-    while lines.peek(0).is_some_and(|line| !line.is_blank()) {
-        lines.advance(1);
-    }
+/// Whether a grid that has its header's count of rows ends at `at`, and is not too long.
+fn is_complete(lines: &mut Lines, at: usize, size: Size, first: Outline, due: Due<'_>) -> bool {
+    let mut is_written = |at| lines.peek(at).is_some_and(|line| !line.is_blank());
+    let is_followed = match due.next {
+        Some(Shape::Grid(_)) => (at..=at + size.rows / 2).all(&mut is_written),
+        next => next.is_some(),
+    };
+    let next = (at..at + LOOKAHEAD).find(|&at| !lines.peek(at).is_some_and(Line::is_comment));
+    let Some(line) = next.and_then(|at| lines.peek(at)) else { return true };
+    let is_header = |next: Size| {
+        (next.rows, next.columns) == (size.rows, size.columns) || !Outline::of(line).is_like(first)
+    };
+    is_followed
+        || line.is_rule()
+        || Size::stated(line).is_some()
+        || Size::possible(line).is_some_and(is_header)
+        || GameId::find(line).is_some()
+        || prose::is_prose(line, Some(first), due.legend)
 }
 
-fn ends_grid(line: &Line, legend: Legend<'_>) -> bool {
-    match heading::heading(line) {
-        Some(Heading::Size(_)) => *legend.entries != Entries::Char && tokens(line).count() != 1,
-        Some(_) => true,
-        None => false,
-    }
+pub(super) fn is_heading(line: &Line) -> bool {
+    Heading::of(line).is_some()
+}
+
+fn is_next_heading(line: &Line, first: Outline, legend: Legend<'_>) -> bool {
+    let is_size = || Size::stated(line).is_some() && !Outline::of(line).is_run_like(first);
+    is_heading(line) || *legend.entries != Entries::Char && is_size()
 }
 
 /// A comment between rows.
-fn is_remark(line: &Line, row: &Line, legend: Legend<'_>) -> bool {
-    let hashed = *legend.entries != Entries::Char && line.text.trim_start().starts_with('#');
-    is_comment(line) || hashed && is_text(line, Some(row), legend)
+fn is_remark(line: &Line, first: Outline, legend: Legend<'_>) -> bool {
+    line.is_comment()
+        || line.text.trim_start().starts_with('#')
+            && line.text.contains(char::is_alphabetic)
+            && prose::is_prose(line, Some(first), legend)
 }
 
 /// The lines of a grid, without its comments.
-pub(super) fn rows_of<'a>(lines: &'a [Line], legend: Legend<'_>) -> Vec<&'a Line> {
-    let is_row = |(at, line): &(usize, &Line)| *at == 0 || !is_remark(line, &lines[0], legend);
-    lines.iter().enumerate().filter(is_row).map(|(_, line)| line).collect()
+pub(super) fn rows<'a>(lines: &'a [Line], legend: Legend<'_>) -> Vec<&'a Line> {
+    let Some((first, rest)) = lines.split_first() else { return Vec::new() };
+    let outline = Outline::of(first);
+    let rest = rest.iter().filter(|line| !is_remark(line, outline, legend));
+    std::iter::once(first).chain(rest).collect()
 }
 
-/// All 81 cells of a Sudoku on one line.
-pub(super) fn is_one_line_sudoku(text: &str, legend: Legend<'_>) -> bool {
-    let text = text.trim();
-    *legend.entries == Entries::Positive
-        && text.len() == 81
-        && text.bytes().all(|byte| byte.is_ascii_digit() || b".-_?".contains(&byte))
+/// Whether the line `at` is blank, and not the empty first row of a grid with tabs between cells.
+pub(super) fn is_break(lines: &mut Lines, at: usize) -> bool {
+    let Some(line) = lines.peek(at).filter(|line| line.is_blank()) else { return false };
+    let Some(count) = tabs(line) else { return true };
+    let is_same = |line: &Line| tabs(line) == Some(count);
+    let mut is_empty = |at| lines.peek(at).is_some_and(|line| line.is_blank() && is_same(line));
+    let row = (at + 1..at + LOOKAHEAD).find(|&at| !is_empty(at));
+    !row.and_then(|at| lines.peek(at)).is_some_and(is_same)
 }
 
-/// Whether the next line is a row, so that the grid before it did not end there.
-pub(super) fn continues(lines: &mut Lines, at: usize, legend: Legend<'_>) -> bool {
-    if is_break(lines, at) {
-        return false;
+/// The count of tabs, if they are what separates the line's cells.
+fn tabs(line: &Line) -> Option<usize> {
+    let mut fields = line.content().split('\t');
+    let count = fields.clone().count() - 1;
+    (count > 0 && fields.all(|field| !field.trim().contains([' ', ',', ';']))).then_some(count)
+}
+
+/// Skips to the next blank line, holding none of the text on the way.
+pub(super) fn skip(lines: &mut Lines) {
+    while lines.peek(0).is_some_and(|line| !line.is_blank()) {
+        lines.advance(1);
     }
-    let window = lines.window(at + 1);
-    let (line, above) = (&window[at], &window[at - 1]);
-    let is_header = heading::possible_size(line).is_some() && tokens(above).count() > 2;
-    !(is_header || is_comment(line) || heading::heading(line).is_some())
-        && !is_text(line, Some(above), legend)
-}
-
-/// Decides whether the next line, like `7 7`, is a size header or the first row of a grid.
-///
-/// It is a header if the rows below fit it. If they are a rectangle that it neither fits nor could
-/// be a row of, it is a wrong header, which the caller finds out when it reads the rows.
-pub(super) fn bare_header(lines: &mut Lines, legend: Legend<'_>) -> Option<Header> {
-    let size = heading::possible_size(lines.peek(0)?)?;
-    let header = Header { size, line: lines.peek(0)?.clone() };
-    let is_filler =
-        |line: &Line| line.is_blank() || heading::heading(line) == Some(Heading::Ignored);
-    let from = (1..4).find(|&at| !lines.peek(at).is_some_and(is_filler))?;
-    let below = lines.peek(from)?;
-    let indent = |line: &Line| line.text.len() - line.text.trim_start().len();
-    if heading::heading(below).is_some() || indent(&header.line) > indent(below) + 1 {
-        return None;
-    }
-    let is_compact = tokens(below).count() == 1 && tokens(&header.line).count() == 1;
-    let as_row = match is_compact {
-        true => header.line.text.trim().len(),
-        false => tokens(&header.line).count(),
-    };
-    let apart = from > 1;
-    let could_be_row = !apart && as_row == size.columns;
-    let rows = measure(lines, from, Some(size.rows).filter(|_| !could_be_row), legend)?;
-    let fits = rows.count == size.rows && rows.longest <= size.columns;
-    let is_header = if could_be_row {
-        let holds_clues = rows.largest <= (size.rows * size.columns) as i64;
-        fits && size.rows > 1 && (holds_clues || *legend.entries != Entries::Positive)
-    } else if rows.is_rectangle {
-        fits && rows.longest == size.columns
-            || rows.longest != as_row && (!apart || size.rows.max(size.columns) > as_row)
-    } else {
-        fits
-    };
-    is_header.then_some(header)
-}
-
-struct Measures {
-    count: usize,
-    longest: usize,
-    is_rectangle: bool,
-    largest: i64,
-}
-
-fn measure(
-    lines: &mut Lines,
-    from: usize,
-    most: Option<usize>,
-    legend: Legend<'_>,
-) -> Option<Measures> {
-    let end = paragraph_end(lines, from, most, legend).ok().filter(|&end| end > from)?;
-    let lines = rows_of(&lines.window(end)[from..], legend);
-    let mut rows = fields::split(&lines).ok()?;
-    super::grids::spread_compact(&mut rows, legend);
-    let number = |field: &fields::Field<'_>| match legend.read(field.text()) {
-        Some(Mark::Value(Value::Int(number))) => number,
-        _ => 0,
-    };
-    Some(Measures {
-        count: rows.rows.len(),
-        longest: rows.rows.iter().map(Vec::len).max()?,
-        is_rectangle: rows.rows.iter().map(Vec::len).all_equal(),
-        largest: rows.rows.iter().flatten().map(number).max()?,
-    })
 }

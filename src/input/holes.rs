@@ -16,12 +16,12 @@ use crate::record::Value;
 
 /// One way to read a draft.
 #[derive(Default)]
-struct Reading {
+struct Guess {
     holes: Vec<Blank>,
     untyped_is_blank: bool,
 }
 
-impl Reading {
+impl Guess {
     fn is_hole(&self, mark: &Mark) -> bool {
         match mark {
             Mark::Value(_) => false,
@@ -37,19 +37,19 @@ pub(super) fn settle(
     rows: &Rows<'_>,
     legend: Legend<'_>,
 ) -> Result<Grid<Value>, Error> {
-    let reading = match legend.entries {
+    let guess = match legend.entries {
         Entries::Positive => choose(&draft, rows, legend)?,
-        _ => Reading::default(),
+        _ => Guess::default(),
     };
     let square = |mark: Mark| match mark {
         Mark::Value(value) => Square::Filled(value),
-        mark if reading.is_hole(&mark) => Square::Hole,
+        mark if guess.is_hole(&mark) => Square::Hole,
         _ => Square::Blank,
     };
     Ok(Grid::new(draft.width, draft.marks.into_iter().map(square).collect()))
 }
 
-fn choose(draft: &Draft, rows: &Rows<'_>, legend: Legend<'_>) -> Result<Reading, Error> {
+fn choose(draft: &Draft, rows: &Rows<'_>, legend: Legend<'_>) -> Result<Guess, Error> {
     let (mut seen, mut untyped) = ([false; Blank::ALL.len()], false);
     for mark in &draft.marks {
         match mark {
@@ -61,23 +61,22 @@ fn choose(draft: &Draft, rows: &Rows<'_>, legend: Legend<'_>) -> Result<Reading,
     let blanks = Blank::ALL.into_iter().filter(|&blank| seen[blank as usize]).collect_vec();
     let in_doubt = blanks.len() > 1 && legend.hole.is_none();
     if !in_doubt && !untyped {
-        return Ok(Reading::default());
+        return Ok(Guess::default());
     }
     let most_holes = if in_doubt { blanks.len() - 1 } else { 0 };
     let subsets = blanks.iter().copied().powerset().filter(|holes| holes.len() <= most_holes);
-    let mut readings =
-        subsets.map(|holes| Reading { holes, untyped_is_blank: false }).collect_vec();
+    let mut guesses = subsets.map(|holes| Guess { holes, untyped_is_blank: false }).collect_vec();
     if blanks.is_empty() {
-        readings.push(Reading { holes: Vec::new(), untyped_is_blank: true });
+        guesses.push(Guess { holes: Vec::new(), untyped_is_blank: true });
     }
     let largest = draft.largest_clue();
-    readings.retain(|reading| {
-        Some(draft.marks.iter().filter(|mark| !reading.is_hole(mark)).count()) == largest
+    guesses.retain(|guess| {
+        Some(draft.marks.iter().filter(|mark| !guess.is_hole(mark)).count()) == largest
     });
-    match readings.pop() {
-        Some(reading) if readings.is_empty() => Ok(reading),
+    match guesses.pop() {
+        Some(guess) if guesses.is_empty() => Ok(guess),
         _ if in_doubt => Err(two_blanks(&blanks, rows, legend)),
-        _ if is_plainly_shaped(draft, rows) => Ok(Reading::default()),
+        _ if is_plainly_shaped(draft, rows) => Ok(Guess::default()),
         _ => Err(align::ragged(&rows.rows)),
     }
 }
@@ -88,7 +87,8 @@ fn is_plainly_shaped(draft: &Draft, Rows { rows, .. }: &Rows<'_>) -> bool {
     let lengths = rows.iter().map(Vec::len);
     let is_slip = rows.len() == 2
         || lengths.clone().unique().count() == 2 && align::odd_one_out(lengths).is_some();
-    !draft.marks.contains(&Mark::Gap) && (is_indented || !is_slip)
+    let counts_on_all = draft.largest_clue() == Some(draft.marks.len());
+    !draft.marks.contains(&Mark::Gap) && !counts_on_all && (is_indented || !is_slip)
 }
 
 fn two_blanks(blanks: &[Blank], rows: &Rows<'_>, legend: Legend<'_>) -> Error {

@@ -6,9 +6,9 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 use super::lines::Line;
-use super::{Read, Reader, Reading, Unreadable};
+use super::{Read, Reader, Reading, Unreadable, quick};
 use crate::error::Error;
-use crate::record::Instance;
+use crate::record::{Given, Instance};
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object like {\"text\": \"1 . 3\"}")]
@@ -57,8 +57,11 @@ fn instance(
     }
     let text = fields.text.or_else(|| reading.layout.givens.is_empty().then(String::new));
     let text = text.ok_or_else(|| line.blame(Error::new("this line has no `text` field")))?;
+    if let Some(grid) = quick::read(&text, reading, &settings) {
+        return Ok(reading.instance(id(None), vec![Given::Grid(grid)], settings));
+    }
     let mut reader = Reader::of(text, settings);
-    let parts = reader.next_parts(reading).unwrap_or_default();
+    let mut parts = reader.next_parts(reading).unwrap_or_default();
     if let Some(error) = parts.error {
         return Err(error.in_file(&format!("{path}:{}, text", line.number)));
     }
@@ -66,7 +69,7 @@ fn instance(
         let error = Error::new("this line's `text` goes on after its instance");
         return Err(line.blame(error.help("give each instance a line of its own")));
     }
-    Ok(reading.instance(id(parts.title), parts.givens, parts.settings))
+    Ok(reader.instance(reading, id(parts.title.take()), parts))
 }
 
 fn spelling(value: Json) -> Option<String> {

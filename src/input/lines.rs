@@ -1,7 +1,8 @@
 //! Bytes to numbered lines, as a stream with some lookahead.
 //!
 //! UTF-16 is known by its byte-order mark or its zero bytes. Any other line is UTF-8 if it can be,
-//! and Windows-1252 if not. A line ends at LF, CRLF or a lone CR.
+//! and Windows-1252 if not. A line ends at LF, CRLF or a lone CR, or at the CRCRLF that comes
+//! of converting a file twice.
 
 use std::collections::VecDeque;
 use std::fs::File;
@@ -109,11 +110,18 @@ impl Lines {
         else {
             return Ok(None);
         };
-        if bytes.contains(&0) {
+        let text = String::from_utf8(bytes);
+        // One stray zero in a text file is a misprint like any other, and spoils only its instance.
+        let suspect = match &text {
+            Ok(text) if number == 1 => text.as_bytes(),
+            Ok(_) => &[],
+            Err(not_utf8) => not_utf8.as_bytes(),
+        };
+        if suspect.contains(&0) {
             return Err(Error::new(format!("line {number} is not text"))
                 .help("save a spreadsheet as CSV, and a document as plain text"));
         }
-        let mut text = String::from_utf8(bytes).unwrap_or_else(|not_utf8| {
+        let mut text = text.unwrap_or_else(|not_utf8| {
             WINDOWS_1252.decode_without_bom_handling(not_utf8.as_bytes()).0.into_owned()
         });
         // Files that were joined together have byte-order marks in the middle too.
@@ -128,15 +136,14 @@ impl Lines {
     }
 
     fn read_bytes(&mut self) -> io::Result<Option<Vec<u8>>> {
+        if self.is_empty_after_return()? {
+            return Ok(Some(Vec::new()));
+        }
         let mut line = Vec::new();
         loop {
             let buffer = self.bytes.fill_buf()?;
             if buffer.is_empty() {
                 return Ok((!line.is_empty()).then_some(line));
-            }
-            if std::mem::take(&mut self.after_return) && buffer[0] == b'\n' {
-                self.bytes.consume(1);
-                continue;
             }
             let end = memchr::memchr2(b'\n', b'\r', buffer);
             let length = end.unwrap_or(buffer.len());
@@ -144,15 +151,28 @@ impl Lines {
             self.after_return = buffer.get(length) == Some(&b'\r');
             self.bytes.consume(length + usize::from(end.is_some()));
             if line.len() > LONGEST_LINE {
-                let limit = LONGEST_LINE >> 20;
-                return Err(io::Error::other(format!(
-                    "it is longer than the limit of {limit} MiB"
-                )));
+                let cause = format!("it is longer than the limit of {} MiB", LONGEST_LINE >> 20);
+                return Err(io::Error::other(cause));
             }
             if end.is_some() {
                 return Ok(Some(line));
             }
         }
+    }
+
+    /// Takes the rest of a line end that began with CR. True if it was a second, lone CR.
+    fn is_empty_after_return(&mut self) -> io::Result<bool> {
+        if !std::mem::take(&mut self.after_return) {
+            return Ok(false);
+        }
+        let is_doubled = self.take_byte(b'\r')?;
+        Ok(!self.take_byte(b'\n')? && is_doubled)
+    }
+
+    fn take_byte(&mut self, byte: u8) -> io::Result<bool> {
+        let is_next = self.bytes.fill_buf()?.first() == Some(&byte);
+        self.bytes.consume(usize::from(is_next));
+        Ok(is_next)
     }
 }
 

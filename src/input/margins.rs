@@ -1,37 +1,92 @@
-//! What spreadsheets and Markdown put around a grid: headings, and empty rows and columns.
+//! What spreadsheets and Markdown put around a grid: labels, and empty rows and columns.
 //!
-//! An empty edge may be padding, or it may be blank cells. It is cut off only on evidence: a size
-//! header, blanks that are written another way, or a cell count that equals the largest clue.
+//! An empty field is a blank cell, even at the edge. An edge is padding only if a size header says
+//! so, or if the grid's blanks are written another way. The one place in real doubt is the top,
+//! where Markdown demands a heading, and where people leave a row free under a title.
 
 use std::ops::Range;
 
 use itertools::{Itertools, iproduct};
 
 use super::Entries;
-use super::block::Header;
-use super::fields::{Rows, Style};
+use super::fields::{Field, Rows, Style};
 use super::grids::Draft;
-use super::marks::{Blank, Legend, Mark};
+use super::lines::Line;
+use super::marks::{Blank, Legend, Mark, lookalike, number};
+use super::punctuation::DELIMITERS;
+use super::size::Size;
 use crate::error::Error;
-use crate::record::Value;
 
 const EMPTY: Mark = Mark::Blank(Blank::Empty);
 
-/// A count that equals the largest clue is no evidence for a grid smaller than this.
-const FEWEST_CELLS: usize = 9;
+/// Fewer cells than this equal the largest clue too often by chance.
+const FEWEST_CELLS: usize = 16;
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+/// Whether the texts are `A B C`, as over a spreadsheet's columns.
+pub(super) fn are_letters<'a>(texts: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let is_letter = |(text, letter): (&str, char)| text.to_uppercase().chars().eq([letter]);
+    texts.clone().nth(1).is_some() && texts.zip('A'..).all(is_letter)
+}
+
+/// Whether the texts count up from 0 or from 1.
+fn are_counting<'a>(texts: impl Iterator<Item = &'a str> + Clone) -> bool {
+    (0..=1).any(|first| texts.clone().zip(first..).all(|(text, count)| number(text) == Some(count)))
+}
+
+/// Drops the names of the columns, and with them the numbers of the rows.
+pub(super) fn drop_labels(Rows { rows, style }: &mut Rows<'_>, legend: Legend<'_>) {
+    let [top, body @ ..] = &rows[..] else { return };
+    let has_corner = top[0].text().is_empty();
+    let labels = top[usize::from(has_corner)..].iter().map(|field: &Field<'_>| field.text());
+    let count = labels.len();
+    if body.is_empty() || count == 0 || *style == Style::Compact {
+        return;
+    }
+    let is_name = |text: &str| legend.read(text).is_none() && lookalike(text).is_none();
+    let are_named =
+        labels.clone().all(is_name) && (*style == Style::Markdown || are_letters(labels.clone()));
+    let are_rows_numbered = body.iter().all(|row| row.len() == count + 1)
+        && are_counting(body.iter().map(|row| row[0].text()));
+    // Numbers along two sides repeat each other, so they are not the clues of a chain.
+    let are_numbered = *legend.entries == Entries::Positive
+        && count.min(body.len()) > 1
+        && are_rows_numbered
+        && are_counting(labels);
+    if are_named || are_numbered {
+        rows.remove(0);
+        if are_rows_numbered {
+            rows.iter_mut().for_each(|row| _ = row.remove(0));
+        }
+        if *style == Style::Markdown {
+            *style = Style::Boxes;
+        }
+    }
+}
+
+#[derive(Clone, PartialEq, Eq)]
 struct Crop {
     rows: Range<usize>,
     columns: Range<usize>,
 }
 
 impl Crop {
-    fn is_square(&self) -> bool {
-        self.rows.len() == self.columns.len()
+    fn whole(draft: &Draft) -> Self {
+        Self { rows: 0..draft.height(), columns: 0..draft.width }
     }
 
-    fn marks<'a>(&self, draft: &'a Draft) -> impl Iterator<Item = &'a Mark> + Clone + use<'a> {
+    /// The smallest rectangle around all that is not an empty field.
+    fn written(draft: &Draft) -> Option<Self> {
+        let written = || draft.marks.iter().positions(|mark| *mark != EMPTY);
+        let (top, bottom) = written().map(|at| at / draft.width).minmax().into_option()?;
+        let (left, right) = written().map(|at| at % draft.width).minmax().into_option()?;
+        Some(Self { rows: top..bottom + 1, columns: left..right + 1 })
+    }
+
+    fn below(draft: &Draft, top: usize) -> Self {
+        Self { rows: top..draft.height(), columns: 0..draft.width }
+    }
+
+    fn marks<'a>(&self, draft: &'a Draft) -> impl Iterator<Item = &'a Mark> + use<'a> {
         let places = iproduct!(self.rows.clone(), self.columns.clone());
         places.map(|(row, column)| &draft.marks[row * draft.width + column])
     }
@@ -41,86 +96,87 @@ impl Crop {
     }
 }
 
-/// Drops a Markdown heading of words.
-pub(super) fn drop_labels(rows: &mut Rows<'_>, legend: Legend<'_>) {
-    let is_label = |text: &str| text.is_empty() || legend.read(text).is_none();
-    let heading = || rows.rows[0].iter().map(|field| field.text());
-    if rows.style == Style::Markdown && heading().all(is_label) && !heading().all(str::is_empty) {
-        rows.rows.remove(0);
-        rows.style = Style::Boxes;
-    }
-}
-
+/// `above` is the heading over the grid, if any.
 pub(super) fn trim(
-    draft: &mut Draft,
+    draft: Draft,
     style: Style,
+    size: Option<Size>,
+    above: Option<&Line>,
     legend: Legend<'_>,
-    header: Option<&Header>,
-) -> Result<(), Error> {
-    let whole = Crop { rows: 0..draft.height(), columns: 0..draft.width };
+) -> Result<Draft, Error> {
     let inner = match style {
-        Style::Delimited => written_part(draft),
-        Style::Markdown if has_dummy_heading(draft) => {
-            Some(Crop { rows: 1..draft.height(), ..whole.clone() })
-        }
+        Style::Delimited => Crop::written(&draft),
+        Style::Markdown if has_dummy_heading(&draft) => Some(Crop::below(&draft, 1)),
         _ => None,
     };
-    let Some(inner) = inner.filter(|inner| *inner != whole) else { return Ok(()) };
-    let crop = choose(draft, &whole, inner, style, legend, header)?;
-    *draft = Draft { width: crop.columns.len(), marks: crop.marks(draft).cloned().collect() };
-    Ok(())
-}
-
-fn choose(
-    draft: &Draft,
-    whole: &Crop,
-    inner: Crop,
-    style: Style,
-    legend: Legend<'_>,
-    header: Option<&Header>,
-) -> Result<Crop, Error> {
-    let ranges = |all: &Range<usize>, some: &Range<usize>| {
-        iproduct!([all.start, some.start], [all.end, some.end]).map(|(start, end)| start..end)
-    };
-    let crops = iproduct!(ranges(&whole.rows, &inner.rows), ranges(&whole.columns, &inner.columns));
-    let mut crops = crops.map(|(rows, columns)| Crop { rows, columns }).unique();
-    if let Some(Header { size, .. }) = header {
-        let fits = |crop: &Crop| (crop.rows.len(), crop.columns.len()) == (size.rows, size.columns);
-        return Ok(crops.find(fits).unwrap_or_else(|| whole.clone()));
-    }
-    let has_signs = inner.marks(draft).any(|mark| matches!(mark, Mark::Blank(_)) && *mark != EMPTY);
-    let is_padding = whole.marks(draft).filter(|mark| **mark == EMPTY).count()
-        == whole.marks(draft).count() - inner.marks(draft).count();
-    if has_signs && is_padding {
-        return Ok(inner);
-    }
+    let Some(inner) = inner.filter(|inner| *inner != Crop::whole(&draft)) else { return Ok(draft) };
     let largest = draft.largest_clue().filter(|_| *legend.entries == Entries::Positive);
-    let is_markdown = style == Style::Markdown;
-    let is_likely = |crop: &Crop| {
-        largest == Some(crop.cells(draft)) && (is_markdown || crop.cells(draft) >= FEWEST_CELLS)
+    let is_under_title = above.is_some_and(|line| line.text.ends_with(DELIMITERS));
+    let crop = if let Some(size) = size {
+        by_size(&draft, &inner, size)
+    } else if is_padding(&draft, &inner) {
+        Some(inner)
+    } else if largest == Some(Crop::whole(&draft).cells(&draft)) {
+        return Ok(draft);
+    } else if is_offset(&draft, &inner, largest) {
+        None
+    } else if style == Style::Markdown || is_under_title && inner.rows.start > 0 {
+        by_top(&draft, inner.rows.start, largest)
+    } else {
+        return Ok(draft);
     };
-    let likely = crops.filter(is_likely).collect_vec();
-    match &likely[..] {
-        _ if largest == Some(whole.cells(draft)) => Ok(whole.clone()),
-        [crop] if is_markdown || !whole.is_square() => Ok(crop.clone()),
-        [] if !is_markdown || whole.is_square() => Ok(whole.clone()),
-        [] if inner.is_square() => Ok(inner),
-        _ => Err(Error::new("the edge of this grid may be cells, or may be only padding")
-            .help("put a size header above it, like `6x7` for 6 rows of 7")),
+    let crop = crop.ok_or_else(|| {
+        Error::new("the edge of this grid may be cells, or may be only padding")
+            .help("write `.` for each blank, or put a size above it, like `6x7` for 6 rows of 7")
+    })?;
+    Ok(Draft { width: crop.columns.len(), marks: crop.marks(&draft).cloned().collect() })
+}
+
+/// Whether all outside `inner` is empty fields, though the blanks inside it are written out.
+fn is_padding(draft: &Draft, inner: &Crop) -> bool {
+    let written = |crop: &Crop| crop.marks(draft).filter(|mark| **mark != EMPTY).count();
+    inner.marks(draft).any(Mark::is_written_blank) && written(inner) == written(&Crop::whole(draft))
+}
+
+/// The one place where a grid of this size covers all that is written. With no such place, the
+/// whole, so that the header is found to be wrong.
+fn by_size(draft: &Draft, inner: &Crop, size: Size) -> Option<Crop> {
+    let starts = |written: &Range<usize>, length: usize, all: usize| {
+        written.end.saturating_sub(length)
+            ..(written.start + 1).min((all + 1).saturating_sub(length))
+    };
+    let tops = starts(&inner.rows, size.rows, draft.height());
+    let lefts = starts(&inner.columns, size.columns, draft.width);
+    match iproduct!(tops, lefts).at_most_one().ok()? {
+        Some((top, left)) => {
+            Some(Crop { rows: top..top + size.rows, columns: left..left + size.columns })
+        }
+        None => Some(Crop::whole(draft)),
     }
 }
 
-/// The smallest rectangle around all that is not an empty field.
-fn written_part(draft: &Draft) -> Option<Crop> {
-    let written = || draft.marks.iter().positions(|mark| *mark != EMPTY);
-    let (top, bottom) = written().map(|at| at / draft.width).minmax().into_option()?;
-    let (left, right) = written().map(|at| at % draft.width).minmax().into_option()?;
-    Some(Crop { rows: top..bottom + 1, columns: left..right + 1 })
+/// The one way to cut up to `spare` rows off the top that leaves a square, or as many cells as the
+/// largest clue.
+fn by_top(draft: &Draft, spare: usize, largest: Option<usize>) -> Option<Crop> {
+    let cells = Crop::whole(draft).cells(draft);
+    let is_likely = |&top: &usize| {
+        draft.height() - top == draft.width || largest == Some(cells - top * draft.width)
+    };
+    (0..=spare).filter(is_likely).exactly_one().ok().map(|top| Crop::below(draft, top))
+}
+
+/// Whether the grid looks like a whole puzzle that starts at a sheet's B2, or further in.
+fn is_offset(draft: &Draft, inner: &Crop, largest: Option<usize>) -> bool {
+    let cells = inner.cells(draft);
+    inner.rows.start > 0
+        && inner.columns.start > 0
+        && cells >= FEWEST_CELLS
+        && largest == Some(cells)
 }
 
 /// Markdown demands a heading, so people leave it empty or number the columns.
 fn has_dummy_heading(draft: &Draft) -> bool {
     let heading = &draft.marks[..draft.width];
     heading.iter().all(|mark| *mark == EMPTY)
-        || heading.iter().zip(1..).all(|(mark, label)| *mark == Mark::Value(Value::Int(label)))
+        || heading.iter().zip(1..).all(|(mark, label)| mark.clue() == Some(label))
 }

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::Entries;
+use super::punctuation::separates;
 use crate::error::Error;
 use crate::record::Value;
 
@@ -15,6 +16,20 @@ pub(super) enum Mark {
     Outside,
     /// Nothing is typed here, though there are cells to the left and the right.
     Gap,
+}
+
+impl Mark {
+    pub(super) fn clue(&self) -> Option<i64> {
+        match self {
+            Self::Value(Value::Int(clue)) => Some(*clue),
+            _ => None,
+        }
+    }
+
+    /// Whether it is a blank that somebody took the trouble to type.
+    pub(super) fn is_written_blank(&self) -> bool {
+        matches!(self, Self::Blank(blank) if *blank != Blank::Empty)
+    }
 }
 
 /// The ways to write a blank. They are told apart because one of them may mean a hole.
@@ -59,6 +74,7 @@ impl Legend<'_> {
         let word = |word: &str| Some(Mark::Value(Value::word(word)));
         match self.entries {
             Entries::Char => word(text),
+            Entries::Word if text.contains(separates) || text.starts_with("//") => None,
             Entries::Word => word_sign(text).or_else(|| word(text)),
             Entries::OneOf(words) => match words.iter().find(|word| same_word(word, text)) {
                 Some(known) => word(known),
@@ -74,24 +90,47 @@ impl Legend<'_> {
         }
     }
 
+    /// The number that `text` stands for, if it is one.
+    pub(super) fn clue(self, text: &str) -> Option<i64> {
+        self.read(text)?.clue()
+    }
+
     /// The error for a mark that [`read`](Self::read) does not know.
     pub(super) fn refuse(self, text: &str) -> Error {
+        let shown = quoted(text);
         let expected = match self.entries {
             Entries::OneOf(words) => words.iter().map(|word| format!("`{word}`")).join(", "),
+            Entries::Word => "one word".to_owned(),
             Entries::Digit => "a digit".to_owned(),
             Entries::Positive if number(text).is_some() => "a positive number".to_owned(),
             _ if text.bytes().all(|byte| byte.is_ascii_digit()) => {
-                return Error::new(format!("`{text}` is too large a number"));
+                return Error::new(format!("{shown} is too large a number"));
             }
             _ => "a number".to_owned(),
         };
-        let error = Error::new(format!("`{text}` is not {expected}, a blank or a hole"));
-        let lookalike = text.replace(['l', 'I'], "1").replace(['O', 'o'], "0");
-        match number(&lookalike) {
-            Some(meant @ 1..) if lookalike != text => error.help(format!("did you mean {meant}?")),
-            _ => error.help("write `.` for a blank and `#` for a hole, or name a hole with --hole"),
-        }
+        let help = match lookalike(text) {
+            Some(meant @ 1..) => format!("did you mean {meant}?"),
+            _ if text.chars().filter(|c| c.is_alphabetic()).count() > 2 => {
+                "start a title with `title:`, and a comment with `//`".to_owned()
+            }
+            _ => "write `.` for a blank and `#` for a hole, or name a hole with --hole".to_owned(),
+        };
+        Error::new(format!("{shown} is not {expected}, a blank or a hole")).help(help)
     }
+}
+
+/// A user's text for a message, cut short if it is long.
+pub(super) fn quoted(text: &str) -> String {
+    match text.char_indices().nth(40) {
+        Some((cut, _)) => format!("`{}…`", &text[..cut]),
+        None => format!("`{text}`"),
+    }
+}
+
+/// The number that was meant, if letters stand for the digits that they look like.
+pub(super) fn lookalike(text: &str) -> Option<i64> {
+    let digits = text.replace(['l', 'I'], "1").replace(['O', 'o'], "0");
+    number(&digits).filter(|_| digits != text)
 }
 
 fn same_word(a: &str, b: &str) -> bool {

@@ -6,16 +6,21 @@
 //! | Stage | Decides |
 //! |---|---|
 //! | [`lines`] | the encoding and the line ends |
-//! | [`heading`] | which lines are titles, comments, settings and size headers |
-//! | [`block`] | where a grid ends |
-//! | [`fields`] | what separates the cells of a row |
+//! | [`preamble`] | which lines above a grid are a [`heading`], [`prose`], a [`size`] or [`settings`] |
+//! | [`block`] | where the grid ends |
+//! | [`fields`] | what separates the cells of a row: also [`boxes`], [`lists`] and [`compact`] |
 //! | [`align`] | which column each cell is in |
 //! | [`marks`] | what each cell says |
 //! | [`margins`], [`holes`] | which blanks are not part of the puzzle |
+//!
+//! [`sources`] opens the files, [`reader`] takes each instance through the stages, and [`plain`]
+//! writes it out again.
 
 mod align;
 mod ascent;
 mod block;
+mod boxes;
+mod compact;
 mod fields;
 mod grids;
 mod heading;
@@ -23,10 +28,18 @@ mod holes;
 mod jsonl;
 mod layout;
 mod lines;
+mod lists;
 mod margins;
 mod marks;
 mod plain;
+mod preamble;
+mod prose;
+mod punctuation;
+mod quick;
 mod reader;
+mod settings;
+mod single;
+mod size;
 mod sources;
 mod table;
 
@@ -41,6 +54,9 @@ use crate::record::Instance;
 
 /// The most squares that one grid may have, holes included.
 const MOST_SQUARES: usize = 4_000_000;
+
+/// How many lines further down the reader looks for evidence about a line.
+const LOOKAHEAD: usize = 32;
 
 /// An instance, or the place of one that could not be read.
 pub(crate) type Read = Result<Instance, Unreadable>;

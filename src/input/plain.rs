@@ -6,17 +6,34 @@ use itertools::Itertools;
 
 use super::{Entries, Input, Shape};
 use crate::grid::{Grid, Square};
-use crate::record::{Given, Value};
+use crate::record::{Given, Setting, Value};
 
-pub(super) fn write(inputs: &[Input], givens: &[Given], is_hex: bool) -> String {
+/// `settings` are those that the instance's own file made.
+pub(super) fn write<'a>(
+    inputs: &[Input],
+    givens: &[Given],
+    settings: impl Iterator<Item = &'a Setting>,
+    is_hex: bool,
+) -> String {
     let mut text = String::new();
-    for (input, given) in inputs.iter().zip(givens) {
-        if !text.is_empty() {
+    for Setting { name, value, .. } in settings {
+        let _ = writeln!(text, "{name}: {value}");
+    }
+    // A header covers all the grids after it, so if one grid needs one, each has its own.
+    let is_sized =
+        givens.iter().any(|given| matches!(given, Given::Grid(grid) if needs_header(grid, is_hex)));
+    for (at, (input, given)) in inputs.iter().zip(givens).enumerate() {
+        if at > 0 {
             text.push('\n');
         }
         match (given, &input.shape) {
             (Given::Grid(grid), Shape::Grid(Entries::Char)) => characters(&mut text, grid),
-            (Given::Grid(grid), _) => marks(&mut text, grid, is_hex),
+            (Given::Grid(grid), _) => {
+                if is_sized {
+                    let _ = writeln!(text, "{}x{}", grid.height(), grid.width());
+                }
+                marks(&mut text, grid, is_hex);
+            }
             (Given::Value(rows), Shape::Table(columns)) => {
                 text += &(columns.iter().map(|column| &column.name).join(", ") + "\n");
                 for row in rows.members() {
@@ -44,18 +61,24 @@ fn characters(text: &mut String, grid: &Grid<Value>) {
     }
 }
 
-fn marks(text: &mut String, grid: &Grid<Value>, is_hex: bool) {
-    // So narrow a grid could be taken for a size header and its rows, or for cells run together.
-    let first_row = &grid.squares()[..grid.width()];
-    let is_size = |square: &Square<Value>| matches!(square, Square::Filled(Value::Int(_)));
-    let looks_like_size = match first_row {
-        [_] => true,
-        [rows, columns] => is_size(rows) && is_size(columns),
-        _ => false,
-    };
-    if looks_like_size {
-        let _ = writeln!(text, "{}x{}", grid.height(), grid.width());
+/// Whether the grid could be taken for a size header and its rows, or for cells run together.
+fn needs_header(grid: &Grid<Value>, is_hex: bool) -> bool {
+    let (first_row, height) = (&grid.squares()[..grid.width()], grid.height() as i64);
+    if is_hex {
+        return first_row.iter().filter(|square| !square.is_hole()).count() <= 2
+            && first_row.iter().filter_map(Square::value).tuple_windows().any(|(a, b)| a == b)
+            || height == 1 && first_row.len() <= 2;
     }
+    match first_row {
+        [_] => true,
+        [Square::Filled(Value::Int(rows)), Square::Filled(Value::Int(columns))] => {
+            height == 1 || (2..height).contains(rows) && (*columns == 2 || rows == columns)
+        }
+        _ => false,
+    }
+}
+
+fn marks(text: &mut String, grid: &Grid<Value>, is_hex: bool) {
     let mut digits = itoa::Buffer::new();
     let width = |square: &Square<Value>| match square {
         Square::Filled(Value::Int(number)) => digits.format(*number).len(),
@@ -90,19 +113,22 @@ pub(crate) fn arrange<T>(
     // A hex row is shifted by half the pitch, so the pitch must be even.
     let pitch = if is_hex { (width + 2) / 2 * 2 } else { width + 1 };
     let half_cells = |row: usize, column: usize| 2 * column + if is_hex { row } else { 0 };
-    let shown = |row: &[Square<T>]| match is_hex {
-        true => row.iter().positions(|square| !square.is_hole()).minmax().into_option(),
-        false => Some((0, row.len() - 1)),
+    // Hex rows leave out the holes at their ends. But a row with no mark would end the grid, and
+    // the pitch shows only where two marks are side by side.
+    let is_cell = |square: &Square<T>| !square.is_hole();
+    let is_trimmed =
+        is_hex && grid.rows().any(|row| row.iter().filter(|at| is_cell(at)).count() > 1);
+    let last = grid.width() - 1;
+    let shown = |row: &[Square<T>]| match is_trimmed {
+        true => row.iter().positions(is_cell).minmax().into_option().unwrap_or((last, last)),
+        false => (0, last),
     };
-    let starts =
-        grid.rows().enumerate().filter_map(|(at, row)| Some(half_cells(at, shown(row)?.0)));
+    let starts = grid.rows().enumerate().map(|(at, row)| half_cells(at, shown(row).0));
     let margin = starts.min().unwrap_or(0);
     text.reserve(grid.squares().len() * pitch);
     for (at, row) in grid.rows().enumerate() {
-        // A hex row of holes still needs a mark, or it would read as the end of the grid.
-        let alone = margin.saturating_sub(at).div_ceil(2).min(row.len() - 1);
-        let (first, last) = shown(row).unwrap_or((alone, alone));
-        let mut gap = half_cells(at, first).saturating_sub(margin) * pitch / 2;
+        let (first, last) = shown(row);
+        let mut gap = (half_cells(at, first) - margin) * pitch / 2;
         for square in &row[first..=last] {
             (0..gap).for_each(|_| text.push(' '));
             mark(square, text);

@@ -6,13 +6,14 @@
 use std::sync::Arc;
 
 use super::ascent::GameId;
-use super::block::{self, Header};
-use super::fields::Field;
-use super::heading::{self, Heading};
+use super::grids::{self, Due};
 use super::lines::{Line, Lines};
 use super::marks::Legend;
-use super::{Entries, Input, Layout, Read, Shape, Unreadable, grids, plain, table};
-use crate::error::{Error, counted};
+use super::preamble::Preamble;
+use super::settings::Settings;
+use super::size::Header;
+use super::{Entries, Layout, Read, Shape, Unreadable, block, plain, single, table};
+use crate::error::Error;
 use crate::grid::Adjacency;
 use crate::record::{Contents, Given, Instance, Setting};
 
@@ -37,22 +38,41 @@ impl Reading {
         givens: Vec<Given>,
         params: Vec<Setting>,
     ) -> Instance {
+        self.instance_stating(id, givens, params, &[])
+    }
+
+    /// The instance's text states each of `params` that differs from its place in `assumed`.
+    fn instance_stating(
+        &self,
+        id: String,
+        givens: Vec<Given>,
+        params: Vec<Setting>,
+        assumed: &[Setting],
+    ) -> Instance {
         let is_hex = Setting::adjacency(&params) == Some(Adjacency::Hex);
-        let text = plain::write(&self.layout.givens, &givens, is_hex);
+        let stated = params.iter().zip(assumed).filter(|(own, assumed)| own != assumed);
+        let text = plain::write(&self.layout.givens, &givens, stated.map(|(own, _)| own), is_hex);
         Instance(Arc::new(Contents { id, text, givens, params, layout: self.fingerprint }))
     }
 
-    fn legend<'a>(&'a self, entries: &'a Entries) -> Legend<'a> {
-        Legend { entries, hole: self.hole.as_deref() }
+    fn due(&self, index: usize) -> Due<'_> {
+        let shapes = || self.layout.givens.iter().map(|input| &input.shape);
+        let entries = match &self.layout.givens[index].shape {
+            Shape::Grid(entries) => entries,
+            Shape::Single(_) | Shape::Table(_) => &Entries::Char,
+        };
+        Due {
+            legend: Legend { entries, hole: self.hole.as_deref() },
+            is_hex: false,
+            is_first: !shapes().take(index).any(|shape| matches!(shape, Shape::Grid(_))),
+            next: shapes().nth(index + 1),
+        }
     }
 }
 
 pub(crate) struct Reader {
     lines: Lines,
-    /// A setting in a file holds until the file changes it.
-    settings: Vec<Setting>,
-    /// A setting that could not be read spoils every instance that it would have applied to.
-    spoilt: Option<(String, Error)>,
+    settings: Settings,
     count: usize,
 }
 
@@ -60,20 +80,21 @@ pub(crate) struct Reader {
 #[derive(Default)]
 pub(super) struct Parts {
     pub(super) title: Option<String>,
-    pub(super) givens: Vec<Given>,
-    pub(super) settings: Vec<Setting>,
     pub(super) error: Option<Error>,
-    header: Option<Header>,
+    pub(super) header: Option<Header>,
     /// Named by the instance's own header, and so not passed on to the next.
-    adjacency: Option<Adjacency>,
+    pub(super) adjacency: Option<Adjacency>,
     /// The last line that belongs to the instance.
-    last: Option<Line>,
-    /// How many entries of the next line earlier `given`s have taken.
+    pub(super) last: Option<Line>,
+    givens: Vec<Given>,
+    params: Vec<Setting>,
+    /// How many values of the next line earlier `given`s have taken.
     taken: usize,
 }
 
 impl Parts {
-    fn fail(&mut self, error: Error) {
+    /// Only the first mistake is reported.
+    pub(super) fn fail(&mut self, error: Error) {
         self.error.get_or_insert(error);
     }
 }
@@ -84,81 +105,74 @@ impl Reader {
     }
 
     pub(super) fn new(lines: Lines, settings: Vec<Setting>) -> Self {
-        Self { lines, settings, spoilt: None, count: 0 }
+        Self { lines, settings: Settings::new(settings), count: 0 }
     }
 
     /// The next instance of the file that errors call `path` and ids call `name`.
     pub(crate) fn next(&mut self, reading: &Reading, path: &str, name: &str) -> Option<Read> {
-        let parts = self.next_parts(reading)?;
-        let id = parts.title.unwrap_or_else(|| format!("{name}#{}", self.count));
-        Some(match parts.error {
+        let mut parts = self.next_parts(reading)?;
+        let id = parts.title.take().unwrap_or_else(|| format!("{name}#{}", self.count));
+        Some(match parts.error.take() {
             Some(error) => Err(Unreadable { id, error: error.in_file(path) }),
-            None => Ok(reading.instance(id, parts.givens, parts.settings)),
+            None => Ok(self.instance(reading, id, parts)),
         })
+    }
+
+    pub(super) fn instance(&self, reading: &Reading, id: String, parts: Parts) -> Instance {
+        reading.instance_stating(id, parts.givens, parts.params, &self.settings.initial)
     }
 
     /// Every input yields something: if it is empty, an error that says so.
     pub(super) fn next_parts(&mut self, reading: &Reading) -> Option<Parts> {
         let mut parts = Parts::default();
         let inputs = &reading.layout.givens;
-        let read = inputs.iter().take_while(|input| self.given(reading, input, &mut parts)).count();
-        if let Some(failure) = self.lines.take_failure() {
-            parts.error = Some(failure);
-        } else if read == 0 && parts.last.is_none() && parts.error.is_none() {
-            if self.count > 0 {
-                return None;
-            } else if !inputs.is_empty() {
-                parts.fail(Error::new("there is no puzzle in it"));
-            } else if let Some(line) =
-                std::iter::from_fn(|| self.lines.pop()).find(|l| !l.is_blank())
-            {
-                parts
-                    .fail(line.blame(Error::new("this model has no `given`, so it reads nothing")));
+        let missing = (0..inputs.len()).find(|&index| !self.given(reading, index, &mut parts));
+        match (self.lines.take_failure(), &parts.last, missing) {
+            (Some(failure), ..) => parts.error = Some(failure),
+            (None, None, _) if self.count > 0 => return None,
+            (None, None, Some(_)) => parts.fail(Error::new("there is no puzzle in it")),
+            (None, None, None) => parts.error = self.unwanted(),
+            (None, Some(last), Some(index)) => {
+                let name = &inputs[index].name;
+                let error =
+                    Error::new(format!("the puzzle ends here, but `{name}` is still to come"));
+                let hint = if index == 0 {
+                    "start a comment with `//`"
+                } else {
+                    "an instance is all of its `given`s, in order"
+                };
+                parts.fail(last.blame(error.help(hint)));
             }
-        } else if let (Some(input), Some(last)) = (inputs.get(read), &parts.last) {
-            let cause = format!("the input ends here, but `{}` is still to come", input.name);
-            parts.fail(last.blame(Error::new(cause).help("start a comment with `//`")));
-        }
-        if let Some((_, error)) = &self.spoilt {
-            parts.fail(error.clone());
+            (None, Some(_), None) => {}
         }
         self.count += 1;
-        parts.settings = self.settings_for(reading, parts.adjacency).unwrap_or_else(|error| {
-            parts.error.get_or_insert(error);
-            Vec::new()
-        });
+        match self.settings.with(parts.adjacency, &reading.layout) {
+            Ok(params) => parts.params = params,
+            Err(error) => parts.fail(error),
+        }
         Some(parts)
     }
 
-    fn settings_for(
-        &self,
-        reading: &Reading,
-        named: Option<Adjacency>,
-    ) -> Result<Vec<Setting>, Error> {
-        let mut settings = self.settings.clone();
-        if let Some(adjacency) = named
-            .filter(|&named| named != Adjacency::King || reading.layout.has_param(Adjacency::PARAM))
-        {
-            reading.layout.set(&mut settings, Adjacency::PARAM, adjacency.name())?;
-        }
-        Ok(settings)
+    /// The error for any text at all, where the model has no `given`.
+    fn unwanted(&mut self) -> Option<Error> {
+        let line = std::iter::from_fn(|| self.lines.pop()).find(|line| !line.is_blank())?;
+        Some(line.blame(Error::new("this model has no `given`, so it reads nothing")))
     }
 
-    /// Reads one `given`. False at the end of the input.
-    fn given(&mut self, reading: &Reading, input: &Input, parts: &mut Parts) -> bool {
-        if parts.taken == 0 && !self.headings(reading, input, parts) {
+    /// Reads one `given`. False if it is not there.
+    fn given(&mut self, reading: &Reading, index: usize, parts: &mut Parts) -> bool {
+        let (layout, due) = (&*reading.layout, reading.due(index));
+        let Self { lines, settings, .. } = self;
+        if parts.taken == 0 && !(Preamble { lines, settings, parts, layout, index }).take(due) {
             return false;
         }
-        let position = reading.layout.givens.iter().position(|other| other.name == input.name);
-        let later = &reading.layout.givens[position.map_or(0, |at| at + 1)..];
+        let due = Due { is_hex: self.settings.is_hex(parts.adjacency), ..due };
+        let input = &layout.givens[index];
         let given = match &input.shape {
-            Shape::Grid(entries) => self.grid(reading.legend(entries), later.is_empty(), parts),
-            Shape::Single(entries) => self.single(input, entries, later.first(), parts),
-            Shape::Table(columns) => {
-                let legend = reading.legend(&Entries::Char);
-                self.paragraph(None, legend, parts, |lines| table::read(lines, columns))
-                    .map(Given::Value)
-            }
+            Shape::Grid(_) => self.grid(due, parts),
+            Shape::Single(entries) => self.single(&input.name, entries, due, parts),
+            Shape::Table(columns) => self
+                .paragraph(None, due, parts, |lines| table::read(lines, columns).map(Given::Value)),
         };
         match given {
             Ok(given) => parts.givens.push(given),
@@ -167,184 +181,57 @@ impl Reader {
         true
     }
 
-    /// Takes all that stands above a `given`. False if nothing follows.
-    fn headings(&mut self, reading: &Reading, input: &Input, parts: &mut Parts) -> bool {
-        loop {
-            if self.lines.peek(0).is_none() {
-                return false;
-            }
-            let is_filler = block::is_break(&mut self.lines, 0)
-                || self.lines.peek(0).is_some_and(heading::is_comment);
-            if !is_filler && !self.heading(reading, input, parts) {
-                return true;
-            }
-            self.lines.advance(1);
-        }
-    }
-
-    /// Notes what the next line says, if it is a heading.
-    fn heading(&mut self, reading: &Reading, input: &Input, parts: &mut Parts) -> bool {
-        if self.setting(reading, input) {
-            return true;
-        }
-        let line = &self.lines.window(1)[0];
-        let legend = match &input.shape {
-            Shape::Grid(entries) if *entries != Entries::Char => Some(reading.legend(entries)),
-            _ => None,
-        };
-        match heading::heading(line) {
-            Some(Heading::Ignored) => return true,
-            Some(Heading::Solution) => {
-                self.skip_solution(reading);
-                return true;
-            }
-            Some(Heading::Title(title)) => parts.title = Some(title.to_owned()),
-            Some(Heading::Size(Ok(size))) if legend.is_some() => {
-                parts.adjacency = size.adjacency;
-                parts.header = Some(Header { size, line: line.clone() });
-            }
-            Some(Heading::Size(Err(error))) if legend.is_some() => parts.fail(line.blame(error)),
-            _ => return self.guessed_heading(legend, parts),
-        }
-        parts.last = self.lines.peek(0).cloned();
-        true
-    }
-
-    /// Applies the next line if it sets a `param`, like `adjacency: hex`.
-    fn setting(&mut self, reading: &Reading, input: &Input) -> bool {
-        let line = &self.lines.window(1)[0];
-        let Some((name, value)) = heading::assignment(line) else { return false };
-        let name = name.to_lowercase();
-        let is_meant = |known: &&str| {
-            let typos = if known.len() > 5 && name != input.name { 2 } else { 0 };
-            strsim::damerau_levenshtein(&known.to_lowercase(), &name) <= typos
-        };
-        let Some(param) = reading.layout.param_names().find(is_meant) else { return false };
-        let typed = if param.to_lowercase() == name { param } else { &name };
-        match reading.layout.set(&mut self.settings, typed, value) {
-            Ok(()) => _ = self.spoilt.take_if(|(spoilt, _)| spoilt == param),
-            Err(error) => self.spoilt = Some((param.to_owned(), line.blame(error))),
-        }
-        true
-    }
-
-    /// Takes the next line if it cannot be data: a `#` comment, a title or a bare size header.
-    fn guessed_heading(&mut self, legend: Option<Legend<'_>>, parts: &mut Parts) -> bool {
-        let line = &self.lines.window(1)[0];
-        let Some(legend) = legend else { return false };
-        let is_hashed = line.text.trim_start().starts_with('#');
-        if GameId::find(line).is_some() {
-            return false;
-        }
-        let window = self.lines.window(2);
-        let may_be_text = is_hashed || legend.entries.are_numbers();
-        if may_be_text
-            && heading::is_text(&window[0], window.get(1).filter(|l| !l.is_blank()), legend)
+    fn grid(&mut self, due: Due<'_>, parts: &mut Parts) -> Result<Given, Error> {
+        let id = self.lines.peek(0).and_then(GameId::find);
+        if let Some(read) =
+            id.filter(|_| *due.legend.entries == Entries::Positive).map(|id| id.read())
         {
-            if !is_hashed
-                || window[0].text.trim_start()[1..].starts_with(|c: char| c.is_ascii_digit())
-            {
-                if parts.givens.is_empty() && !heading::is_column_labels(&window[0]) {
-                    parts.title.get_or_insert_with(|| heading::bare(&window[0].text).to_owned());
-                }
-                parts.last = Some(window[0].clone());
-            }
-            return true;
-        }
-        if parts.header.is_none()
-            && parts.givens.iter().all(|given| matches!(given, Given::Value(_)))
-        {
-            parts.header = block::bare_header(&mut self.lines, legend);
-            return parts.header.is_some();
-        }
-        false
-    }
-
-    /// Skips a `[Solution]` line and the grid under it, but for the grid's last line.
-    fn skip_solution(&mut self, reading: &Reading) {
-        while self.lines.peek(1).is_some_and(Line::is_blank) {
-            self.lines.advance(1);
-        }
-        let is_grid = self.lines.peek(1).is_some_and(|line| heading::heading(line).is_none());
-        let end = block::paragraph_end(&mut self.lines, 1, None, reading.legend(&Entries::Int));
-        if let (true, Ok(end)) = (is_grid, end) {
-            self.lines.advance(end - 1);
-        }
-    }
-
-    fn grid(
-        &mut self,
-        legend: Legend<'_>,
-        is_last: bool,
-        parts: &mut Parts,
-    ) -> Result<Given, Error> {
-        let line = &self.lines.window(1)[0];
-        if let Some(id) = GameId::find(line).filter(|_| *legend.entries == Entries::Positive) {
-            let read = id.read();
             parts.last = self.lines.pop();
             let (grid, adjacency) = read?;
             parts.adjacency = adjacency;
-            return Ok(Given::Grid(grid));
+            let is_hex = self.settings.is_hex(adjacency);
+            return Ok(Given::Grid(if is_hex { grids::flush_left(&grid) } else { grid }));
         }
-        let header = parts.header.clone();
-        let mut most = header.as_ref().map(|header| header.size.rows);
-        if most.is_some() && is_last {
-            // Rows past the header's count belong to this grid, which then does not fit.
-            let end = block::paragraph_end(&mut self.lines, 0, most, legend).unwrap_or(0);
-            most = most.filter(|_| end == 0 || !block::continues(&mut self.lines, end, legend));
-        }
-        let is_hex = parts.adjacency.or(Setting::adjacency(&self.settings)) == Some(Adjacency::Hex);
-        self.paragraph(most, legend, parts, |lines| {
-            grids::read(lines, legend, header.as_ref(), is_hex)
+        let header = parts.header.clone().filter(|_| *due.legend.entries != Entries::Char);
+        let above = parts.last.take().filter(|_| due.is_first);
+        self.paragraph(header.as_ref(), due, parts, |lines| {
+            grids::read(lines, header.as_ref(), above.as_ref(), due).map(Given::Grid)
         })
-        .map(Given::Grid)
     }
 
-    /// Takes the next paragraph, or its first `most` rows, whether or not `read` accepts it.
-    fn paragraph<T>(
+    /// Takes the lines of one grid or table, whether or not `read` accepts them.
+    fn paragraph(
         &mut self,
-        most: Option<usize>,
-        legend: Legend<'_>,
+        header: Option<&Header>,
+        due: Due<'_>,
         parts: &mut Parts,
-        read: impl FnOnce(&[&Line]) -> Result<T, Error>,
-    ) -> Result<T, Error> {
-        let end = block::paragraph_end(&mut self.lines, 0, most, legend)
-            .inspect_err(|_| block::skip_paragraph(&mut self.lines))?;
-        let result = read(&block::rows_of(self.lines.window(end), legend));
+        read: impl FnOnce(&[&Line]) -> Result<Given, Error>,
+    ) -> Result<Given, Error> {
+        let size = header.map(|header| header.size);
+        let end = block::end(&mut self.lines, 0, size, due).inspect_err(|_| {
+            parts.last = self.lines.pop();
+            block::skip(&mut self.lines);
+        })?;
+        let given = read(&block::rows(self.lines.window(end), due.legend));
         self.lines.advance(end - 1);
         parts.last = self.lines.pop();
-        result
+        given
     }
 
-    /// A number or a word. It may follow its name, and may share its line with the next one.
     fn single(
         &mut self,
-        input: &Input,
+        name: &str,
         entries: &Entries,
-        next: Option<&Input>,
+        due: Due<'_>,
         parts: &mut Parts,
     ) -> Result<Given, Error> {
+        let is_shared = matches!(due.next, Some(Shape::Single(_)));
         let line = &self.lines.window(1)[0];
-        let mut fields = match heading::assignment(line) {
-            Some((name, extent)) if name.eq_ignore_ascii_case(&input.name) => {
-                vec![Field { line, extent }]
-            }
-            _ => table::entries(line, table::delimiter(line)),
-        };
-        fields.retain(|field| !field.text().is_empty());
-        let missing = || line.blame(Error::new(format!("`{}` is missing here", input.name)));
-        let value = fields.get(parts.taken).ok_or_else(missing);
-        let mut value = value.and_then(|field| table::value(*field, entries, &input.name));
-        parts.taken += 1;
-        if let Some(extra) = fields.get(parts.taken) {
-            if next.is_some_and(|next| matches!(next.shape, Shape::Single(_))) {
-                return value.map(Given::Value);
-            }
-            let (name, found) = (&input.name, counted(fields.len(), "value"));
-            let cause = format!("`{name}` is one value, but this line has {found}");
-            value = Err(extra.blame(Error::new(cause)));
+        let (value, has_more) = single::read(line, name, entries, parts.taken, is_shared);
+        match has_more {
+            true => parts.taken += 1,
+            false => (parts.taken, parts.last) = (0, self.lines.pop()),
         }
-        (parts.taken, parts.last) = (0, self.lines.pop());
         value.map(Given::Value)
     }
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use walkdir::WalkDir;
 
 use super::lines::{Line, Lines, cannot_read};
-use super::{Read, Reader, Reading, Unreadable, jsonl};
+use super::{Read, Reader, Reading, Unreadable, heading, jsonl};
 use crate::error::Error;
 
 /// One instance. A JSON line is parsed later, so that many threads can share that work.
@@ -68,7 +68,8 @@ impl Sources {
             true => Lines::open(io::stdin())?,
             false => Lines::open(File::open(path)?)?,
         };
-        while lines.peek(0).is_some_and(|line| line.is_blank() && !line.text.contains('\t')) {
+        // A line of tabs may be a grid's first row.
+        while lines.peek(0).is_some_and(|line| is_idle(line) && !line.text.contains('\t')) {
             lines.advance(1);
         }
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
@@ -85,7 +86,7 @@ impl Sources {
                 reader.next(&self.reading, &names.path, &names.id).map(Entry::Read)
             }
             (Open::Json { lines, count }, names) => {
-                let Some(line) = std::iter::from_fn(|| lines.pop()).find(|line| !line.is_blank())
+                let Some(line) = std::iter::from_fn(|| lines.pop()).find(|line| !is_idle(line))
                 else {
                     return lines.take_failure().map(|failure| names.unreadable(failure));
                 };
@@ -114,6 +115,10 @@ impl Iterator for Sources {
     }
 }
 
+fn is_idle(line: &Line) -> bool {
+    line.is_blank() || line.is_comment() || heading::is_fence(line)
+}
+
 /// The path itself, or the files below it in order of name.
 fn files(path: &Path) -> Vec<(Result<PathBuf, Error>, Names)> {
     if path == Path::new("-") {
@@ -130,7 +135,7 @@ fn files(path: &Path) -> Vec<(Result<PathBuf, Error>, Names)> {
     let files: Vec<_> = walk
         .filter_entry(|entry| entry.depth() == 0 || may_hold_puzzles(entry.path()))
         .filter_map(|entry| match entry {
-            Ok(entry) if entry.file_type().is_dir() => None,
+            Ok(entry) if !entry.file_type().is_file() => None,
             Ok(entry) => Some((Ok(entry.path().to_owned()), names(entry.path()))),
             Err(error) => {
                 let names = names(error.path().unwrap_or(path));
@@ -147,6 +152,6 @@ fn files(path: &Path) -> Vec<(Result<PathBuf, Error>, Names)> {
 /// Within a folder, hidden files, backups, models and notes about the folder are passed over.
 fn may_hold_puzzles(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    !([".", "readme", "license", "licence"].iter().any(|start| name.starts_with(start))
+    !([".", "~$", "readme", "license", "licence"].iter().any(|start| name.starts_with(start))
         || [".gw", "~", "thumbs.db", "desktop.ini"].iter().any(|end| name.ends_with(end)))
 }

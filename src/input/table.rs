@@ -1,12 +1,12 @@
-//! Tables, and single numbers and words.
+//! Tables: a row a line, perhaps under the names of the columns.
 
 use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::fields::{Field, content, is_border};
+use super::fields::Field;
 use super::lines::Line;
-use super::marks::number;
+use super::marks::{number, quoted};
 use super::{Column, Entries};
 use crate::error::{Error, counted};
 use crate::record::{Row, Value};
@@ -14,13 +14,13 @@ use crate::record::{Row, Value};
 /// The entries of one line, parted by `delimiter` or else by spaces. Quotes protect either.
 pub(super) fn entries(line: &Line, delimiter: Option<char>) -> Vec<Field<'_>> {
     let text = match delimiter {
-        Some('|') => content(line).trim().trim_matches('|'),
-        _ => content(line),
+        Some('|') => line.content().trim().trim_matches('|'),
+        _ => line.content(),
     };
-    let mut quoted = false;
+    let mut in_quotes = false;
     let pieces = text.split(|c: char| {
-        quoted ^= c == '"';
-        !quoted && delimiter.map_or(c.is_whitespace(), |delimiter| c == delimiter)
+        in_quotes ^= c == '"';
+        !in_quotes && delimiter.map_or(c.is_whitespace(), |delimiter| c == delimiter)
     });
     let pieces = pieces.filter(|piece| delimiter.is_some() || !piece.is_empty());
     pieces.map(|extent| Field { line, extent }).collect()
@@ -28,7 +28,7 @@ pub(super) fn entries(line: &Line, delimiter: Option<char>) -> Vec<Field<'_>> {
 
 /// The delimiter that a line uses outside quotes, if any.
 pub(super) fn delimiter(line: &Line) -> Option<char> {
-    let outside = || content(line).split('"').step_by(2).map(str::trim);
+    let outside = || line.content().split('"').step_by(2).map(str::trim);
     ['|', '\t', ';', ','].into_iter().find(|&sign| outside().any(|text| text.contains(sign)))
 }
 
@@ -47,21 +47,17 @@ pub(super) fn value(field: Field<'_>, entries: &Entries, name: &str) -> Result<V
         }
     };
     value.ok_or_else(|| {
-        field.blame(Error::new(format!("`{name}` must be {expected}, not `{text}`")))
+        field.blame(Error::new(format!("`{name}` must be {expected}, not {}", quoted(text))))
     })
 }
 
 /// A set of rows. The first line may name the columns, in any order and among others.
 pub(super) fn read(lines: &[&Line], columns: &[Column]) -> Result<Value, Error> {
-    let lines = lines.iter().filter(|line| !is_border(content(line))).collect_vec();
+    let lines =
+        lines.iter().filter(|line| !line.is_rule() && !is_comment(line, columns)).collect_vec();
     let delimiter = lines.first().and_then(|line| delimiter(line));
     let mut rows = lines.iter().map(|line| entries(line, delimiter)).collect_vec();
-    let named = rows.first().and_then(|first| {
-        let place = |column: &Column| {
-            first.iter().position(|field| field.text().eq_ignore_ascii_case(&column.name))
-        };
-        columns.iter().map(place).collect::<Option<Vec<_>>>()
-    });
+    let named = rows.first().and_then(|first| places(first, columns));
     let width = if named.is_some() { rows.remove(0).len() } else { columns.len() };
     let places = named.unwrap_or_else(|| (0..width).collect());
     let names: Arc<[String]> = columns.iter().map(|column| column.name.clone()).collect();
@@ -85,4 +81,29 @@ pub(super) fn read(lines: &[&Line], columns: &[Column]) -> Result<Value, Error> 
         Ok(Value::Row(Arc::new(row)))
     };
     rows.iter().enumerate().map(row).try_collect().map(Value::Set)
+}
+
+/// Where each column is, if `first` is a line of names. With most of the names in their own
+/// places, the rest may be called anything.
+fn places(first: &[Field<'_>], columns: &[Column]) -> Option<Vec<usize>> {
+    let names =
+        |field: &Field<'_>, column: &Column| field.text().eq_ignore_ascii_case(&column.name);
+    let place = |column| first.iter().position(|field| names(field, column));
+    let in_place = first.iter().zip(columns).filter(|(field, column)| names(field, column)).count();
+    let is_renamed = first.len() == columns.len()
+        && 2 * in_place > columns.len()
+        && first.iter().all(|field| number(field.text()).is_none());
+    let places: Option<_> = columns.iter().map(place).collect();
+    places.or_else(|| is_renamed.then(|| (0..columns.len()).collect()))
+}
+
+/// Whether the line starts with `# `, goes on with a word, and cannot be a row.
+pub(super) fn is_comment(line: &Line, columns: &[Column]) -> bool {
+    let Some(rest) = line.content().trim_start().strip_prefix("# ") else { return false };
+    let row = entries(line, delimiter(line));
+    let fits = |(field, column): (&Field<'_>, &Column)| {
+        column.entries.as_ref().is_none_or(|entries| value(*field, entries, "").is_ok())
+    };
+    let is_row = row.len() == columns.len() && row.iter().zip(columns).all(fits);
+    rest.trim_start().starts_with(char::is_alphabetic) && !is_row
 }

@@ -1,0 +1,163 @@
+//! All that stands above a `given`: blank lines, comments, titles, settings and a size header.
+
+use super::grids::Due;
+use super::heading::{self, Heading};
+use super::lines::{Line, Lines};
+use super::punctuation::{Outline, bare};
+use super::reader::Parts;
+use super::settings::Settings;
+use super::size::{self, Size};
+use super::{Entries, Layout, Shape, block, prose, table};
+
+/// Takes the lines above one `given`, and notes what they say.
+pub(super) struct Preamble<'a> {
+    pub(super) lines: &'a mut Lines,
+    pub(super) settings: &'a mut Settings,
+    pub(super) parts: &'a mut Parts,
+    pub(super) layout: &'a Layout,
+    /// The `given`'s place among the instance's.
+    pub(super) index: usize,
+}
+
+/// What a line above a `given` turned out to be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    /// It belongs to no instance.
+    Filler,
+    Setting,
+    Size,
+    Title,
+    Prose,
+    Solution,
+    /// The `given` itself.
+    Data,
+}
+
+impl Preamble<'_> {
+    /// False if the `given` is not there: the input ends, or the next instance starts.
+    pub(super) fn take(mut self, due: Due<'_>) -> bool {
+        let (mut previous, mut has_size, mut has_title) = (Kind::Filler, false, false);
+        while let Some(kind) = self.note(due, has_size) {
+            match kind {
+                Kind::Data => return true,
+                Kind::Title | Kind::Solution if self.index > 0 => return false,
+                Kind::Solution => self.skip_solution(due),
+                Kind::Filler => self.lines.advance(1),
+                Kind::Setting | Kind::Size | Kind::Title | Kind::Prose => {
+                    self.parts.last = self.lines.pop();
+                }
+            }
+            // Failing `title:`, the title is the first line of the prose nearest to the grid.
+            let opens_prose = kind == Kind::Prose && previous != Kind::Prose;
+            if kind == Kind::Title || opens_prose && !has_title && self.index == 0 {
+                self.parts.title = self.parts.last.as_ref().and_then(title);
+            }
+            has_size |= kind == Kind::Size;
+            has_title |= kind == Kind::Title;
+            previous = kind;
+        }
+        false
+    }
+
+    /// Tells what the next line is, and applies it if it is a setting or a size.
+    fn note(&mut self, due: Due<'_>, has_size: bool) -> Option<Kind> {
+        let shape = &self.layout.givens[self.index].shape;
+        let is_marked = matches!(shape, Shape::Grid(entries) if *entries != Entries::Char);
+        if self.settings.take(self.lines.peek(0)?, self.layout) {
+            return Some(Kind::Setting);
+        }
+        if self.is_filler(shape) {
+            return Some(Kind::Filler);
+        }
+        let line = self.lines.peek(0)?;
+        let is_comment = is_hash_comment(line);
+        Some(match Heading::of(line) {
+            Some(Heading::Ignored) => Kind::Filler,
+            Some(Heading::Solution) => Kind::Solution,
+            Some(Heading::Title(_)) => Kind::Title,
+            None if !is_marked => Kind::Data,
+            None => self.guess(due, has_size, is_comment),
+        })
+    }
+
+    fn guess(&mut self, due: Due<'_>, has_size: bool, is_comment: bool) -> Kind {
+        if !has_size && self.take_size(due) {
+            Kind::Size
+        } else if !prose::stands_at(self.lines, 0, due.legend) {
+            Kind::Data
+        } else if is_comment {
+            Kind::Filler
+        } else {
+            Kind::Prose
+        }
+    }
+
+    /// Whether the next line says nothing at all.
+    fn is_filler(&mut self, shape: &Shape) -> bool {
+        let is_rule = self.lines.peek(0).is_some_and(Line::is_rule);
+        let is_lone_rule = is_rule && self.lines.peek(1).is_none_or(Line::is_blank);
+        let is_break = block::is_break(self.lines, 0);
+        let Some(line) = self.lines.peek(0) else { return false };
+        line.is_comment()
+            || match shape {
+                Shape::Grid(Entries::Char) => line.is_blank(),
+                Shape::Grid(_) => is_break || is_lone_rule,
+                Shape::Table(columns) => line.is_empty_row() || table::is_comment(line, columns),
+                Shape::Single(entries) => {
+                    line.is_empty_row() || entries.are_numbers() && is_hash_comment(line)
+                }
+            }
+    }
+
+    /// Notes the next line if it is a size header.
+    fn take_size(&mut self, due: Due<'_>) -> bool {
+        let is_hex = self.settings.is_hex(self.parts.adjacency);
+        match size::header(self.lines, Due { is_hex, ..due }) {
+            None => return false,
+            Some(Err(error)) => self.parts.fail(error),
+            Some(Ok(header)) => {
+                self.parts.adjacency = header.size.adjacency.or(self.parts.adjacency);
+                self.parts.header = Some(header);
+            }
+        }
+        true
+    }
+
+    /// Skips a `[Solution]` line and the paragraph under it, but not the start of another puzzle.
+    fn skip_solution(&mut self, due: Due<'_>) {
+        self.lines.advance(1);
+        while self.lines.peek(0).is_some_and(|line| line.is_blank() || heading::is_fence(line)) {
+            self.lines.advance(1);
+        }
+        // Only a solution that is known to be numbers can be told from a title.
+        let is_numbers = *due.legend.entries == Entries::Positive;
+        let mut above: Option<Outline> = None;
+        while let Some(line) = self.lines.peek(0) {
+            let own = Outline::of(line);
+            let is_size = Size::stated(line).is_some() || Size::possible(line).is_some();
+            if line.is_blank()
+                || block::is_heading(line)
+                || is_size && above.is_some_and(|above| !own.is_like(above))
+                || is_numbers && prose::is_prose(line, above, due.legend)
+            {
+                return;
+            }
+            above = Some(own).filter(|_| !is_size || above.is_some());
+            self.lines.advance(1);
+        }
+    }
+}
+
+fn title(line: &Line) -> Option<String> {
+    let title = match Heading::of(line) {
+        Some(Heading::Title(title)) => title,
+        _ => bare(line.content()),
+    };
+    (!title.is_empty()).then(|| title.to_owned())
+}
+
+/// `# note` is a comment, but `#12` is a title.
+fn is_hash_comment(line: &Line) -> bool {
+    let rest = line.text.trim_start().strip_prefix('#');
+    rest.is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
+}

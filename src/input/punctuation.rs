@@ -1,0 +1,105 @@
+//! What stands between and around cells: delimiters, bars, brackets, rules and comments.
+
+use super::lines::Line;
+
+pub(super) const DELIMITERS: [char; 3] = [';', ',', '\t'];
+pub(super) const BARS: [char; 5] = ['|', '│', '┃', '║', '¦'];
+pub(super) const OPENERS: [char; 3] = ['[', '{', '('];
+pub(super) const CLOSERS: [char; 3] = [']', '}', ')'];
+
+impl Line {
+    /// The line up to any `//` comment.
+    pub(super) fn content(&self) -> &str {
+        let text = self.text.as_str();
+        let starts_comment = |&at: &usize| {
+            text[at..].starts_with("//") && (at == 0 || text[..at].ends_with(char::is_whitespace))
+        };
+        let comment = memchr::memchr_iter(b'/', text.as_bytes()).find(starts_comment);
+        &text[..comment.unwrap_or(text.len())]
+    }
+
+    /// What is written on the line, whatever its style.
+    pub(super) fn tokens(&self) -> impl Iterator<Item = &str> + Clone {
+        self.content().split(separates).filter(|token| !token.is_empty())
+    }
+
+    pub(super) fn is_comment(&self) -> bool {
+        bare(&self.text).starts_with("//")
+    }
+
+    /// Whether the line has only empty fields, if any.
+    pub(super) fn is_empty_row(&self) -> bool {
+        bare(&self.text).is_empty()
+    }
+
+    /// Whether the line only draws a rule, like `+---+---+` or `|:--|:--|`.
+    pub(super) fn is_rule(&self) -> bool {
+        let text = self.content().trim();
+        let is_drawing = |c: char| ('\u{2500}'..='\u{257f}').contains(&c) && !BARS.contains(&c);
+        let is_plain = |c: char| c.is_whitespace() || BARS.contains(&c) || "-+=:".contains(c);
+        let is_stroke = |token: &str| token.len() > 1 && token.contains(['+', '=', ':']);
+        text.chars().all(|c| is_plain(c) || is_drawing(c))
+            && (text.contains(is_drawing)
+                || self.tokens().any(is_stroke)
+                || text.contains("---")
+                    && (text.contains(BARS) || text.contains('+') || self.tokens().count() == 1))
+    }
+}
+
+/// Whether `c` stands between cells in any style.
+pub(super) fn separates(c: char) -> bool {
+    c.is_whitespace()
+        || matches!(c, ',' | ';' | '"')
+        || BARS.contains(&c)
+        || OPENERS.contains(&c)
+        || CLOSERS.contains(&c)
+}
+
+/// The text without the quotes and empty fields that a spreadsheet adds.
+pub(super) fn bare(text: &str) -> &str {
+    text.trim_matches(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"'))
+}
+
+/// The look of a line: enough to tell whether two lines could be rows of one grid.
+#[derive(Clone, Copy)]
+pub(super) struct Outline {
+    pub(super) indent: usize,
+    /// In characters, without the space at either end.
+    pub(super) width: usize,
+    pub(super) tokens: usize,
+    pub(super) delimiters: usize,
+}
+
+impl Outline {
+    pub(super) fn of(line: &Line) -> Self {
+        let text = line.content();
+        Self {
+            indent: text.chars().take_while(|c| c.is_whitespace()).count(),
+            width: text.trim().chars().count(),
+            tokens: line.tokens().count(),
+            delimiters: text.matches(DELIMITERS).count(),
+        }
+    }
+
+    /// Whether the line is one unbroken run of characters.
+    pub(super) fn is_run(self) -> bool {
+        self.tokens == 1 && self.delimiters == 0
+    }
+
+    pub(super) fn is_run_like(self, other: Self) -> bool {
+        self.is_run() && other.is_run() && self.width == other.width
+    }
+
+    pub(super) fn is_delimited_like(self, other: Self) -> bool {
+        self.delimiters > 0 && self.delimiters == other.delimiters
+    }
+
+    /// Whether the two have the same count of cells.
+    pub(super) fn is_like(self, other: Self) -> bool {
+        match other.delimiters {
+            0 if other.is_run() => self.is_run_like(other),
+            0 => self.tokens == other.tokens,
+            _ => self.is_delimited_like(other),
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! The `param`s that a file sets, with lines like `adjacency: hex`.
+
+use super::lines::Line;
+use super::{Layout, heading};
+use crate::error::Error;
+use crate::grid::Adjacency;
+use crate::record::Setting;
+
+/// A setting holds until the file changes it.
+pub(super) struct Settings {
+    /// As they were before the file had its say.
+    pub(super) initial: Vec<Setting>,
+    current: Vec<Setting>,
+    /// A setting that could not be read spoils every instance that it would have applied to.
+    spoilt: Vec<(String, Error)>,
+}
+
+impl Settings {
+    pub(super) fn new(initial: Vec<Setting>) -> Self {
+        Self { current: initial.clone(), initial, spoilt: Vec::new() }
+    }
+
+    /// Applies the line, if it sets a `param` or misspells one.
+    pub(super) fn take(&mut self, line: &Line, layout: &Layout) -> bool {
+        let Some((name, value)) = heading::assignment(line) else { return false };
+        let name = name.to_lowercase();
+        let is_given = layout.givens.iter().any(|input| input.name.to_lowercase() == name);
+        let exact = layout.param_names().find(|known| known.to_lowercase() == name);
+        let near = || layout.param_names().find(|known| !is_given && is_typo(&name, known));
+        let Some(param) = exact.or_else(near) else { return false };
+        self.spoilt.retain(|(spoilt, _)| spoilt != param);
+        if let Err(error) = layout.set(&mut self.current, exact.unwrap_or(&name), value) {
+            self.spoilt.push((param.to_owned(), line.blame(error)));
+        }
+        true
+    }
+
+    pub(super) fn is_hex(&self, named: Option<Adjacency>) -> bool {
+        named.or(Setting::adjacency(&self.current)) == Some(Adjacency::Hex)
+    }
+
+    /// The settings of one instance, whose own header may have `named` an adjacency.
+    pub(super) fn with(
+        &self,
+        named: Option<Adjacency>,
+        layout: &Layout,
+    ) -> Result<Vec<Setting>, Error> {
+        if let Some((_, error)) = self.spoilt.first() {
+            return Err(error.clone());
+        }
+        let mut settings = self.current.clone();
+        let matters = |&named: &_| named != Adjacency::King || layout.has_param(Adjacency::PARAM);
+        if let Some(adjacency) = named.filter(matters) {
+            layout.set(&mut settings, Adjacency::PARAM, adjacency.name())?;
+        }
+        Ok(settings)
+    }
+}
+
+/// A short name is too near to too many other words for a slip to be told from a title.
+fn is_typo(name: &str, known: &str) -> bool {
+    known.len() > 5
+        && name.len().abs_diff(known.len()) <= 2
+        && strsim::damerau_levenshtein(name, &known.to_lowercase()) <= 2
+}

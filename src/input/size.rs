@@ -1,0 +1,194 @@
+//! Size headers. `7x9` and `Q,CA,7,9` say what they are, but `7 9` could be a row of two cells.
+
+use itertools::Itertools;
+
+use super::fields::Style;
+use super::grids::{self, Due};
+use super::heading::Heading;
+use super::lines::{Line, Lines};
+use super::marks::Mark;
+use super::punctuation::{DELIMITERS, Outline, bare};
+use super::{Entries, LOOKAHEAD, MOST_SQUARES, block, prose};
+use crate::error::{Error, counted};
+use crate::grid::Adjacency;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Size {
+    pub(super) rows: usize,
+    pub(super) columns: usize,
+    pub(super) adjacency: Option<Adjacency>,
+}
+
+impl Size {
+    fn of(rows: &str, columns: &str) -> Option<Self> {
+        let count = |text: &str| {
+            let digits = text.trim_matches([' ', '"']);
+            digits.parse().ok().filter(|count| (1..=MOST_SQUARES).contains(count))
+        };
+        Some(Self { rows: count(rows)?, columns: count(columns)?, adjacency: None })
+    }
+
+    /// Reads `7x9` or `Q,CA,7,9`.
+    pub(super) fn stated(line: &Line) -> Option<Result<Self, Error>> {
+        let text = bare(line.content());
+        if let Some((rows, columns)) = text.split_once(['x', 'X', '×']) {
+            // With anything between them, `3 x 4` could be a row with a hole in it.
+            let is_tight = line.tokens().count() == 1 || text.contains('×');
+            return Self::of(rows, columns).filter(|_| is_tight).map(Ok);
+        }
+        let (shape, touching, rows, columns) = text.split(DELIMITERS).map(bare).collect_tuple()?;
+        let size = Self::of(rows, columns)?;
+        let adjacency = match (shape, touching) {
+            ("Q", "CA") => Ok(Adjacency::King),
+            ("Q", "C") => Ok(Adjacency::Rook),
+            ("T", "C" | "CA") => Err(Error::new("grids of triangles are not supported")),
+            ("H", "C" | "CA") => Err(Error::new(
+                "this header means shifted rows in some files, and shifted columns in others",
+            )
+            .help("type the rows staggered, and add --set adjacency=hex")),
+            _ => return None,
+        };
+        Some(adjacency.map(|adjacency| Self { adjacency: Some(adjacency), ..size }))
+    }
+
+    /// Reads `7`, `7 9` or `7 x 9`, which may yet be a row.
+    pub(super) fn possible(line: &Line) -> Option<Self> {
+        let text = line.content().trim_end_matches(|c: char| c.is_whitespace() || ",;".contains(c));
+        let words = match text.contains(DELIMITERS) {
+            true => text.splitn(2, DELIMITERS).collect_vec(),
+            false => text.split_whitespace().take(4).collect_vec(),
+        };
+        match words[..] {
+            [side] => Self::of(side, side),
+            [rows, columns] | [rows, "x" | "X", columns] => Self::of(rows, columns),
+            _ => None,
+        }
+    }
+}
+
+/// A size, with its line for errors.
+#[derive(Clone, Debug)]
+pub(super) struct Header {
+    pub(super) size: Size,
+    pub(super) line: Line,
+}
+
+impl Header {
+    pub(super) fn misfit(&self, rows: usize, columns: usize) -> Error {
+        self.line.blame(Error::new(format!(
+            "this size header says {} of {}, but the grid has {} of {columns}",
+            counted(self.size.rows, "row"),
+            self.size.columns,
+            counted(rows, "row"),
+        )))
+    }
+}
+
+/// The header that the next line is, if it is one. It may still turn out to be a wrong one.
+pub(super) fn header(lines: &mut Lines, due: Due<'_>) -> Option<Result<Header, Error>> {
+    let line = lines.peek(0)?;
+    let (size, is_stated) = match Size::stated(line) {
+        Some(Err(error)) => return Some(Err(line.blame(error))),
+        Some(Ok(size)) => (size, true),
+        None => (Size::possible(line)?, false),
+    };
+    let header = Header { size, line: line.clone() };
+    let is_header = match (Below::measure(lines, &header, due), is_stated) {
+        (None, _) => is_stated,
+        // In a grid typed with no spaces, `1x2` is a row.
+        (Some(below), true) => below.fits || !(below.could_start_with_it && below.is_compact),
+        (Some(below), false) => is_bare_header(&header, &below, due),
+    };
+    is_header.then_some(Ok(header))
+}
+
+fn is_bare_header(Header { size, line }: &Header, below: &Below, due: Due<'_>) -> bool {
+    let own = Outline::of(line);
+    let is_positive = *due.legend.entries == Entries::Positive;
+    // As a row, `7 7` would repeat a clue.
+    let is_twin = own.tokens == 2 && size.rows == size.columns;
+    if due.is_hex || below.is_indented_over {
+        (is_twin || below.is_apart) && below.height == size.rows && size.rows > 1
+    } else if below.could_start_with_it {
+        // The whole is a grid as it stands, so a header needs more evidence than fitting.
+        let is_padded = own.delimiters >= own.tokens;
+        let largest = below.clues.iter().max().map_or(0, |&clue| clue as usize);
+        let is_repeated = below.clues.contains(&(size.rows as i64))
+            || below.clues.contains(&(size.columns as i64));
+        let is_evident = match is_positive {
+            true if largest > below.cells || own.tokens == 1 && size.rows == 2 => false,
+            true => largest == below.cells || own.tokens == 3 || is_repeated && !is_padded,
+            false => !is_padded,
+        };
+        due.is_first && below.fits && size.rows > 1 && (is_twin || is_evident)
+    } else if below.is_apart {
+        // `1 2` and `2 1` are whole puzzles, and `1 3` is not.
+        let is_no_puzzle = is_twin || is_positive && size.rows.max(size.columns) > 2;
+        below.fits && size.rows > 1 || below.is_rectangle && is_no_puzzle
+    } else {
+        below.fits || below.is_rectangle || is_twin
+    }
+}
+
+/// The rows under a line that may be their header.
+struct Below {
+    height: usize,
+    cells: usize,
+    clues: Vec<i64>,
+    fits: bool,
+    is_rectangle: bool,
+    is_compact: bool,
+    /// Other lines stand between.
+    is_apart: bool,
+    /// The line starts further right than the first cell under it, as the top of a shape does.
+    is_indented_over: bool,
+    /// The line has the style and the length of a first row.
+    could_start_with_it: bool,
+}
+
+impl Below {
+    fn measure(lines: &mut Lines, header: &Header, due: Due<'_>) -> Option<Self> {
+        let (Header { size, line }, legend) = (header, due.legend);
+        let from = (1..LOOKAHEAD).find(|&at| {
+            let is_heading = |line: &Line| {
+                line.is_comment() || Heading::of(line).is_some_and(|it| it != Heading::Solution)
+            };
+            !(block::is_break(lines, at)
+                || lines.peek(at).is_some_and(is_heading)
+                || prose::stands_at(lines, at, legend))
+        })?;
+        let is_apart = lines.window(from)[1..].iter().any(|line| !line.is_comment());
+        if block::is_heading(lines.peek(from)?) {
+            return None;
+        }
+        let end = block::end(lines, from, Some(*size), due).ok()?;
+        let lines = block::rows(&lines.window(end)[from..], legend);
+        let rows = grids::fields(&lines, Some(*size), due).ok()?;
+        let (own, first) = (Outline::of(line), Outline::of(lines[0]));
+        let lengths = || rows.rows.iter().map(Vec::len);
+        let (height, longest) = (rows.rows.len(), lengths().max()?);
+        let is_rectangle = lengths().all_equal();
+        let marks = || rows.rows.iter().flatten().filter_map(|field| legend.read(field.text()));
+        let is_alike = match rows.style {
+            Style::Spaces => own.tokens == first.tokens,
+            Style::Delimited => own.is_delimited_like(first),
+            Style::Compact => own.is_run_like(first),
+            Style::Lists | Style::Boxes | Style::Markdown => false,
+        };
+        let first_cell = rows.rows[0][0];
+        Some(Self {
+            height,
+            cells: marks().filter(|mark| *mark != Mark::Hole).count(),
+            clues: marks().filter_map(|mark| mark.clue()).collect(),
+            fits: height == size.rows
+                && (longest == size.columns || !is_rectangle && longest < size.columns),
+            is_rectangle,
+            is_compact: rows.style == Style::Compact,
+            is_apart,
+            is_indented_over: rows.style == Style::Spaces
+                && !is_alike
+                && own.indent >= first.indent + first_cell.extent.len(),
+            could_start_with_it: is_alike && !is_apart,
+        })
+    }
+}
