@@ -6,7 +6,7 @@
 use super::connected::OnePiece;
 use super::fact::{Assignment, Fact, Test};
 use super::formula::Formula;
-use super::inequality::Inequality;
+use super::inequality::{Inequality, Term};
 use super::solver::{Meter, Solver};
 use super::totalizer::{self, Clauses};
 use crate::budget::Limit;
@@ -76,16 +76,14 @@ impl<'a> Cadical<'a> {
         Some(solver)
     }
 
-    /// A solution in which at most `most` of these facts hold. The limit lapses afterwards.
+    /// A solution in which the terms add up to at most `limit`. The limit lapses afterwards.
     pub(super) fn solve_within(
         &mut self,
-        facts: &[Fact],
-        most: i64,
+        terms: &[Term],
+        limit: i64,
     ) -> Result<Option<Assignment>, Limit> {
         let guard = self.flag();
-        if most < facts.len() as i64 {
-            totalizer::write(self, &Inequality::counting(guard, facts, most));
-        }
+        totalizer::write(self, &Inequality::new(guard, terms.to_vec(), limit));
         let answer = self.solve_assuming(guard)?;
         self.require(&[!guard]);
         Ok(answer)

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::fact::Fact;
 use super::formula::Formula;
-use super::inequality::Inequality;
+use super::inequality::{Inequality, Term};
 use super::tallies::Count;
 
 /// A count that needs more clauses than this is left to a propagator.
@@ -21,7 +21,10 @@ pub(super) fn at_most(formula: &mut Formula<'_>, guard: Fact, facts: &[Fact], mo
                 formula.clause(too_many.into_iter().map(|&fact| !fact).chain([!guard]));
             }
         }
-        Ok(most) => formula.inequality(Inequality::counting(guard, &open, most as i64)),
+        Ok(most) => {
+            let terms = open.into_iter().map(|fact| Term::Flag(1, fact)).collect();
+            formula.inequality(Inequality::new(guard, terms, most as i64));
+        }
     }
 }
 

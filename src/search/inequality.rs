@@ -108,10 +108,6 @@ impl Inequality {
         Self { guard, terms, limit, raised: Vec::new(), reason: Vec::new(), news: Vec::new() }
     }
 
-    pub(super) fn counting(guard: Fact, facts: &[Fact], most: i64) -> Self {
-        Self::new(guard, facts.iter().map(|&fact| Term::Flag(1, fact)).collect(), most)
-    }
-
     /// How many facts it speaks of.
     pub(super) fn size(&self) -> usize {
         let size = |term: &Term| if let Term::Table(entries) = term { entries.len() } else { 1 };

@@ -8,6 +8,7 @@ use super::cadical::Cadical;
 use super::ceiling::Ceiling;
 use super::fact::Assignment;
 use super::formula::Formula;
+use super::inequality::Term;
 use super::linear::{Overflow, Sum};
 use super::numbers::Numbers;
 use super::relaxation::Relaxation;
@@ -25,26 +26,31 @@ const FIRST_STEP: i64 = 8;
 
 /// Who answers the questions.
 enum Oracle<'a> {
-    /// A cost that only counts facts, all of this weight, gains little from a relaxation.
+    /// The cost is `unit` times the sum of `offset` and the terms.
     Clauses {
         solver: Box<Cadical<'a>>,
-        weight: i64,
-        count: Count,
+        terms: Vec<Term>,
+        offset: i64,
+        unit: i64,
     },
     Bounds(Box<Ceiling<'a>>),
 }
 
 impl<'a> Oracle<'a> {
+    /// A cost that is a count, or one small variable, gains little from a relaxation at each node.
     fn new(formula: Formula<'a>, cost: &Sum, relaxation: Option<Relaxation>) -> Self {
-        if let Some((weight, facts)) = cost.as_count()
-            && facts.len() <= MOST_COUNTED
+        let simple = match (cost.as_count(), &cost.terms[..]) {
+            (Some((unit, facts)), _) if facts.len() <= MOST_COUNTED => {
+                let Count { facts, offset } = formula.tallies.restate(&facts);
+                Some((facts.into_iter().map(|fact| Term::Flag(1, fact)).collect(), offset, unit))
+            }
+            (_, [Term::Table(_)]) => Some((cost.terms.clone(), 0, 1)),
+            _ => None,
+        };
+        if let Some((terms, offset, unit)) = simple
             && let Some(solver) = Cadical::new(&formula)
         {
-            return Self::Clauses {
-                solver: Box::new(solver),
-                weight,
-                count: formula.tallies.restate(&facts),
-            };
+            return Self::Clauses { solver: Box::new(solver), terms, offset, unit };
         }
         Self::Bounds(Box::new(Ceiling::new(formula, cost.terms.clone(), relaxation)))
     }
@@ -53,9 +59,9 @@ impl<'a> Oracle<'a> {
     fn ask(&mut self, limit: i64) -> Result<Option<Assignment>, Limit> {
         match self {
             Self::Bounds(ceiling) => ceiling.ask(limit),
-            Self::Clauses { solver, weight, count } => match limit / *weight - count.offset {
+            Self::Clauses { solver, terms, offset, unit } => match limit / *unit - *offset {
                 ..0 => Ok(None),
-                most => solver.solve_within(&count.facts, most),
+                limit => solver.solve_within(terms, limit),
             },
         }
     }

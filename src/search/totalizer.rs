@@ -12,7 +12,7 @@ use super::inequality::{Inequality, Term};
 
 /// An inequality that needs more clauses than this is better left to a propagator.
 const MOST_CLAUSES: usize = 2_000_000;
-const MOST_CLAUSES_A_TERM: usize = 500;
+const MOST_CLAUSES_A_FACT: usize = 300;
 
 pub(super) trait Clauses {
     fn flag(&mut self) -> Fact;
@@ -33,12 +33,8 @@ impl Clauses for Discard {
 }
 
 pub(super) fn fits(inequality: &Inequality) -> bool {
-    try_write(
-        &mut Discard,
-        inequality,
-        MOST_CLAUSES.min(MOST_CLAUSES_A_TERM * inequality.terms.len()),
-    )
-    .is_some()
+    try_write(&mut Discard, inequality, MOST_CLAUSES.min(MOST_CLAUSES_A_FACT * inequality.size()))
+        .is_some()
 }
 
 /// The inequality must be on flags alone.
@@ -70,6 +66,9 @@ impl<C: Clauses> Tree<'_, C> {
             }
             totals.retain(|total| total.0 > harmless);
             return Some(totals);
+        }
+        if terms.is_empty() {
+            return Some(Vec::new());
         }
         let greatest = |terms: &[(i64, Term)]| terms.iter().map(|term| term.0).sum::<i64>();
         let (left, right) = terms.split_at(terms.len() / 2);

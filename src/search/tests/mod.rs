@@ -22,7 +22,7 @@ const SEEDS: u64 = 200;
 const BILLION: i64 = 1_000_000_000;
 
 fn empty() -> Flat {
-    let mut flat = Flat::new(Source { name: "test.gw".into(), text: "rule".into() });
+    let mut flat = Flat::new(Source::new("test.gw", "rule"));
     let span = Span { start: 0, end: 4 };
     flat.origins.push(Origin { name: "rule".into(), span, binding: Vec::new() });
     flat
