@@ -21,49 +21,82 @@ pub(super) fn end(
     size: Option<Size>,
     due: Due<'_>,
 ) -> Result<usize, Error> {
-    let legend = due.legend;
     let Some(first) = lines.peek(from) else { return Ok(from) };
-    if compact::is_sudoku(first, legend) {
+    if compact::is_sudoku(first, due.legend) {
         return Ok(from + 1);
     }
-    let is_raw = *legend.entries == Entries::Char;
-    let mut list = (!is_raw && lists::opens(first)).then(Depth::default);
-    let (first, row_tabs) = (Outline::of(first), tabs(first).filter(|_| !is_raw));
-    let (mut rows, mut bytes) = (0, 0);
-    let (mut is_drawn, mut has_signs, mut is_spaced) = (list.is_some(), false, false);
-    let mut at = from;
-    while let Some(line) = lines.peek(at) {
-        let is_gap = line.is_blank() && (row_tabs.is_none() || tabs(line) != row_tabs);
-        let is_next = is_spaced && !line.is_empty_row() || is_next_heading(line, first, legend);
-        if at > from && (is_gap || is_next) {
-            break;
-        }
+    let mut block = Block::starting_with(first, due.legend);
+    let (mut at, mut bytes) = (from, 0);
+    while let Some(line) = lines.peek(at).filter(|line| at == from || block.goes_on_to(line)) {
         at += 1;
         bytes += line.text.len() + size_of::<Line>();
         if bytes > MOST_BYTES {
             return Err(line.blame(too_large()));
         }
-        if rows > 0 && is_remark(line, first, legend) {
+        if block.rows > 0 && is_remark(line, block.first, due.legend) {
             continue;
         }
-        if list.as_mut().is_some_and(|depth| depth.ends_with(line)) {
-            break;
-        }
-        // Where blanks are written out, a spreadsheet's empty row is its blank line.
-        if first.delimiters > 0 && !is_raw && size.is_none() {
-            let mut marks = line.tokens().filter_map(|token| legend.read(token));
-            has_signs = has_signs || marks.any(|mark| mark.is_written_blank());
-            is_spaced = has_signs && line.is_empty_row();
-        }
-        is_drawn |= line.is_rule();
-        rows += 1;
-        if let Some(size) = size.filter(|size| size.rows == rows && !is_drawn)
-            && is_complete(lines, at, size, first, due)
-        {
+        block.add(line);
+        let reached = size.filter(|size| size.rows == block.rows && !block.is_drawn);
+        if reached.is_some_and(|size| is_complete(lines, at, size, block.first, due)) {
             break;
         }
     }
     Ok(at)
+}
+
+/// What the lines so far say about where their grid ends.
+struct Block<'a> {
+    legend: Legend<'a>,
+    first: Outline,
+    /// A blank line with this many tabs is a row of empty fields.
+    tabs: Option<usize>,
+    list: Option<Depth>,
+    rows: usize,
+    /// With rules or brackets, a line is not always a row.
+    is_drawn: bool,
+    has_written_blanks: bool,
+    /// Where blanks are written out, a spreadsheet's empty row is its blank line.
+    is_in_spacer: bool,
+    is_closed: bool,
+}
+
+impl<'a> Block<'a> {
+    fn starting_with(first: &Line, legend: Legend<'a>) -> Self {
+        let is_marked = *legend.entries != Entries::Char;
+        let list = (is_marked && lists::opens(first)).then(Depth::default);
+        Self {
+            legend,
+            first: Outline::of(first),
+            tabs: tabs(first).filter(|_| is_marked),
+            is_drawn: list.is_some(),
+            list,
+            rows: 0,
+            has_written_blanks: false,
+            is_in_spacer: false,
+            is_closed: false,
+        }
+    }
+
+    fn goes_on_to(&self, line: &Line) -> bool {
+        let is_size = *self.legend.entries != Entries::Char
+            && Size::stated(line).is_some()
+            && !Outline::of(line).is_run_like(self.first);
+        let is_gap = line.is_blank() && (self.tabs.is_none() || tabs(line) != self.tabs);
+        let is_past_spacer = self.is_in_spacer && !line.is_empty_row();
+        !(self.is_closed || is_gap || is_past_spacer || is_size || is_heading(line))
+    }
+
+    fn add(&mut self, line: &Line) {
+        self.rows += 1;
+        self.is_drawn |= line.is_rule();
+        self.is_closed = self.list.as_mut().is_some_and(|depth| depth.ends_with(line));
+        if self.first.delimiters > 0 && !self.has_written_blanks {
+            let mut marks = line.tokens().filter_map(|token| self.legend.read(token));
+            self.has_written_blanks = marks.any(|mark| mark.is_written_blank());
+        }
+        self.is_in_spacer = self.has_written_blanks && line.is_empty_row();
+    }
 }
 
 /// Whether a grid that has its header's count of rows ends at `at`, and is not too long.
@@ -88,11 +121,6 @@ fn is_complete(lines: &mut Lines, at: usize, size: Size, first: Outline, due: Du
 
 pub(super) fn is_heading(line: &Line) -> bool {
     Heading::of(line).is_some()
-}
-
-fn is_next_heading(line: &Line, first: Outline, legend: Legend<'_>) -> bool {
-    let is_size = || Size::stated(line).is_some() && !Outline::of(line).is_run_like(first);
-    is_heading(line) || *legend.entries != Entries::Char && is_size()
 }
 
 /// A comment between rows.

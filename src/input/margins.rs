@@ -1,8 +1,9 @@
 //! What spreadsheets and Markdown put around a grid: labels, and empty rows and columns.
 //!
 //! An empty field is a blank cell, even at the edge. An edge is padding only if a size header says
-//! so, or if the grid's blanks are written another way. The one place in real doubt is the top,
-//! where Markdown demands a heading, and where people leave a row free under a title.
+//! so, or if the grid's blanks are written another way. The top is in more doubt: Markdown demands
+//! a heading, and people leave a row free under a title. Elsewhere the largest clue never cuts an
+//! edge off, though it may be reason enough to ask.
 
 use std::ops::Range;
 
@@ -118,10 +119,10 @@ pub(super) fn trim(
         Some(inner)
     } else if largest == Some(Crop::whole(&draft).cells(&draft)) {
         return Ok(draft);
-    } else if is_offset(&draft, &inner, largest) {
-        None
     } else if style == Style::Markdown || is_under_title && inner.rows.start > 0 {
         by_top(&draft, inner.rows.start, largest)
+    } else if seems_padded(&draft, &inner, largest) {
+        None
     } else {
         return Ok(draft);
     };
@@ -165,13 +166,17 @@ fn by_top(draft: &Draft, spare: usize, largest: Option<usize>) -> Option<Crop> {
     (0..=spare).filter(is_likely).exactly_one().ok().map(|top| Crop::below(draft, top))
 }
 
-/// Whether the grid looks like a whole puzzle that starts at a sheet's B2, or further in.
-fn is_offset(draft: &Draft, inner: &Crop, largest: Option<usize>) -> bool {
-    let cells = inner.cells(draft);
-    inner.rows.start > 0
-        && inner.columns.start > 0
-        && cells >= FEWEST_CELLS
-        && largest == Some(cells)
+/// Whether empty edges surround what looks like a whole puzzle: one that has as many cells as its
+/// largest clue, and either starts at a sheet's B2 or is square where the sheet is not.
+fn seems_padded(draft: &Draft, inner: &Crop, largest: Option<usize>) -> bool {
+    let whole = Crop::whole(draft);
+    let rows = [&inner.rows, &whole.rows];
+    iproduct!(rows, [&inner.columns, &whole.columns]).any(|(rows, columns)| {
+        let is_offset = rows.start > 0 && columns.start > 0;
+        let is_squarer = rows.len() == columns.len() && draft.height() != draft.width;
+        let cells = Crop { rows: rows.clone(), columns: columns.clone() }.cells(draft);
+        (is_offset || is_squarer) && cells >= FEWEST_CELLS && largest == Some(cells)
+    })
 }
 
 /// Markdown demands a heading, so people leave it empty or number the columns.

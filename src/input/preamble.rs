@@ -69,23 +69,21 @@ impl Preamble<'_> {
         if self.is_filler(shape) {
             return Some(Kind::Filler);
         }
-        let line = self.lines.peek(0)?;
-        let is_comment = is_hash_comment(line);
-        Some(match Heading::of(line) {
+        Some(match Heading::of(self.lines.peek(0)?) {
             Some(Heading::Ignored) => Kind::Filler,
             Some(Heading::Solution) => Kind::Solution,
             Some(Heading::Title(_)) => Kind::Title,
             None if !is_marked => Kind::Data,
-            None => self.guess(due, has_size, is_comment),
+            None => self.guess(due, has_size),
         })
     }
 
-    fn guess(&mut self, due: Due<'_>, has_size: bool, is_comment: bool) -> Kind {
+    fn guess(&mut self, due: Due<'_>, has_size: bool) -> Kind {
         if !has_size && self.take_size(due) {
             Kind::Size
         } else if !prose::stands_at(self.lines, 0, due.legend) {
             Kind::Data
-        } else if is_comment {
+        } else if self.lines.peek(0).is_some_and(is_hash_comment) {
             Kind::Filler
         } else {
             Kind::Prose

@@ -115,9 +115,12 @@ fn is_bare_header(Header { size, line }: &Header, below: &Below, due: Due<'_>) -
         let largest = below.clues.iter().max().map_or(0, |&clue| clue as usize);
         let is_repeated = below.clues.contains(&(size.rows as i64))
             || below.clues.contains(&(size.columns as i64));
+        // A lone `2` over four cells is too easily a coincidence.
+        let counts_the_cells = largest == below.cells && (own.tokens > 1 || size.rows > 2);
+        let has_times_sign = own.tokens == 3;
         let is_evident = match is_positive {
-            true if largest > below.cells || own.tokens == 1 && size.rows == 2 => false,
-            true => largest == below.cells || own.tokens == 3 || is_repeated && !is_padded,
+            true if largest > below.cells => false,
+            true => counts_the_cells || has_times_sign || is_repeated && !is_padded,
             false => !is_padded,
         };
         due.is_first && below.fits && size.rows > 1 && (is_twin || is_evident)

@@ -70,6 +70,7 @@ pub(super) fn read(lines: &[&Line], columns: &[Column]) -> Result<Value, Error> 
             return Err(row[0].line.blame(Error::new(cause).help(help)));
         }
     }
+    refuse_totals(&rows)?;
     let kind = |(column, &at): (&Column, &usize)| {
         let are_numbers = rows.iter().all(|row| number(row[at].text()).is_some());
         column.entries.clone().unwrap_or(if are_numbers { Entries::Int } else { Entries::Word })
@@ -81,6 +82,22 @@ pub(super) fn read(lines: &[&Line], columns: &[Column]) -> Result<Value, Error> 
         Ok(Value::Row(Arc::new(row)))
     };
     rows.iter().enumerate().map(row).try_collect().map(Value::Set)
+}
+
+/// A spreadsheet's last line of totals would pass for one more row.
+fn refuse_totals(rows: &[Vec<Field<'_>>]) -> Result<(), Error> {
+    let [items @ .., last] = rows else { return Ok(()) };
+    let is_label = |field: &Field<'_>| matches!(&*field.text().to_lowercase(), "total" | "sum");
+    let is_sum = |(at, field): (usize, &Field<'_>)| {
+        let wide = |field: &Field<'_>| number(field.text()).map(i128::from);
+        wide(field).is_some() && wide(field) == items.iter().map(|row| wide(&row[at])).sum()
+    };
+    match last.iter().find(|field| is_label(field)) {
+        Some(label) if last.iter().enumerate().any(is_sum) => {
+            Err(label.blame(Error::new("this line adds up the others").help("start it with `//`")))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Where each column is, if `first` is a line of names. With most of the names in their own

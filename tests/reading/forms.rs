@@ -56,6 +56,7 @@ fn an_empty_edge_is_cells_unless_something_says_otherwise() {
             ("2x2\n,\n1,\n,", "2:1: the edge of this grid may be"),
             ("Monday,,,\n,,,\n1,,,\n,5,,", "2:1: the edge of this grid may be"),
             (",,,,\n,1,,,\n,,,,\n,,,,\n,,,,16", "1:1: the edge of this grid may be"),
+            ("1,,,,\n,,,,\n,,,,\n,,,16,", "1:1: the edge of this grid may be"),
         ],
     );
 }

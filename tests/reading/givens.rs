@@ -87,6 +87,7 @@ fn a_number_and_a_table() {
             ("10 kg\ntent 5 9", "1:4: `capacity` is one value"),
             ("10\nbig tent 5 9", "2:1: this row has 4 fields, not 3"),
             ("10\ntent 5.5 9", "2:6: `weight` must be a whole number"),
+            ("10\ntent 5 9\nrope 1 2\nTotal 6 11", "4:1: this line adds up the others"),
             ("10", "1:1: the puzzle ends here, but `items` is still to come"),
         ],
     );

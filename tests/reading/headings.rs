@@ -139,6 +139,7 @@ fn a_file_may_hold_many_puzzles() {
             ("1 .\n. 4\n2x2\n4 .\n. 1", both),
             ("\t1 .\n\t. 4\n\t\n\t4 .\n\t. 1", both),
             ("1,.\n.,4\n,\n4,.\n.,1\n,", both),
+            ("2x2,\n1,.\n.,4\n,\n4,.\n.,1", both),
             ("2x2\n[Problem]\n\n1 .\n. 4\n[Solution]\n\n1 2\n3 4\n2x2\n[Problem]\n4 .\n. 1", both),
             ("1 .\n. 4\n\nSolution:\n2x2\n1 2\n3 4\n\n4 .\n. 1", both),
             ("1 .\n. 4\n[Solution]\n\nTuesday\n4 .\n. 1", both),
