@@ -2,6 +2,7 @@
 
 import argparse
 import itertools
+import random
 import statistics
 import tempfile
 from collections.abc import Callable
@@ -29,10 +30,38 @@ def beside(name: str, peer: Peer, cases: list[Json], limit: float, ours: Measure
     return theirs / own
 
 
+def planted(side: int, seed: int) -> Json:
+    """A king's path, mixed by reversing its tail at random, with half its numbers as clues."""
+    rng, steps = random.Random(seed), peers.STEPS["king"]
+    path = [r * side + c for r in range(side) for c in range(side)[:: 1 if r % 2 else -1]]
+    for move in range(10 * len(path)):
+        if move % 50 == 0:
+            path.reverse()
+        (row, column), (down, right) = divmod(path[-1], side), rng.choice(steps)
+        if 0 <= row + down < side and 0 <= column + right < side:
+            at = path.index(path[-1] + down * side + right)
+            path[at + 1 :] = path[:at:-1]
+    clues = {path[at]: at + 1 for at in rng.sample(range(len(path)), len(path) // 2)}
+    rows = (" ".join(str(clues.get(r * side + c, ".")) for c in range(side)) for r in range(side))
+    return {"text": "\n".join(rows)}
+
+
+def growth(path: Path) -> None:
+    for side in (10, 20, 32, 50, 70, 100):
+        cases = [planted(side, seed) for seed in range(3)]
+        records = solve(write(path, cases)).records
+        if any(solutions(record) not in (1, 2) for record in records):
+            raise SystemExit(f"a planted {side}x{side} grid was not decided")
+        times = " ".join(f"{record['stats']['seconds'] * 1e3:9.2f}" for record in records)
+        print(f"{side * side:6} cells, ms: {times}")
+    peak = max(peak_mib(write(path, [case])) for case in cases)
+    print(f"one grid of {side * side} cells, peak MiB: {peak:.1f}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="JSON Lines, with plain grids")
-    parser.add_argument("--parts", default="search,milp,cores,memory")
+    parser.add_argument("--parts", default="search,milp,cores,memory,growth")
     parser.add_argument("--repeat", type=int, default=100, help="passes over the data, for search")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--limit", type=float, default=5, help="seconds for each puzzle")
@@ -67,6 +96,8 @@ def main() -> None:
         if "memory" in parts:
             million = write(many, itertools.islice(itertools.cycle(cases), 1_000_000))
             print(f"a million puzzles, peak MiB: {peak_mib(million):.1f}")
+        if "growth" in parts:
+            growth(once)
 
 
 if __name__ == "__main__":

@@ -147,15 +147,22 @@ impl Span {
 pub(crate) struct Source {
     pub(crate) name: Arc<str>,
     pub(crate) text: Arc<str>,
+    line_starts: Arc<[usize]>,
 }
 
 impl Source {
+    pub(crate) fn new(name: &str, text: &str) -> Self {
+        let line_starts =
+            [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        Self { name: name.into(), text: text.into(), line_starts }
+    }
+
     pub(crate) fn line_of(&self, span: Span) -> usize {
-        self.text[..span.start].matches('\n').count() + 1
+        self.line_starts.partition_point(|&start| start <= span.start)
     }
 
     pub(crate) fn error(&self, span: Span, cause: impl Into<String>) -> Error {
-        let start = self.text[..span.start].rfind('\n').map_or(0, |at| at + 1);
+        let start = self.line_starts[self.line_of(span) - 1];
         let text = self.text[start..].lines().next().unwrap_or("");
         Error::new(cause).in_file(&self.name).at(
             self.line_of(span),

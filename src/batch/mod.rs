@@ -261,7 +261,9 @@ mod tests {
         let interrupt = Interrupt::default();
         let own = interrupt.clone();
         let ended = batch(u64::MAX, 0, &interrupt, move |index| {
-            (index == 100).then(|| own.trigger()).unwrap_or(())
+            if index == 100 {
+                own.trigger()
+            }
         });
         let count = ended.sink.taken.len() as u64;
         assert!(!ended.is_exhausted && count >= 100 && ended.sink.taken.into_iter().eq(1..=count));

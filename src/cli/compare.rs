@@ -28,8 +28,9 @@ impl Compare {
             Err(_) => Formulation::all_for(model.globals()),
         };
         let requests = self.formulation.iter().flat_map(requests).pad_using(1, |_| None);
-        let formulations =
-            requests.unique_by(|&wanted| Formulation::label(wanted, model.globals())).collect_vec();
+        let formulations = requests
+            .unique_by(|&wanted| Formulation::choices(wanted, model.globals()))
+            .collect_vec();
         stream::run(
             &self.batch,
             model,

@@ -4,7 +4,7 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::flags::{self, BatchFlags};
-use super::{Exit, stream};
+use super::{Exit, say, stream};
 use crate::error::Error;
 use crate::milp::Formulation;
 use crate::record::Engine;
@@ -27,12 +27,19 @@ pub(super) struct Solve {
 impl Solve {
     pub(super) fn run(self) -> Result<Exit, Error> {
         let Self { engine, formulation, batch } = self;
-        if formulation.is_some() && engine == Engine::Search {
-            super::say("note: --formulation has no effect without --engine milp");
+        let model = batch.model.load()?;
+        match formulation.map(Formulation::name) {
+            Some(_) if engine == Engine::Search => {
+                say("note: --formulation has no effect without --engine milp")
+            }
+            Some(name) if Formulation::label(formulation, model.globals()) != name => {
+                say(format_args!("note: no global of this model has the formulation `{name}`"));
+            }
+            _ => {}
         }
         let options =
             formulation.into_iter().fold(batch.options().engine(engine), Options::formulation);
-        stream::run(&batch, batch.model.load()?, options, move |model, options, read| match read {
+        stream::run(&batch, model, options, move |model, options, read| match read {
             Ok(instance) => model.solve(&instance, options),
             Err(unreadable) => model.unreadable(unreadable, engine),
         })

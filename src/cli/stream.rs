@@ -107,7 +107,8 @@ impl Terminal {
     fn start_bar(&mut self) -> ProgressBar {
         let style =
             |template| ProgressStyle::with_template(template).expect("the template is valid");
-        let bar = ProgressBar::no_length().with_style(style("{spinner} {elapsed} {wide_msg}"));
+        let bar =
+            ProgressBar::no_length().with_style(style("{spinner} {pos} {elapsed} {wide_msg}"));
         if let Some(entries) = self.to_count.take() {
             let bar = bar.clone();
             thread::spawn(move || {
@@ -141,7 +142,7 @@ impl Sink for Terminal {
         }
         if let Some(bar) = &self.bar {
             bar.set_position(self.summary.total() as u64);
-            bar.set_message(self.summary.to_string());
+            bar.set_message(self.summary.counts());
             bar.tick();
         }
         self.flush(None)

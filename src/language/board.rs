@@ -47,24 +47,6 @@ impl<'a> Board<'a> {
         Self { instance, wholes: Default::default() }
     }
 
-    /// The value of a `given`. A grid is a map from its filled cells.
-    pub(super) fn given(&self, index: usize) -> Value {
-        match &self.instance.givens()[index] {
-            Given::Value(value) => value.clone(),
-            Given::Grid(grid) => Value::map(
-                grid.filled().map(|(cell, _)| Value::Pair(cell)).collect(),
-                grid.filled().map(|(_, value)| value.clone()).collect(),
-            ),
-        }
-    }
-
-    pub(super) fn param(&self, index: usize) -> Value {
-        match &self.instance.params()[index].value {
-            Value::Truth(truth) => (*truth).into(),
-            other => other.clone(),
-        }
-    }
-
     /// The word's value, or why it has none.
     pub(super) fn word(&self, word: GridWord, operands: &[Value]) -> Result<Value, String> {
         Ok(match (word, operands) {

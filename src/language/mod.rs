@@ -2,11 +2,12 @@
 //!
 //! [`syntax`] parses a file and [`types`] checks it, giving a [`Program`]. Two evaluators then read
 //! that program and share no code: [`ground`] turns it into a flat model for one instance, and
-//! [`judge`] tests an answer against it in exact integers. Only the [`board`]'s geometry, which is
-//! known before solving, is common to both.
+//! [`judge`] tests an answer against it in exact integers. Only what is known before solving,
+//! the [`inputs`] and the [`board`]'s geometry, is common to both.
 
 mod board;
 mod ground;
+mod inputs;
 mod judge;
 mod program;
 mod syntax;

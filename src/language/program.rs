@@ -15,6 +15,8 @@ pub(crate) struct Program {
     pub(crate) layout: Layout,
     /// The global constraints that the model uses.
     pub(crate) globals: Vec<Global>,
+    /// Groups of (table, column) whose entries the model compares, or puts in one collection.
+    pub(super) mixed: Vec<Vec<(usize, usize)>>,
     /// The named values, in the order in which they can be evaluated.
     pub(super) definitions: Vec<Definition>,
     /// One body for each `let` with parameters, and each list of types that it is called with.
@@ -165,6 +167,15 @@ pub(super) enum Comparison {
 impl Program {
     pub(crate) fn sense(&self) -> Option<Sense> {
         self.objective.as_ref().map(|(sense, _)| *sense)
+    }
+
+    /// The column, and all that the model mixes with it.
+    pub(super) fn mixed_with(&self, column: (usize, usize)) -> Vec<(usize, usize)> {
+        self.mixed
+            .iter()
+            .find(|group| group.contains(&column))
+            .cloned()
+            .unwrap_or_else(|| vec![column])
     }
 
     pub(super) fn finds(&self) -> impl Iterator<Item = &Find> {

@@ -8,7 +8,7 @@ use crate::flat::Global;
 /// A way to write a global constraint as rows of a MILP.
 ///
 /// It applies to each global that has it. The others keep their default.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Formulation {
     /// A binary for each place and value.
@@ -58,8 +58,13 @@ impl Formulation {
         wanted.filter(|wanted| own.contains(wanted)).unwrap_or(own[0])
     }
 
+    /// What each global gets. Two requests with the same choices give the same MILP.
+    pub(crate) fn choices(wanted: Option<Self>, globals: &[Global]) -> Vec<Self> {
+        globals.iter().map(|&global| Self::chosen(wanted, global)).collect()
+    }
+
     pub(crate) fn needs_cuts(wanted: Option<Self>, globals: &[Global]) -> bool {
-        globals.iter().any(|&global| Self::chosen(wanted, global) == Self::Cuts)
+        Self::choices(wanted, globals).contains(&Self::Cuts)
     }
 
     /// One request for each different MILP that a model with these globals has.

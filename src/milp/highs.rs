@@ -12,12 +12,10 @@ use good_lp::{Expression, ProblemVariables, SolverModel, variable};
 use highs::{HighsModelStatus as Status, HighsSolutionStatus, Model, SolvedModel};
 use highs_sys::{HighsCallbackDataIn, HighsCallbackDataOut};
 
+use super::precision::WIDE;
 use super::program::{Col, Program};
 use crate::budget::{Budget, Limit};
 use crate::record::Halt;
-
-/// Above this, a coefficient times the default tolerance comes near to a whole unit.
-pub(super) const WIDE: f64 = 1e5;
 
 /// Below this many columns, the feasibility-jump heuristic takes longer than the whole solve.
 const SMALL: usize = 5000;
@@ -65,13 +63,13 @@ pub(super) fn solve(
             ..Outcome::default()
         });
     }
-    let mut model = build(program, method)?;
+    let mut model = build(program, method, budget)?;
     configure(&mut model, program, method, &budget);
     let solved = model.try_solve().map_err(|status| gave_up(&format!("{status:?}")))?;
     Ok(read(&solved, program, budget))
 }
 
-fn build(program: &Program, method: Method) -> Result<Model, Halt> {
+fn build(program: &Program, method: Method, budget: Budget<'_>) -> Result<Model, Halt> {
     let mut problem = ProblemVariables::new();
     let define = |column: &super::program::Column| {
         let bounded = variable().min(column.min).max(column.max);
@@ -88,7 +86,10 @@ fn build(program: &Program, method: Method) -> Result<Model, Halt> {
         sum
     };
     let mut problem = problem.minimise(expression(&program.cost.terms)).using(good_lp::highs);
-    for row in &program.rows {
+    for (at, row) in program.rows.iter().enumerate() {
+        if at % 256 == 0 {
+            budget.check()?;
+        }
         let sum = expression(&row.terms);
         problem.add_constraint(if row.is_equation {
             sum.eq(row.limit)
@@ -132,9 +133,8 @@ unsafe extern "C" fn stop_if_spent(
     budget: *mut c_void,
 ) {
     // SAFETY: HiGHS passes its own reply or null, and the pointer that `configure` gave it.
-    if let (Some(reply), Some(budget)) =
-        unsafe { (reply.as_mut(), budget.cast::<Budget<'_>>().as_ref()) }
-    {
+    let pointees = unsafe { (reply.as_mut(), budget.cast::<Budget<'_>>().as_ref()) };
+    if let (Some(reply), Some(budget)) = pointees {
         reply.user_interrupt = budget.check().is_err().into();
     }
 }

@@ -8,7 +8,7 @@ use crate::record::Halt;
 /// HiGHS takes a binary within 10⁻⁶ of 1 for 1, so a larger M would let a whole unit slip through.
 const LARGEST_M: i128 = 100_000;
 
-/// Above this, floating point has too few digits left to hold a row to the solver's tolerance.
+/// Up to this, a row can be written down exactly. Whether it is solved exactly is another matter.
 const LARGEST_SUM: i128 = 1_000_000_000_000;
 
 /// Σ lits ≥ 1
@@ -56,7 +56,7 @@ pub(super) fn relation(
     Ok(())
 }
 
-/// The sum in columns, if floating point can hold it exactly enough.
+/// The sum in columns, if floating point can hold its numbers.
 pub(super) fn exact(lowering: &mut Lowering<'_>, sum: &Linear) -> Result<Sum, Halt> {
     let size = |term| {
         let (least, most) = lowering.domains.bounds(&Linear { terms: vec![term], constant: 0 });

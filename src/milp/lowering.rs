@@ -97,7 +97,7 @@ impl<'a> Lowering<'a> {
             Constraint::Linear { when, sum, relation } => {
                 linear::relation(self, *when, sum, *relation)?
             }
-            Constraint::Distinct(vars) => distinct::assignment(self, vars),
+            Constraint::Distinct(vars) => distinct::assignment(self, vars)?,
             Constraint::Sequence(numbers) => {
                 sequence::lower(self, numbers, chosen(Global::Sequence))?
             }

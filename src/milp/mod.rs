@@ -15,6 +15,7 @@ mod linear;
 mod lowering;
 mod names;
 mod narrow;
+mod precision;
 mod program;
 mod sequence;
 mod trail;
@@ -23,12 +24,15 @@ pub(crate) use export::{FileFormat, export};
 pub use formulation::Formulation;
 pub(crate) use highs::version;
 
+use rustc_hash::FxHashSet;
+
 use exclude::Exclusions;
-use highs::{Method, Outcome, WIDE};
+use highs::{Method, Outcome};
 use lowering::Lowering;
+use precision::{WIDE, exact_values, is_safe, too_large};
 
 use crate::budget::Budget;
-use crate::flat::{Constraint, Flat, Progress, Relation, Visitor};
+use crate::flat::{Flat, Progress, Visitor};
 use crate::record::{Halt, MilpStats};
 
 /// One MILP run on one instance.
@@ -45,10 +49,17 @@ impl Milp<'_> {
     /// Visits every solution, by cutting off the last one and solving again.
     pub(crate) fn enumerate(&mut self, flat: &Flat, visit: &mut Visitor<'_>) -> Result<(), Halt> {
         let (mut lowering, mut exclusions) = (self.lower(flat)?, Exclusions::default());
+        let mut seen = FxHashSet::default();
         loop {
             let Outcome { point, halt, .. } = self.solve(&mut lowering)?;
             let Some(point) = point else { return halt.map_or(Ok(()), Err) };
             let values = exact_values(&lowering, &point)?;
+            if !seen
+                .insert(flat.decisions.iter().map(|var| values[var.index()]).collect::<Vec<_>>())
+            {
+                let repeat = Halt::Fault("HiGHS gave a solution that had been cut off".to_owned());
+                return Err(if is_safe(&lowering.program) { repeat } else { too_large() });
+            }
             if visit(&values).is_break() {
                 return Ok(());
             }
@@ -61,9 +72,14 @@ impl Milp<'_> {
     pub(crate) fn optimise(&mut self, flat: &Flat, progress: &mut Progress) -> Result<(), Halt> {
         let mut lowering = self.lower(flat)?;
         let Outcome { point, bound, halt, .. } = self.solve(&mut lowering)?;
+        let cost = &flat.objective.as_ref().expect("only an objective is optimised").cost;
         // Costs are whole, so a bound rounds up, once the solver's tolerance is allowed for.
-        progress.bound = bound.map(|bound| (bound - 1e-6 * bound.abs().max(1.0)).ceil() as i64);
+        let bound = bound.map(|bound| (bound - 1e-6 * bound.abs().max(1.0)).ceil() as i64);
+        let least = lowering.domains.bounds(cost).0;
+        progress.bound = bound.max(least.try_into().ok());
         progress.best = point.map(|point| exact_values(&lowering, &point)).transpose()?;
+        // The least cost that the domains allow needs no proof from HiGHS.
+        let is_least = progress.best.as_ref().is_some_and(|best| cost.value(best) == least);
         if let Some(objective) = flat.objective.as_ref().filter(|_| self.stats.wants_lp_bound) {
             let relaxed = highs::solve(&lowering.program, Method::Relaxed, self.budget).ok();
             let cost =
@@ -71,7 +87,7 @@ impl Milp<'_> {
             self.stats.lp_bound =
                 cost.map(|cost| (cost * objective.sense.sign() as f64 * 1e6).round() / 1e6 + 0.0);
         }
-        halt.map_or(Ok(()), Err)
+        halt.filter(|_| !is_least).map_or(Ok(()), Err)
     }
 
     fn lower<'f>(&mut self, flat: &'f Flat) -> Result<Lowering<'f>, Halt>
@@ -84,8 +100,9 @@ impl Milp<'_> {
             (self.stats.rows, self.stats.columns) = (program.rows.len(), program.columns.len());
         }
         if widest > WIDE {
-            let warning =
-                format!("a coefficient is as large as {widest}, so HiGHS may miss solutions");
+            let warning = format!(
+                "a coefficient is as large as {widest}, which strains the precision of HiGHS"
+            );
             self.stats.warning = Some(warning);
         }
         Ok(lowering)
@@ -104,28 +121,13 @@ impl Milp<'_> {
             bound = [bound, outcome.bound].into_iter().flatten().reduce(f64::max);
             let was_cut = outcome.point.take_if(|point| lowering.separate(point)).is_some();
             if !was_cut || outcome.halt.is_some() {
-                return Ok(Outcome { bound, ..outcome });
+                // A contradiction is found without HiGHS.
+                let program = &lowering.program;
+                let is_believed = program.is_contradictory || is_safe(program);
+                let halt = outcome.halt.or_else(|| (!is_believed).then(too_large));
+                return Ok(Outcome { bound: bound.filter(|_| is_believed), halt, ..outcome });
             }
             self.budget.afford(lowering.program.bytes())?;
         }
     }
-}
-
-/// The variables' values at a point. Where coefficients are wide, rounding can break a row that held
-/// within the solver's tolerance; that leaves the question open, and is nobody's fault.
-fn exact_values(lowering: &Lowering<'_>, point: &[f64]) -> Result<Vec<i64>, Halt> {
-    let values = lowering.decode(point);
-    let is_broken = |(constraint, _): &(Constraint, usize)| match constraint {
-        Constraint::Linear { when, sum, relation } => {
-            let value = sum.value(&values);
-            when.holds(&values) && (value > 0 || value < 0 && *relation == Relation::Zero)
-        }
-        _ => false,
-    };
-    if lowering.program.widest() > WIDE && lowering.flat.constraints.iter().any(is_broken) {
-        return Err(Halt::GaveUp(
-            "the numbers are too large for HiGHS to give an exact answer".to_owned(),
-        ));
-    }
-    Ok(values)
 }

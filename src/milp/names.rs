@@ -65,7 +65,7 @@ fn part(value: &Value) -> String {
             format!("{}_{}", part(&value.part(0)), part(&value.part(1)))
         }
         Value::Link(ends) => format!("{}.{}", part(&ends[0]), part(&ends[1])),
-        Value::Row(row) => part(&row.entries[0]),
+        Value::Row(row) => plain(&row.entries.iter().map(part).join("_")),
         Value::Set(members) | Value::List(members) => match &members[..] {
             [first, .., last] => plain(&format!("{} to {}", part(first), part(last))),
             few => few.first().map_or_else(|| "none".to_owned(), part),

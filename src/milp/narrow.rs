@@ -106,7 +106,7 @@ impl Domains {
         match constraint {
             Constraint::Clause(lits) => self.clause(lits),
             Constraint::Linear { when, sum, relation } => self.linear(*when, sum, *relation),
-            Constraint::Distinct(vars) => self.distinct(vars),
+            Constraint::Distinct(vars) => self.distinct(vars, budget),
             Constraint::Sequence(sequence) => self.sequence(sequence, bounds_only, budget),
             Constraint::Trail(_) | Constraint::Connected(_) => Ok(()),
         }
@@ -167,13 +167,17 @@ impl Domains {
         Ok(())
     }
 
-    fn distinct(&mut self, vars: &[Var]) -> Narrowed {
+    fn distinct(&mut self, vars: &[Var], budget: Budget<'_>) -> Narrowed {
         let taken = vars.iter().filter_map(|&var| self.of(var).fixed()).sorted().collect_vec();
         if !taken.is_sorted_by(|a, b| a < b) {
             return Err(Stop::Empty);
         }
+        let mut candidates = 0;
         for &var in vars.iter().filter(|_| !taken.is_empty()) {
             if self.of(var).fixed().is_none() {
+                candidates += self.of(var).size() as usize;
+                budget.check()?;
+                budget.afford(candidates * size_of::<i64>())?;
                 let free =
                     self.of(var).values().filter(|value| taken.binary_search(value).is_err());
                 self.replace(var, Domain::of(free.collect()))?;

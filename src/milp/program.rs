@@ -51,7 +51,7 @@ pub(super) struct Program {
     pub(super) cost: Sum,
     /// The statement of the model that new rows come from.
     pub(super) origin: usize,
-    /// A row without columns is false. It is the last that was kept.
+    /// Some row has no columns and is false.
     pub(super) is_contradictory: bool,
     entries: usize,
 }

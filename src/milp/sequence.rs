@@ -18,7 +18,7 @@ pub(super) fn lower<'a>(
 ) -> Result<(), Halt> {
     if formulation == Formulation::Assignment {
         sequence.numbers.iter().for_each(|&cell| lowering.spell_out(cell));
-        each_number_once(lowering, sequence);
+        each_number_once(lowering, sequence)?;
         neighbour_holds(lowering, sequence, "next", 1, &sequence.successors)?;
         return neighbour_holds(lowering, sequence, "previous", -1, &sequence.predecessors());
     }
@@ -41,11 +41,12 @@ pub(super) fn lower<'a>(
 }
 
 /// Σ_c x[c, k] = 1. That each cell has one number comes with its binaries.
-fn each_number_once(lowering: &mut Lowering<'_>, sequence: &Sequence) {
-    let mut takers = takers(lowering, &sequence.numbers);
+fn each_number_once(lowering: &mut Lowering<'_>, sequence: &Sequence) -> Result<(), Halt> {
+    let mut takers = takers(lowering, &sequence.numbers)?;
     for number in 1..=sequence.numbers.len() as i64 {
         lowering.program.equal("once", total(takers.remove(&number).unwrap_or_default()), 1.0);
     }
+    Ok(())
 }
 
 /// x[c, k] ≤ Σ x[d, k + change] over the neighbours d of c.

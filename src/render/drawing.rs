@@ -10,18 +10,28 @@ use super::text::aligned;
 use crate::error::printable;
 use crate::grid::{Adjacency, Cell, Grid, Square};
 use crate::input::arrange;
+use crate::puzzles::BuiltIn;
 use crate::record::{Instance, Record, Rows, Solution, Value};
+
+/// A map that is wider than this gets a line for each key.
+const LONGEST_LINE: usize = 72;
 
 pub(super) fn solution(record: &Record) -> String {
     let (Some(solution), Some(instance)) = (&record.solution, &record.instance) else {
         return String::new();
     };
+    // A built-in model's first unknown is its answer, and any others are helpers.
+    let answer = if BuiltIn::named(&record.model).is_ok() {
+        &solution.values[..1]
+    } else {
+        &solution.values
+    };
     let draw = |(name, value): &(_, Value)| match picture(solution, value, instance) {
-        Some(picture) if solution.values.len() == 1 => picture,
+        Some(picture) if answer.len() == 1 => picture,
         Some(picture) => format!("{name}:\n{picture}"),
         None => format!("{name} = {}\n", shown(value)),
     };
-    let text: String = solution.values.iter().map(draw).collect();
+    let text: String = answer.iter().map(draw).collect();
     text.lines().map(|line| format!("  {line}").trim_end().to_owned() + "\n").collect()
 }
 
@@ -29,9 +39,22 @@ fn shown(value: &Value) -> String {
     printable(&value.to_string())
 }
 
+fn to_the_right(text: &str, width: usize) -> String {
+    " ".repeat(width.saturating_sub(text.width())) + text
+}
+
 fn picture(solution: &Solution, value: &Value, instance: &Instance) -> Option<String> {
     if let Some(rows) = solution.as_rows(value) {
         return Some(values(rows, instance));
+    }
+    if let Value::Map(map) = value
+        && shown(value).width() > LONGEST_LINE
+    {
+        return Some(
+            map.iter()
+                .map(|(key, value)| format!("  {}: {}\n", shown(key), shown(value)))
+                .collect(),
+        );
     }
     let Value::Set(members) = value else { return None };
     let board = instance.board();
@@ -70,7 +93,7 @@ fn lay_out(grid: &Grid<String>, instance: &Instance) -> String {
         width,
         |square, text| {
             let mark = square.value().map_or("", String::as_str);
-            text.extend([&" ".repeat(width - mark.width()), mark]);
+            text.push_str(&to_the_right(mark, width));
         },
     );
     text
@@ -90,8 +113,8 @@ fn values(rows: Rows<'_>, instance: &Instance) -> String {
         .max()
         .unwrap_or(1);
     let square = |(cell, value): (Cell, Option<&Value>)| {
-        let mark = value.map_or_else(|| ".".to_owned(), shown);
-        let padded = " ".repeat(width.saturating_sub(mark.width())) + &mark;
+        let mark = value.map_or_else(|| "█".repeat(width), shown);
+        let padded = to_the_right(&mark, width);
         match given(cell) {
             Square::Hole if value.is_none() => Square::Hole,
             Square::Filled(_) if has_clues => Square::Filled(format!("[{padded}]")),
@@ -115,19 +138,23 @@ fn clue_width(board: &Grid<Value>) -> usize {
     board.filled().map(|(_, value)| shown(value).width()).max().unwrap_or(1).max(1)
 }
 
+/// A shaded cell is a block, or keeps its value between two half blocks.
 fn shading(cells: &[Value], board: &Grid<Value>, instance: &Instance) -> String {
-    let shade = "█".repeat(clue_width(board));
-    let square = |cell| match cells.binary_search(&Value::Pair(cell)) {
-        Ok(_) => Square::Filled(shade.clone()),
-        Err(_) => Square::Filled(clue(board, cell)),
+    let width = clue_width(board);
+    let has_values = cells.iter().any(|cell| board.get(cell.cell()).value().is_some());
+    let square = |cell| {
+        let is_shaded = cells.binary_search(&Value::Pair(cell)).is_ok();
+        let is_block = is_shaded && *board.get(cell) == Square::Blank;
+        let mark = if is_block { "█".repeat(width) } else { clue(board, cell) };
+        let padded = to_the_right(&mark, width);
+        Square::Filled(match (has_values, is_shaded) {
+            (false, _) => padded,
+            (true, false) => format!(" {padded} "),
+            (true, true) => format!("▐{padded}▌"),
+        })
     };
-    lay_out(
-        &Grid::new(
-            board.width(),
-            Cell::rectangle(board.height(), board.width()).map(square).collect(),
-        ),
-        instance,
-    )
+    let squares = Cell::rectangle(board.height(), board.width()).map(square).collect();
+    lay_out(&Grid::new(board.width(), squares), instance)
 }
 
 /// Points in rows and columns, with a stroke for each link. `at_point` and `between` may put text at
@@ -157,8 +184,11 @@ fn lattice(
             text += &mark;
             text += &if ways[1] == 1 { "─" } else { " " }
                 .repeat((room + 3).saturating_sub(mark.width()));
-            below +=
-                &format!("{} {:>room$} ", if ways[2] == 1 { '│' } else { ' ' }, between(point));
+            below += &format!(
+                "{} {} ",
+                if ways[2] == 1 { '│' } else { ' ' },
+                to_the_right(&between(point), room)
+            );
         }
         text += &format!("\n{below}\n");
     }

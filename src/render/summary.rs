@@ -60,10 +60,9 @@ impl Summary {
     pub(crate) fn total(&self) -> usize {
         self.words.iter().map(|(_, count)| count).sum()
     }
-}
 
-impl fmt::Display for Summary {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    /// Like `3 solved, 1 error; 3 unique`.
+    pub(crate) fn counts(&self) -> String {
         let list = |parts: &[(&str, usize)]| {
             parts
                 .iter()
@@ -76,15 +75,15 @@ impl fmt::Display for Summary {
             ("not unique", self.not_unique),
             ("cut short by a limit", self.half_done),
         ];
-        let parts = [list(&self.words), list(&details)]
-            .into_iter()
-            .filter(|part| !part.is_empty())
-            .join("; ");
-        write!(
-            f,
-            "{}{}{parts}",
-            counted(self.total(), "instance"),
-            if parts.is_empty() { "" } else { ": " }
-        )
+        [list(&self.words), list(&details)].into_iter().filter(|part| !part.is_empty()).join("; ")
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.total() {
+            0 => f.write_str("0 instances"),
+            total => write!(f, "{}: {}", counted(total, "instance"), self.counts()),
+        }
     }
 }

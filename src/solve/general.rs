@@ -53,27 +53,27 @@ pub(super) fn solve(
     record: &mut Record,
 ) -> Result<(), Halt> {
     let (flat, unknowns) = language::ground(program, instance, budget)?;
-    let court = Court { program, instance, unknowns };
+    let judging = Judging { program, instance, unknowns };
     let mut stats = std::mem::take(&mut record.stats);
     let ending = match &mut stats {
         Stats { nodes, milp: Some(stats), .. } => {
-            court.hear(&mut Milp { formulation, budget, stats, nodes }, flat, tally, record)
+            judging.solve(&mut Milp { formulation, budget, stats, nodes }, flat, tally, record)
         }
-        Stats { nodes, .. } => court.hear(&mut Search { budget, nodes }, flat, tally, record),
+        Stats { nodes, .. } => judging.solve(&mut Search { budget, nodes }, flat, tally, record),
     };
     record.stats = stats;
     ending
 }
 
 /// What it takes to judge a back end's answers.
-struct Court<'a> {
+struct Judging<'a> {
     program: &'a Program,
     instance: &'a Instance,
     unknowns: Unknowns,
 }
 
-impl Court<'_> {
-    fn hear(
+impl Judging<'_> {
+    fn solve(
         &self,
         back_end: &mut dyn BackEnd,
         mut flat: Flat,
@@ -157,13 +157,13 @@ mod tests {
         }
     }
 
-    fn heard(model: &str, claims: &'static [i64]) -> Record {
+    fn judged(model: &str, claims: &'static [i64]) -> Record {
         let model = Model::parse("m.gw", model).unwrap();
         let (program, instance) = (&*model.program, &model.instance("").unwrap());
         let (flat, unknowns) = language::ground(program, instance, Budget::UNLIMITED).unwrap();
         let mut record = Record::new(String::new(), "m".into(), Engine::Search);
         let mut tally = Tally::new(&Options::default().unique(true));
-        let ending = Court { program, instance, unknowns }.hear(
+        let ending = Judging { program, instance, unknowns }.solve(
             &mut Liar(claims),
             flat,
             &mut tally,
@@ -180,7 +180,7 @@ mod tests {
     fn a_wrong_answer_is_a_fault_and_is_never_shown() {
         let (plain, best) =
             ("find x: 1..9\nrule \"odd\": x % 2 = 1", "find x: 1..9\nrule x > 2\nminimize x");
-        assert_eq!(heard(plain, &[3, 5]).unique(), Some(false));
+        assert_eq!(judged(plain, &[3, 5]).unique(), Some(false));
         for (model, claims, why) in [
             (plain, &[2][..], "the rule \"odd\" is broken"),
             (plain, &[11], "`x` is outside its domain"),
@@ -190,7 +190,7 @@ mod tests {
             (best, &[3, 4], "its objective is not as claimed"),
             (best, &[], "could not find its own optimum again"),
         ] {
-            let record = heard(model, claims);
+            let record = judged(model, claims);
             assert!(record.is_fault() && record.reason().unwrap().contains(why), "{record:?}");
             assert_eq!(
                 (record.status(), record.solution(), record.objective()),

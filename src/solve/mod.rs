@@ -66,9 +66,7 @@ impl Model {
             AssertUnwindSafe(|| self.answer(instance, options, route, start, &mut record));
         let ending = catch_unwind(attempt)
             .unwrap_or_else(|_| Err(Halt::Fault("the engine crashed".to_owned())));
-        if record.status == Status::Infeasible {
-            record.refutation = self.tuned.and_then(|tuned| (tuned.refute)(instance));
-        }
+
         record.stats.time = start.elapsed();
         ending.err().into_iter().fold(record, Record::halted)
     }
@@ -99,6 +97,10 @@ impl Model {
                 record,
             ),
         };
-        tally.conclude(ending, &self.program, instance, record)
+        tally.conclude(ending, &self.program, instance, record)?;
+        if record.status == Status::Infeasible {
+            record.refutation = self.tuned.and_then(|tuned| (tuned.refute)(instance));
+        }
+        Ok(())
     }
 }

@@ -48,7 +48,7 @@ impl Model {
     /// # Errors
     /// At the first mistake in its syntax, names or types.
     pub fn parse(name: &str, text: &str) -> Result<Self, Error> {
-        let program = language::compile(Source { name: name.into(), text: text.into() })?;
+        let program = language::compile(Source::new(name, text))?;
         let reading = Reading::new(program.layout.clone());
         Ok(Self { name: name.into(), program: Arc::new(program), tuned: None, reading })
     }

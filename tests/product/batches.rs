@@ -98,6 +98,19 @@ fn a_limit_is_unknown_and_never_infeasible() {
 }
 
 #[test]
+fn lowering_keeps_to_the_memory_limit() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("m.gw"), "find q: 1..30000 -> 1..30000\nrule distinct(q)")
+        .unwrap();
+    let run = run_in(
+        folder.path(),
+        "solve --model m.gw --engine milp --memory-limit 50 --format jsonl",
+        "",
+    );
+    assert_eq!(run.column("reason"), json!(["the memory limit was reached"]));
+}
+
+#[test]
 fn a_count_says_whether_it_is_all() {
     for engine in ["search", "milp"] {
         for (asked, count, complete) in

@@ -14,11 +14,8 @@ fn optimum(text: &str, extension: &str) -> Option<i64> {
     let path = CString::new(path.to_str().unwrap()).unwrap();
     let mut model = highs::Model::new(highs::ColProblem::default());
     // SAFETY: the model is live, and the path is a C string.
-    assert_ne!(
-        unsafe { highs_sys::Highs_readModel(model.as_mut_ptr(), path.as_ptr()) },
-        highs_sys::STATUS_ERROR,
-        "{text}"
-    );
+    let status = unsafe { highs_sys::Highs_readModel(model.as_mut_ptr(), path.as_ptr()) };
+    assert_ne!(status, highs_sys::STATUS_ERROR, "{text}");
     model.set_option("threads", 1);
     model.set_option("mip_rel_gap", 0.0);
     let solved = model.solve();

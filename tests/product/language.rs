@@ -1,6 +1,6 @@
 //! What models mean. Each case runs under search and every formulation, and has its right value.
 
-use gridwright::{Formulation, Model, Options, Record, Status, Verdict};
+use gridwright::{Engine, Formulation, Model, Options, Record, Status, Verdict};
 
 /// The search's record, once every route is seen to agree with it.
 fn agreed(model: &str, instance: &str) -> Record {
@@ -135,6 +135,16 @@ fn parts_may_be_reified() {
 }
 
 #[test]
+fn columns_that_the_model_mixes_have_one_type() {
+    let model = "given edges: table of a, b; find colour: {e.a for e in edges} + {e.b for e in edges} -> bool; \
+        rule colour[e.a] != colour[e.b] for e in edges";
+    assert_counts("1 2\n2 3\n3 1\n3 depot", &[(model, 0)]);
+    assert_counts("1 02\n2 3\n3 depot", &[(model, 2)]);
+    let model = "given a: table of x; given b: table of y; rule first(a).x = first(b).y and last(b).y = \"z\"";
+    assert_counts("4\n\n4\nz", &[(model, 1)]);
+}
+
+#[test]
 fn a_users_name_hides_a_built_in_word() {
     assert_counts(
         "",
@@ -163,6 +173,35 @@ fn wide_bounds_under_a_disjunction_are_right_or_refused() {
         (solution(&record), record.unique()),
         (r#"{"x":500001,"y":499999}"#.to_owned(), Some(true))
     );
+}
+
+#[test]
+fn milp_proves_nothing_with_numbers_too_large_for_it() {
+    let by_milp = |text: &str| {
+        let model = Model::parse("m.gw", &text.replace("; ", "\n")).unwrap();
+        model.solve(
+            &model.instance("").unwrap(),
+            &Options::default().engine(Engine::Milp).unique(true),
+        )
+    };
+    // HiGHS calls 999999826 optimal here, and 999999915 is feasible.
+    let record = by_milp("find x, y: 0..1000000000; rule 59 * x - 89 * y = -270; maximize x");
+    assert!(record.status() == Status::Unknown || record.objective() == Some(999_999_915));
+    assert!(record.bound().is_none_or(|bound| bound >= 999_999_915));
+    // Each of these has several solutions.
+    for text in [
+        "find x, y, z: 1000000000..1000000005; rule -78 * x - 94 * y - 23 * z = -195000000468",
+        "find x: 9007199254740993..9007199254741100",
+        "find b: 1..6 -> bool; rule sum(b[i] * (10000000 + [1, 8, 0, 4, 2, 8][i]) for i in b) = 40000013",
+    ] {
+        let record = by_milp(text);
+        assert!(
+            matches!(record.status(), Status::Unknown | Status::Solved)
+                && record.unique() != Some(true),
+            "{text}"
+        );
+    }
+    assert_eq!(by_milp("find x: 0..1000000000; rule x >= 5; minimize x").status(), Status::Optimal);
 }
 
 #[test]

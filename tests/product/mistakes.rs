@@ -52,6 +52,10 @@ fn each_mistake_is_located_and_explained() {
         "find x, y: 1..3; rule distinct(x, y)",
         "find x: 1..3; rule not [x = i for i in 1..2]",
         "find x: cells",
+        "find x: int",
+        "find x: (1..3, 1..3) -> bool",
+        "find x: 1..3 -> bool; rule x[0]",
+        "given g: grid of int; find x: cells -> bool; rule connected(x)",
         "given g: grid of int; rule size(cells - g) = 1",
         "given g: grid of int; rule g((1, 1)) = 1",
         "given g: grid of int; find f: subset of borders; rule size(f & links) = 1",
@@ -72,6 +76,9 @@ fn each_mistake_is_located_and_explained() {
         "find x, y: 0..1000000; rule x < y or x > y + 5",
         "find s, t: subset of 1..2; rule size({s, t}) = 1",
         "find s: subset of 1..1000000000",
+        "let a = [i..i + 1000000 for i in 1..1000]",
+        "find x: 1..3; find y: 1..size([[5, 6][x]])",
+        "find x: 1..2; let f(i) = i in {1 / 0}; rule x = 1 implies f(1); rule f(2)",
     ];
     insta::assert_snapshot!(
         models.map(|model| format!("{model}\n    {}\n", message(model))).concat()

@@ -115,7 +115,7 @@ impl<'a> Grounder<'a> {
                 self.allow(members.len())?;
             }
             let list = Symbol::list(members, false);
-            if first.is_set() { self.to_set(&list) } else { Ok(list) }
+            if first.is_set() { self.set_of(&list) } else { Ok(list) }
         } else {
             self.gather(cases).map(|cases| Symbol::Choice(cases.into()))
         }

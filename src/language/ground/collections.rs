@@ -27,7 +27,7 @@ impl Grounder<'_> {
         Ok(Symbol::set(values.map(member).collect::<Grounded<Vec<_>>>()?, false))
     }
 
-    pub(super) fn to_set(&mut self, members: &Symbol) -> Grounded {
+    pub(super) fn set_of(&mut self, members: &Symbol) -> Grounded {
         match members {
             Symbol::Known(Value::List(list)) => {
                 self.spend(list.len())?;
@@ -104,16 +104,14 @@ impl Grounder<'_> {
     pub(super) fn at(&mut self, map: &Symbol, key: &Symbol) -> Grounded {
         match (self.look_up(map, key)?, key.known()) {
             (None, Some(key)) if self.guards.is_empty() => {
-                let cause = match key {
-                    Value::Pair(_) => {
-                        format!("there is no value at {key}: it is blank, or off the grid")
-                    }
-                    _ => format!("there is no value at {key}"),
+                let why = match (key, &map.keys()[..]) {
+                    (Value::Pair(_), _) => ": it is blank, or off the grid".to_owned(),
+                    (_, [first, .., last]) => format!(": the keys run from {first} to {last}"),
+                    _ => String::new(),
                 };
-                Err(self.mistake_with(
-                    &cause,
-                    "visit only its keys, as in `for c in clue`, or test `c in clue` first",
-                ))
+                let help =
+                    "go through the map's own keys with `for`, or test the key with `in` first";
+                Err(self.mistake_with(&format!("there is no value at {key}{why}"), help))
             }
             (found, _) => self.needed(found),
         }

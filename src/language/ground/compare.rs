@@ -33,7 +33,7 @@ impl Grounder<'_> {
                     Comparison::NotEqual => self.impose_nonzero(&when, &difference),
                     Comparison::AtMost => self.impose(&when, difference, Relation::AtMostZero),
                     Comparison::Less => {
-                        let gap = self.strictly(&difference, -1)?;
+                        let gap = self.below_zero(&difference)?;
                         self.impose(&when, gap, Relation::AtMostZero)
                     }
                 }
@@ -75,12 +75,8 @@ impl Grounder<'_> {
                 self.relation(difference, Relation::Zero)
             }
             _ if a.is_set() => {
-                let merged = a.candidates().merge_join_by(b.candidates(), |a, b| a.0.cmp(b.0));
-                let agree = |entry: EitherOrBoth<(&Value, Lit)>| {
-                    let (a, b) = entry.map_any(|a| a.1, |b| b.1).or(Lit::FALSE, Lit::FALSE);
-                    self.same(a, b)
-                };
-                let agreements: Vec<_> = merged.map(agree).try_collect()?;
+                let agreements: Vec<_> =
+                    side_by_side(a, b).into_iter().map(|(a, b)| self.same(a, b)).try_collect()?;
                 self.and(agreements)
             }
             _ if a.is_map() && a.keys() != b.keys() => Ok(Lit::FALSE),
@@ -103,12 +99,13 @@ impl Grounder<'_> {
             (Symbol::Known(a), Symbol::Known(b)) => Ok(Lit::constant(a < b)),
             _ if a.is_number() && b.is_number() => {
                 let gap =
-                    self.difference(a, b).and_then(|difference| self.strictly(&difference, -1))?;
+                    self.difference(a, b).and_then(|difference| self.below_zero(&difference))?;
                 self.relation(gap, Relation::AtMostZero)
             }
             _ if a.is_map() && a.keys() != b.keys() => Ok(Lit::constant(a.keys() < b.keys())),
             _ if a.is_map() => self.less(&a.values(), &b.values()),
-            _ if a.is_set() || a.is_list() => {
+            _ if a.is_set() => self.set_is_less(a, b),
+            _ if a.is_list() => {
                 // As in a dictionary, worked out from the last position back to the first.
                 let mut rest_is_less = Lit::FALSE;
                 for place in self.packed(a)?.into_iter().zip_longest(self.packed(b)?).rev() {
@@ -127,6 +124,22 @@ impl Grounder<'_> {
             }
             _ => self.by_pairs(a, b, Value::lt),
         }
+    }
+
+    /// The first candidate that only one set has decides. If `a` has it, `a` is less unless `b` ends there.
+    fn set_is_less(&mut self, a: &Symbol, b: &Symbol) -> Grounded<Lit> {
+        let (mut is_less, mut a_goes_on, mut b_goes_on) = (Lit::FALSE, Lit::FALSE, Lit::FALSE);
+        for (in_a, in_b) in side_by_side(a, b).into_iter().rev() {
+            let is_undecided = self.same(in_a, in_b)?;
+            let ways = [
+                self.and([is_undecided, is_less])?,
+                self.and([in_a, !in_b, b_goes_on])?,
+                self.and([!in_a, in_b, !a_goes_on])?,
+            ];
+            is_less = self.or(ways)?;
+            (a_goes_on, b_goes_on) = (self.or([a_goes_on, in_a])?, self.or([b_goes_on, in_b])?);
+        }
+        Ok(is_less)
     }
 
     /// The first, second, third… member, each with the condition that there are so many.
@@ -150,4 +163,10 @@ impl Grounder<'_> {
         }
         self.or(ways)
     }
+}
+
+/// For each candidate of either set, ascending, the conditions that each has it.
+fn side_by_side(a: &Symbol, b: &Symbol) -> Vec<(Lit, Lit)> {
+    let merged = a.candidates().merge_join_by(b.candidates(), |a, b| a.0.cmp(b.0));
+    merged.map(|entry| entry.map_any(|a| a.1, |b| b.1).or(Lit::FALSE, Lit::FALSE)).collect()
 }

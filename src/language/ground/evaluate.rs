@@ -12,9 +12,11 @@ impl Grounder<'_> {
         if !term.is_reusable {
             return self.node(term);
         }
-        let key = std::ptr::from_ref(term);
+        // A missing value is a mistake with no guard, and not with one.
+        let key = (std::ptr::from_ref(term), self.guards.is_empty());
         if !self.reusable.contains_key(&key) {
             let kept = self.keep(|grounder| grounder.node(term))?;
+            self.hold(&kept)?;
             self.reusable.insert(key, kept);
         }
         self.recall(self.reusable[&key].clone())
@@ -155,12 +157,15 @@ impl Grounder<'_> {
     }
 
     fn comprehension(&mut self, body: &Term, clauses: &[Clause]) -> Grounded {
-        let (outer, mut members) = (self.guards.len(), Vec::new());
+        let (outer, mut members, mut weight) = (self.guards.len(), Vec::new(), 0);
         let is_certain = self.each(clauses, &mut |grounder| {
             let member = grounder.evaluate(body)?;
+            let own = member.weight();
+            weight += own;
+            grounder.spend(own)?;
             members.push((member, grounder.and(grounder.guards[outer..].to_vec())?));
             grounder.span = body.span;
-            grounder.allow(members.len())
+            grounder.allow(weight)
         })?;
         Ok(Symbol::list(members, is_certain))
     }

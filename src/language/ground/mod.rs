@@ -30,6 +30,7 @@ pub(crate) use unknowns::Unknowns;
 
 use super::MOST_MEMBERS;
 use super::board::Board;
+use super::inputs;
 use super::program::{Definition, Program, Term};
 use crate::budget::{Budget, Limit};
 use crate::error::Span;
@@ -74,7 +75,7 @@ struct Grounder<'a> {
     guards: Vec<Lit>,
     /// What must hold for the values evaluated so far to exist. The nearest condition takes these.
     needs: Vec<Lit>,
-    reusable: FxHashMap<*const Term, Kept>,
+    reusable: FxHashMap<(*const Term, bool), Kept>,
     disjunctions: FxHashMap<Vec<Lit>, Lit>,
     relations: FxHashMap<(Linear, Relation), Lit>,
     variables: FxHashMap<Linear, Var>,
@@ -110,7 +111,7 @@ pub(crate) fn ground(
         work: 0,
         next_check: 0,
     };
-    match grounder.model() {
+    match grounder.model(instance) {
         Ok(()) => {}
         // An unknown has no value to take, or the objective never has one.
         Err(Stop::Absent) => {
@@ -123,16 +124,18 @@ pub(crate) fn ground(
 }
 
 impl Grounder<'_> {
-    fn model(&mut self) -> Grounded<()> {
+    fn model(&mut self, instance: &Instance) -> Grounded<()> {
         let program = self.program;
         for definition in &program.definitions {
             let known = |value| Some((Symbol::Known(value), Vec::new()));
             let kept = match definition {
-                Definition::Given(index) => known(self.board.given(*index)),
-                Definition::Param(index) => known(self.board.param(*index)),
+                Definition::Given(index) => known(inputs::given(program, instance, *index)),
+                Definition::Param(index) => known(inputs::param(instance, *index)),
                 Definition::Let(term) => {
                     self.begin("let".into(), term.span);
-                    self.keep(|grounder| grounder.evaluate(term))?
+                    let kept = self.keep(|grounder| grounder.evaluate(term))?;
+                    self.hold(&kept)?;
+                    kept
                 }
                 Definition::Find(find) => {
                     self.begin(find.name.clone(), find.span);
@@ -202,15 +205,19 @@ impl Grounder<'_> {
         Ok(())
     }
 
-    /// Accepts a set or list of this many members.
+    /// Counts a value that is kept to the end as part of the flat model.
+    fn hold(&mut self, kept: &Kept) -> Grounded<()> {
+        self.grow(kept.as_ref().map_or(0, |(value, _)| value.weight()))
+    }
+
+    /// Accepts a set or list of this many members, counting those of collections within it.
     fn allow(&mut self, members: usize) -> Grounded<()> {
         if members > MOST_MEMBERS {
             return Err(self.mistake(format!(
                 "this has more than {MOST_MEMBERS} members, which is the limit"
             )));
         }
-        self.budget.afford((self.terms + members) * BYTES_A_TERM)?;
-        self.spend(1)
+        Ok(self.budget.afford((self.terms + members) * BYTES_A_TERM)?)
     }
 
     fn mistake(&self, cause: impl Into<String>) -> Stop {

@@ -252,7 +252,7 @@ impl Grounder<'_> {
 
     pub(super) fn extreme(&mut self, members: &Symbol, is_min: bool) -> Grounded {
         if members.is_known() || members.is_set() {
-            let ascending = self.to_set(members)?;
+            let ascending = self.set_of(members)?;
             return self.end(&ascending, is_min);
         }
         let present = members.members().map(|(_, lit)| lit).collect_vec();

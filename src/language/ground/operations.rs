@@ -10,6 +10,8 @@ use crate::record::Value;
 
 impl Grounder<'_> {
     pub(super) fn apply(&mut self, op: Op, operands: &[Symbol]) -> Grounded {
+        // One operation on a large collection can take milliseconds.
+        self.spend(if operands.iter().any(Symbol::is_collection) { 128 } else { 1 })?;
         let is_certain = operands.iter().all(Symbol::is_known);
         let truth = |lit: Grounded<Lit>| Ok(Symbol::truth(lit?, is_certain));
         let unless = |wanted: bool, lit: Lit| if wanted { lit } else { !lit };
@@ -39,12 +41,16 @@ impl Grounder<'_> {
 
             (Op::Range, [least, most]) => self.range(least, most),
             (Op::List, _) => {
-                Ok(Symbol::list(operands.iter().map(|m| (m.clone(), Lit::TRUE)).collect(), true))
+                self.allow(operands.iter().map(Symbol::weight).sum())?;
+                Ok(Symbol::list(
+                    operands.iter().map(|member| (member.clone(), Lit::TRUE)).collect(),
+                    true,
+                ))
             }
-            (Op::Set, [list]) => self.to_set(list),
+            (Op::Set, [list]) => self.set_of(list),
             (Op::Union | Op::Difference | Op::Intersection, [a, b]) => self.on_sets(op, a, b),
             (Op::Concatenate, [a, b]) => {
-                self.allow(a.capacity() + b.capacity())?;
+                self.allow(a.weight() + b.weight())?;
                 let is_certain = a.has_known_length() && b.has_known_length();
                 Ok(Symbol::list(a.members().chain(b.members()).collect(), is_certain))
             }
@@ -71,10 +77,8 @@ impl Grounder<'_> {
             (Op::Ends, [link]) => Value::Set(link.members().iter().dedup().cloned().collect()),
             (Op::Part(index), [whole]) => whole.part(index),
             (Op::Grid(word), _) => {
-                let value =
-                    self.board.word(word, operands).map_err(|cause| self.missing(|| cause))?;
-                self.spend(1)?;
-                value
+                self.spend(128)?;
+                self.board.word(word, operands).map_err(|cause| self.missing(|| cause))?
             }
             _ => unreachable!("{op:?} is never applied to {operands:?}"),
         }))

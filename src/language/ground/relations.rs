@@ -104,9 +104,14 @@ impl Grounder<'_> {
         }
     }
 
-    /// The sum that is at most zero just when `factor * sum` is above it.
-    pub(super) fn strictly(&mut self, sum: &Linear, factor: i64) -> Grounded<Linear> {
-        self.combine([(sum, -factor), (&Linear::constant(1), 1)])
+    /// `sum > 0`, as a sum that is at most zero.
+    fn above_zero(&mut self, sum: &Linear) -> Grounded<Linear> {
+        self.combine([(&Linear::constant(1), 1), (sum, -1)])
+    }
+
+    /// `sum < 0`, as a sum that is at most zero.
+    pub(super) fn below_zero(&mut self, sum: &Linear) -> Grounded<Linear> {
+        self.combine([(sum, 1), (&Linear::constant(1), 1)])
     }
 
     /// Makes the relation hold if all of `when` do.
@@ -153,7 +158,7 @@ impl Grounder<'_> {
                 .into_iter()
                 .try_for_each(|(own, other)| self.clause_when(when, [!own, !other]));
         }
-        let (above, below) = (self.strictly(sum, 1)?, self.strictly(sum, -1)?);
+        let (above, below) = (self.above_zero(sum)?, self.below_zero(sum)?);
         let is_above = self.relation(above, Relation::AtMostZero)?;
         self.impose(&[when, &[!is_above]].concat(), below, Relation::AtMostZero)
     }
@@ -195,7 +200,7 @@ impl Grounder<'_> {
             Some((lits, true)) => self.and(lits),
             Some((lits, false)) => self.or(lits),
             None => {
-                let (lit, above) = (self.new_lit()?, self.strictly(sum, 1)?);
+                let (lit, above) = (self.new_lit()?, self.above_zero(sum)?);
                 self.impose(&[lit], sum.clone(), Relation::AtMostZero)?;
                 self.impose(&[!lit], above, Relation::AtMostZero)?;
                 Ok(lit)

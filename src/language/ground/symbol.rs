@@ -8,7 +8,7 @@ use itertools::Either;
 use crate::flat::{Linear, Lit};
 use crate::record::Value;
 
-/// What involves an unknown never becomes `Known`, even if it turns out to be constant. Whether a
+/// What depends on the value of an unknown never becomes `Known`, even if it turns out to be constant. Whether a
 /// missing value is a mistake therefore does not depend on how much the grounder simplifies.
 #[derive(Clone, Debug)]
 pub(super) enum Symbol {
@@ -65,6 +65,33 @@ impl Symbol {
 
     pub(super) fn is_map(&self) -> bool {
         matches!(self, Self::Known(Value::Map(_)) | Self::Map(..))
+    }
+
+    pub(super) fn is_collection(&self) -> bool {
+        self.is_set() || self.is_list() || self.is_map()
+    }
+
+    /// How many single values it holds, at any depth.
+    pub(super) fn weight(&self) -> usize {
+        fn of(value: &Value) -> usize {
+            match value {
+                Value::Set(members) | Value::List(members) => {
+                    members.iter().map(of).sum::<usize>().max(1)
+                }
+                Value::Map(map) => map.values.iter().map(of).sum::<usize>().max(1),
+                _ => 1,
+            }
+        }
+        match self {
+            Self::Known(value) => of(value),
+            Self::Truth(_) => 1,
+            Self::Number(sum) => sum.terms.len().max(1),
+            Self::Choice(members) | Self::Set(members) => members.len().max(1),
+            Self::List { members, .. } => {
+                members.iter().map(|(member, _)| member.weight()).sum::<usize>().max(1)
+            }
+            Self::Map(_, values) => values.iter().map(Self::weight).sum::<usize>().max(1),
+        }
     }
 
     /// How many members a set or list can have.

@@ -91,7 +91,10 @@ impl Grounder<'_> {
     }
 
     fn known(&mut self, term: &Term) -> Grounded<Value> {
-        if let Some((Symbol::Known(value), _)) = self.keep(|grounder| grounder.evaluate(term))? {
+        if let Some((Symbol::Known(value), needs)) =
+            self.keep(|grounder| grounder.evaluate(term))?
+            && needs.is_empty()
+        {
             return Ok(value);
         }
         self.span = term.span;

@@ -10,6 +10,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::board::Board;
+use super::inputs;
 use super::program::{Clause, Definition, Domain, Node, Op, Pattern, Program, Rule, Term};
 use crate::record::{Instance, Value};
 
@@ -45,11 +46,13 @@ pub(crate) fn judge(
     let mut answer = answer.iter();
     for definition in &program.definitions {
         let value = match definition {
-            Definition::Given(index) => Ok(judge.board.given(*index)),
-            Definition::Param(index) => Ok(judge.board.param(*index)),
+            Definition::Given(index) => Ok(inputs::given(program, instance, *index)),
+            Definition::Param(index) => Ok(inputs::param(instance, *index)),
             Definition::Let(term) => judge.evaluate(term),
             Definition::Find(find) => match answer.next() {
-                Some(value) if judge.is_in(value, &find.domain).unwrap_or(false) => {
+                Some(value)
+                    if judge.are_in(std::slice::from_ref(value), &find.domain).unwrap_or(false) =>
+                {
                     Ok(value.clone())
                 }
                 _ => return Err(format!("`{}` is outside its domain", find.name)),
@@ -66,23 +69,33 @@ pub(crate) fn judge(
 }
 
 impl Judge<'_> {
-    fn is_in(&mut self, value: &Value, domain: &Domain) -> Evaluated<bool> {
-        Ok(match (domain, value) {
-            (Domain::Member(Term { node: Node::Apply(Op::Range, ends), .. }), _) => {
-                (self.evaluate(&ends[0])?..=self.evaluate(&ends[1])?).contains(value)
+    fn are_in(&mut self, values: &[Value], domain: &Domain) -> Evaluated<bool> {
+        if values.is_empty() {
+            return Ok(true);
+        }
+        if let Domain::Member(Term { node: Node::Apply(Op::Range, ends), .. }) = domain {
+            let range = self.evaluate(&ends[0])?..=self.evaluate(&ends[1])?;
+            return Ok(values.iter().all(|value| range.contains(value)));
+        }
+        let (Domain::Member(set) | Domain::Subset(set) | Domain::Map(set, _)) = domain;
+        let set = self.evaluate(set)?;
+        let has = |member: &Value| set.members().binary_search(member).is_ok();
+        let fits = |value: &Value| match (domain, value) {
+            (Domain::Member(_), _) => has(value),
+            (Domain::Subset(_), Value::Set(members)) => {
+                members.is_sorted_by(|a, b| a < b) && members.iter().all(has)
             }
-            (Domain::Member(set), _) => self.evaluate(set)?.members().contains(value),
-            (Domain::Subset(set), Value::Set(members)) => {
-                let set = self.evaluate(set)?;
-                members.is_sorted_by(|a, b| a < b)
-                    && members.iter().all(|member| set.members().binary_search(member).is_ok())
-            }
-            (Domain::Map(keys, values), Value::Map(map)) => {
-                *self.evaluate(keys)?.members() == *map.keys
-                    && map.values.iter().all(|value| self.is_in(value, values).unwrap_or(false))
-            }
+            (Domain::Map(..), Value::Map(map)) => *map.keys == *set.members(),
             _ => false,
-        })
+        };
+        match domain {
+            _ if !values.iter().all(fits) => Ok(false),
+            Domain::Map(_, inner) => {
+                let within = values.iter().flat_map(|map| map.as_map().values.iter().cloned());
+                self.are_in(&within.collect_vec(), inner)
+            }
+            _ => Ok(true),
+        }
     }
 
     fn rule(&mut self, rule: &Rule) -> Result<(), String> {

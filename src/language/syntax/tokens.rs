@@ -63,7 +63,13 @@ pub(super) fn expected<'a, T>(what: &str, input: Input<'a>) -> Parsed<'a, T> {
     let help = match found {
         "=" => Some("equality is written with one `=`"),
         "!" | "&" | "|" => Some("logic is written with the words `not`, `and` and `or`"),
-        "if" => Some("a choice needs its parentheses: `(if a then b else c)`"),
+        "if" => Some(
+            "a choice is `(if a then b else c)`, in parentheses; a conditional rule is `a implies b`",
+        ),
+        ">" => Some("\"not equal\" is written `!=`"),
+        "/" => Some("a comment starts with `#`"),
+        "mod" | "div" => Some("write `%` for the remainder, and `/` to divide"),
+        "iff" | "xor" => Some("compare the two conditions: `(a) = (b)`, or `(a) != (b)`"),
         "'" => Some("a word goes in double quotes"),
         "." => Some("all numbers are whole, and a range is written `1..9`"),
         _ => None,

@@ -47,6 +47,24 @@ const FUNCTIONS: [(&str, Op, RangeInclusive<usize>); 25] = [
     ("connected", Op::Global(Global::Connected), 1..=1),
 ];
 
+/// What other languages call things, and what to write here.
+const HABITS: [(&str, &str); 7] = [
+    ("int integer positive digit", "a domain is finite, as in `0..100`"),
+    ("alldifferent alldiff all_different unique", "write `distinct(…)`"),
+    ("forall", "write `all(… for x in …)`, or end the rule with `for x in …`"),
+    ("exists", "write `any(… for x in …)`"),
+    (
+        "count len length card",
+        "write `size(…)` for a collection, or `sum(…)` to count what is true",
+    ),
+    ("cols", "write `columns`"),
+    ("neighbours neighbors", "write `beside(c)`, or `around(c)` with the diagonals"),
+];
+
+pub(super) fn instead_of(name: &str) -> Option<&'static str> {
+    HABITS.iter().find(|(names, _)| names.split(' ').contains(&name)).map(|(_, help)| *help)
+}
+
 pub(super) fn names<'a>() -> impl Iterator<Item = &'a str> {
     VALUES.into_iter().chain(FUNCTIONS.map(|(name, ..)| name))
 }
@@ -253,6 +271,11 @@ impl Checker<'_> {
     }
 
     fn global(&mut self, global: Global, mut arguments: Vec<Term>, span: Span) -> Checked {
+        let takes_a_set = matches!(global, Global::Connected | Global::Loop | Global::Path);
+        if takes_a_set && matches!(arguments[0].kind, Type::Map { .. }) {
+            let help = "find a `subset of …`, or write `{k for k in m if m[k]}` or `keys(m)`";
+            return Err(self.mismatch(&arguments[0], "a set").help(help));
+        }
         let operands = match global {
             Global::Distinct => vec![self.as_values(arguments.remove(0))?],
             Global::Connected => self.fit_each(arguments, &[cell_set()])?,

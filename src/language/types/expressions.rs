@@ -57,8 +57,12 @@ impl<'a> Checker<'a> {
             Form::If(parts) => self.choice(parts, span),
             Form::Pair(parts) => {
                 let parts = self.expressions(&parts[..])?;
-                let parts: Vec<_> =
-                    parts.into_iter().map(|t| self.fit(t, &Type::Int)).try_collect()?;
+                let help = "a set of pairs is `{(r, c) for r in 1..3, c in 1..3}`";
+                let fit = |part: Term| match part.kind.is_collection() {
+                    true => Err(self.mismatch(&part, Type::Int).help(help)),
+                    false => self.fit(part, &Type::Int),
+                };
+                let parts: Vec<_> = parts.into_iter().map(fit).try_collect()?;
                 Ok(self.apply(Op::Pair, parts, Type::Pair, span))
             }
             Form::Index(parts) => {
@@ -136,8 +140,11 @@ impl<'a> Checker<'a> {
         }
         let locals = self.locals.iter().map(|(local, _)| *local);
         let defined = self.names[..self.visible].iter().map(|(known, _)| known.text.as_str());
-        self.error(name.span, format!("there is no `{}`", name.text))
-            .suggest(&name.text, locals.chain(defined).chain(builtins::names()))
+        let error = self.error(name.span, format!("there is no `{}`", name.text));
+        if let Some(help) = builtins::instead_of(&name.text) {
+            return error.help(help);
+        }
+        error.suggest(&name.text, locals.chain(defined).chain(builtins::names()))
     }
 
     fn call(&mut self, name: &Name, arguments: Vec<Term>, span: Span) -> Checked {
@@ -177,7 +184,12 @@ impl<'a> Checker<'a> {
                 {
                     Ok(self.apply(Op::Select, [whole, key], Type::List(value), span))
                 } else {
-                    Err(self.mismatch(&key, format!("{wanted}, or a set of them")))
+                    let error = self.mismatch(&key, format!("{wanted}, or a set of them"));
+                    Err(if *wanted == Type::Pair {
+                        error.help("a row and a column go together: `g[2, 3]`")
+                    } else {
+                        error
+                    })
                 }
             }
             _ => Err(self.mismatch(&whole, "a map or a list to index")),
@@ -201,7 +213,7 @@ impl<'a> Checker<'a> {
                 .suggest(&field.text, names));
         };
         let kind = match whole.kind {
-            Type::Row(table) => Type::Entry(vec![(table, part)]),
+            Type::Row(table) => Type::Entry((table, part)),
             _ => Type::Int,
         };
         Ok(self.apply(Op::Part(part), [whole], kind, span))

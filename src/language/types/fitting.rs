@@ -53,16 +53,14 @@ impl Checker<'_> {
         Some(match (a, b) {
             (Type::Never, other) | (other, Type::Never) => other.clone(),
             (Type::Truth, Type::Int) | (Type::Int, Type::Truth) => Type::Int,
-            (Type::Entry(a), Type::Entry(b)) => {
-                Type::Entry(a.iter().chain(b.iter().filter(|b| !a.contains(b))).copied().collect())
-            }
-            (Type::Entry(columns), other) | (other, Type::Entry(columns)) => {
+            (Type::Entry(a), Type::Entry(b)) => self.mix(*a, *b).then_some(Type::Entry(*a))?,
+            (Type::Entry(column), other) | (other, Type::Entry(column)) => {
                 let (entries, kind) = match other {
                     Type::Int | Type::Truth => (Entries::Int, Type::Int),
                     Type::Word => (Entries::Word, Type::Word),
                     _ => return None,
                 };
-                columns.iter().all(|&column| self.demand(column, &entries)).then_some(kind)?
+                self.demand(*column, &entries).then_some(kind)?
             }
             (Type::Link(a), Type::Link(b)) => Type::link(self.join(a, b)?),
             (Type::Set(a), Type::Set(b)) => Type::set(self.join(a, b)?),
@@ -74,12 +72,31 @@ impl Checker<'_> {
         })
     }
 
+    fn demanded(&mut self, (table, column): (usize, usize)) -> &mut Option<Entries> {
+        match &mut self.program.layout.givens[table].shape {
+            Shape::Table(columns) => &mut columns[column].entries,
+            _ => unreachable!("entries come from tables"),
+        }
+    }
+
     /// Has the reader demand `entries` of a column. False if the model demands otherwise elsewhere.
-    fn demand(&mut self, (table, column): (usize, usize), entries: &Entries) -> bool {
-        let Shape::Table(columns) = &mut self.program.layout.givens[table].shape else {
-            unreachable!("entries come from tables")
-        };
-        columns[column].entries.get_or_insert_with(|| entries.clone()) == entries
+    fn demand(&mut self, column: (usize, usize), entries: &Entries) -> bool {
+        let columns = self.program.mixed_with(column);
+        columns
+            .into_iter()
+            .all(|column| self.demanded(column).get_or_insert_with(|| entries.clone()) == entries)
+    }
+
+    /// Gives two columns one type. False if the model demands different ones of them.
+    fn mix(&mut self, a: (usize, usize), b: (usize, usize)) -> bool {
+        let mut columns = self.program.mixed_with(a);
+        if !columns.contains(&b) {
+            columns.extend(self.program.mixed_with(b));
+            self.program.mixed.retain(|group| !columns.contains(&group[0]));
+            self.program.mixed.push(columns);
+        }
+        let demand = self.demanded(a).clone().or(self.demanded(b).clone());
+        demand.is_none_or(|entries| self.demand(a, &entries))
     }
 
     /// The common type of `term` and what came before it.
@@ -95,6 +112,7 @@ impl Checker<'_> {
                 (Type::List(member), Type::Truth) if **member == Type::Truth => {
                     error.help("put it in `all(…)` or `any(…)`")
                 }
+                (Type::List(_), Type::Int) => error.help("to add them up, write `sum(…)`"),
                 (Type::Int, Type::Truth) => error.help("compare it with something"),
                 _ => error,
             });

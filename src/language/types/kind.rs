@@ -23,9 +23,9 @@ pub(crate) enum Type {
     },
     /// A row of the table that is this `given`.
     Row(usize),
-    /// An entry of any of these (table, column)s. Using it as a number or a word makes the reader
-    /// demand that of the column.
-    Entry(Vec<(usize, usize)>),
+    /// An entry of this (table, column), or of one that the model mixes with it. Using it as a number
+    /// or a word makes the reader demand that of all those columns.
+    Entry((usize, usize)),
     /// The type of the members of `{}`. It fits everywhere, because it has no values.
     Never,
 }
@@ -71,10 +71,19 @@ impl Type {
         }
     }
 
+    fn has_truth(&self) -> bool {
+        match self {
+            Self::Set(member) | Self::List(member) => member.has_truth(),
+            Self::Map { key, value, .. } => key.has_truth() || value.has_truth(),
+            other => *other == Self::Truth,
+        }
+    }
+
     /// A value of this type as users see it, with `true` and `false` for its truth values.
     pub(crate) fn present(&self, value: &Value) -> Value {
         let each = |kind: &Self, values: &[Value]| values.iter().map(|v| kind.present(v)).collect();
         match (self, value) {
+            _ if !self.has_truth() => value.clone(),
             (Self::Truth, Value::Int(number)) => Value::Truth(*number != 0),
             (Self::Set(member), Value::Set(members)) => Value::Set(each(member, members)),
             (Self::List(member), Value::List(members)) => Value::List(each(member, members)),

@@ -20,6 +20,9 @@ use crate::error::{Error, Source, Span};
 use crate::input::{Entries, Input, Layout, Param, Shape};
 use crate::record::Value;
 
+/// The most names that a model may define. A function counts again for each list of types.
+const MOST_NAMES: usize = 5000;
+
 type Checked<T = Term> = Result<T, Error>;
 
 #[derive(Clone)]
@@ -52,6 +55,7 @@ pub(super) fn check(source: Source, statements: &[Statement]) -> Checked<Program
             source,
             layout: Layout::default(),
             globals: Vec::new(),
+            mixed: Vec::new(),
             definitions: Vec::new(),
             functions: Vec::new(),
             rules: Vec::new(),
@@ -131,9 +135,18 @@ impl<'a> Checker<'a> {
             return Err(self
                 .error(name.span, format!("`{}` is already defined, on line {line}", name.text)));
         }
+        self.allow_another(name)?;
         self.names.push((name, meaning));
         self.visible = self.names.len();
         Ok(())
+    }
+
+    fn allow_another(&self, name: &Name) -> Checked<()> {
+        if self.names.len() + self.program.functions.len() < MOST_NAMES {
+            return Ok(());
+        }
+        Err(self
+            .error(name.span, format!("this takes the model past the limit of {MOST_NAMES} names")))
     }
 
     fn define(&mut self, name: &'a Name, kind: Type, definition: Definition) -> Checked<()> {
@@ -201,6 +214,7 @@ impl<'a> Checker<'a> {
         let Meaning::Function { parameters, body } = self.names[at].1 else {
             unreachable!("only functions have instances")
         };
+        self.allow_another(self.names[at].0)?;
         let names = parameters.iter().map(|name| name.text.as_str());
         let locals = std::mem::replace(&mut self.locals, names.zip(key.1.clone()).collect());
         let visible = std::mem::replace(&mut self.visible, at);

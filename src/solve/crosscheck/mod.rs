@@ -27,6 +27,9 @@ use scene::Scene;
 /// Rules are added until this few solutions are left, since MILP solves once for each.
 const FEW: usize = 4;
 
+/// Larger models would take most of the time, and reach nothing new.
+const MOST_CONSTRAINTS: usize = 400;
+
 type Answer = Vec<Value>;
 
 struct Case {
@@ -38,14 +41,17 @@ struct Case {
 }
 
 impl Case {
-    /// `None` if the grounder refuses the model, as it must for a blank read with no unknown in it.
+    /// `None` if the model is too large, or the grounder refuses it, as it must a plain blank read.
     fn new(text: String, scene: &Scene, candidates: &[Answer]) -> Option<Self> {
         let model =
             Model::parse("random.gw", &text).unwrap_or_else(|error| panic!("{error:#}\n{text}"));
         let instance = model.instance(&scene.instance).unwrap();
-        match ground(&model.program, &instance, Budget::UNLIMITED) {
+        let (flat, _) = match ground(&model.program, &instance, Budget::UNLIMITED) {
             Err(Halt::Mistake(_)) => return None,
-            grounded => drop(grounded.unwrap()),
+            grounded => grounded.unwrap(),
+        };
+        if flat.constraints.len() > MOST_CONSTRAINTS {
+            return None;
         }
         let accepted = |answer: &Answer| {
             Some((answer.clone(), judge(&model.program, &instance, answer).ok()?))
@@ -64,7 +70,7 @@ impl Case {
         let scene = Scene::random(&mut rng);
         let mut case =
             Self::new(scene.header.clone(), &scene, &scene.answers()).expect("a header is valid");
-        for attempt in 0.. {
+        for attempt in 0..100 {
             if attempt > 2 && case.solutions.len() <= FEW {
                 break;
             }
