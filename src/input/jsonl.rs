@@ -61,7 +61,7 @@ fn instance(
         return Ok(reading.instance(id(None), vec![Given::Grid(grid)], settings));
     }
     let mut reader = Reader::of(text, settings);
-    let mut parts = reader.next_parts(reading).unwrap_or_default();
+    let parts = reader.next_parts(reading).unwrap_or_default();
     if let Some(error) = parts.error {
         return Err(error.in_file(&format!("{path}:{}, text", line.number)));
     }
@@ -69,7 +69,7 @@ fn instance(
         let error = Error::new("this line's `text` goes on after its instance");
         return Err(line.blame(error.help("give each instance a line of its own")));
     }
-    Ok(reader.instance(reading, id(parts.title.take()), parts))
+    Ok(reading.instance(id(parts.title), parts.givens, parts.params))
 }
 
 fn spelling(value: Json) -> Option<String> {

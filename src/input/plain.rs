@@ -1,4 +1,4 @@
-//! An instance written out plainly, so that reading it again gives the same instance.
+//! An instance written out plainly, so that reading it again with the same settings gives the same instance.
 
 use std::fmt::Write;
 
@@ -6,19 +6,10 @@ use itertools::Itertools;
 
 use super::{Entries, Input, Shape};
 use crate::grid::{Grid, Square};
-use crate::record::{Given, Setting, Value};
+use crate::record::{Given, Value};
 
-/// `settings` are those that the instance's own file made.
-pub(super) fn write<'a>(
-    inputs: &[Input],
-    givens: &[Given],
-    settings: impl Iterator<Item = &'a Setting>,
-    is_hex: bool,
-) -> String {
+pub(super) fn write(inputs: &[Input], givens: &[Given], is_hex: bool) -> String {
     let mut text = String::new();
-    for Setting { name, value, .. } in settings {
-        let _ = writeln!(text, "{name}: {value}");
-    }
     // A header covers all the grids after it, so if one grid needs one, each has its own.
     let is_sized =
         givens.iter().any(|given| matches!(given, Given::Grid(grid) if needs_header(grid, is_hex)));

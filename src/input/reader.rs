@@ -38,20 +38,8 @@ impl Reading {
         givens: Vec<Given>,
         params: Vec<Setting>,
     ) -> Instance {
-        self.instance_stating(id, givens, params, &[])
-    }
-
-    /// The instance's text states each of `params` that differs from its place in `assumed`.
-    fn instance_stating(
-        &self,
-        id: String,
-        givens: Vec<Given>,
-        params: Vec<Setting>,
-        assumed: &[Setting],
-    ) -> Instance {
         let is_hex = Setting::adjacency(&params) == Some(Adjacency::Hex);
-        let stated = params.iter().zip(assumed).filter(|(own, assumed)| own != assumed);
-        let text = plain::write(&self.layout.givens, &givens, stated.map(|(own, _)| own), is_hex);
+        let text = plain::write(&self.layout.givens, &givens, is_hex);
         Instance(Arc::new(Contents { id, text, givens, params, layout: self.fingerprint }))
     }
 
@@ -86,8 +74,8 @@ pub(super) struct Parts {
     pub(super) adjacency: Option<Adjacency>,
     /// The last line that belongs to the instance.
     pub(super) last: Option<Line>,
-    givens: Vec<Given>,
-    params: Vec<Setting>,
+    pub(super) givens: Vec<Given>,
+    pub(super) params: Vec<Setting>,
     /// How many values of the next line earlier `given`s have taken.
     taken: usize,
 }
@@ -114,12 +102,8 @@ impl Reader {
         let id = parts.title.take().unwrap_or_else(|| format!("{name}#{}", self.count));
         Some(match parts.error.take() {
             Some(error) => Err(Unreadable { id, error: error.in_file(path) }),
-            None => Ok(self.instance(reading, id, parts)),
+            None => Ok(reading.instance(id, parts.givens, parts.params)),
         })
-    }
-
-    pub(super) fn instance(&self, reading: &Reading, id: String, parts: Parts) -> Instance {
-        reading.instance_stating(id, parts.givens, parts.params, &self.settings.initial)
     }
 
     /// Every input yields something: if it is empty, an error that says so.

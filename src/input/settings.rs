@@ -8,16 +8,14 @@ use crate::record::Setting;
 
 /// A setting holds until the file changes it.
 pub(super) struct Settings {
-    /// As they were before the file had its say.
-    pub(super) initial: Vec<Setting>,
     current: Vec<Setting>,
     /// A setting that could not be read spoils every instance that it would have applied to.
     spoilt: Vec<(String, Error)>,
 }
 
 impl Settings {
-    pub(super) fn new(initial: Vec<Setting>) -> Self {
-        Self { current: initial.clone(), initial, spoilt: Vec::new() }
+    pub(super) fn new(current: Vec<Setting>) -> Self {
+        Self { current, spoilt: Vec::new() }
     }
 
     /// Applies the line, if it sets a `param` or misspells one.

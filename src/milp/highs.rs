@@ -20,6 +20,9 @@ use crate::record::Halt;
 /// Below this many columns, the feasibility-jump heuristic takes longer than the whole solve.
 const SMALL: usize = 5000;
 
+/// With this rule of presolve, HiGHS 1.16.0 calls some feasible programs infeasible.
+const ENUMERATION_RULE: i32 = 1 << 16;
+
 /// What a solve found. With no `halt`, the point is optimal, or there is none.
 #[derive(Default)]
 pub(super) struct Outcome {
@@ -106,6 +109,7 @@ fn configure(model: &mut Model, program: &Program, method: Method, budget: &Budg
     // At the default gap, "optimal" means within 0.01%.
     model.set_option("mip_rel_gap", 0.0);
     model.set_option("mip_heuristic_run_feasibility_jump", program.columns.len() >= SMALL);
+    model.set_option("presolve_rule_off", ENUMERATION_RULE);
     if method == Method::WithoutPresolve {
         model.set_option("presolve", "off");
     }

@@ -55,6 +55,12 @@ impl Instance {
         &self.0.text
     }
 
+    /// The value of a `param` for this instance, as `--set` would take it.
+    pub fn param(&self, name: &str) -> Option<String> {
+        let setting = self.params().iter().find(|setting| &*setting.name == name)?;
+        Some(setting.value.to_string())
+    }
+
     pub(crate) fn givens(&self) -> &[Given] {
         &self.0.givens
     }

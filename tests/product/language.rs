@@ -204,6 +204,16 @@ fn milp_proves_nothing_with_numbers_too_large_for_it() {
     assert_eq!(by_milp("find x: 0..1000000000; rule x >= 5; minimize x").status(), Status::Optimal);
 }
 
+/// With its enumeration rule on, the presolve of HiGHS 1.16.0 finds 2 of these 21 solutions.
+#[test]
+fn presolve_loses_no_solutions_of_a_chain_of_divisions() {
+    let text = "find x: -20..280\nrule 2 / x <= 2\nrule x / 3 % 2 = 0\nrule x / 7 % 2 = 0\nrule x / 1 % 2 = 1";
+    let model = Model::parse("m.gw", text).unwrap();
+    let record = model
+        .solve(&model.instance("").unwrap(), &Options::default().engine(Engine::Milp).solutions(2));
+    assert_eq!((record.count(), record.complete()), (Some(2), Some(false)));
+}
+
 #[test]
 fn an_optimum_is_exact() {
     let mut rng = fastrand::Rng::with_seed(1);

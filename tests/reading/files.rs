@@ -19,7 +19,7 @@ fn every_encoding_and_line_end_gives_the_same() {
         ];
         for bytes in encodings {
             let read = read_file(&model("hidato"), "a.txt", bytes);
-            assert_eq!(briefs(&read), ["1 . ./. . 6", "6 . ./. . 1"]);
+            assert_eq!(briefs(&model("hidato"), &read), ["1 . ./. . 6", "6 . ./. . 1"]);
             assert_eq!(read[0].as_ref().unwrap().id(), "Café");
         }
     }
@@ -27,7 +27,8 @@ fn every_encoding_and_line_end_gives_the_same() {
 
 #[test]
 fn a_binary_file_is_one_error_but_a_stray_zero_spoils_one_instance() {
-    let read = |bytes: &[u8]| briefs(&read_file(&model("hidato"), "a.txt", bytes));
+    let read =
+        |bytes: &[u8]| briefs(&model("hidato"), &read_file(&model("hidato"), "a.txt", bytes));
     assert_eq!(read(b"PK\x03\x04\x14\0\n\n\xff\n\n\xfe"), ["error"]);
     assert_eq!(read(b"1 . 3\n\n1 \0 3\n\n3 . 1"), ["1 . 3", "error", "3 . 1"]);
 }
@@ -46,7 +47,10 @@ fn each_json_line_stands_alone() {
     ];
     for name in ["a.jsonl", "a.txt"] {
         let read = read_file(&model("hidato"), name, lines.join("\n"));
-        assert_eq!(briefs(&read), ["1 . 3", "error", "error", "error", "error", "error", "3 . 1"]);
+        assert_eq!(
+            briefs(&model("hidato"), &read),
+            ["rook/1 . 3", "error", "error", "error", "error", "error", "3 . 1"]
+        );
         assert_eq!([0, 6].map(|at| read[at].as_ref().unwrap().id()), ["7", "Monday"]);
         assert!(read[5].as_ref().unwrap_err().to_string().contains(":7, text:2:3: `z`"));
     }
@@ -62,7 +66,7 @@ fn a_folder_is_read_in_order_of_name() {
         fs::write(folder.path().join(name), text).unwrap();
     }
     let read: Vec<_> = model("hidato").instances(folder.path()).collect();
-    assert_eq!(briefs(&read), ["error", ". 2 .", "3 . 1"]);
+    assert_eq!(briefs(&model("hidato"), &read), ["error", ". 2 .", "3 . 1"]);
 }
 
 /// In quadratic time, each of these would take minutes.

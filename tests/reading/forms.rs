@@ -128,9 +128,9 @@ fn an_ascent_id_names_its_adjacency() {
         &[
             ("3x2dt:1_2bA5", "1 2 ./. # 5"),
             ("3x2mR:1d6", "1 . ./. . 6"),
-            ("3x2mO:1d6", "adjacency: rook/1 . ./. . 6"),
-            ("3x3mH:A1e7A", "adjacency: hex/1 ./. . ./. 7"),
-            ("2x3mC:A1aAc6A", "adjacency: hex/1 ./. ./. 6"),
+            ("3x2mO:1d6", "rook/1 . ./. . 6"),
+            ("3x3mH:A1e7A", "hex/1 ./. . ./. 7"),
+            ("2x3mC:A1aAc6A", "hex/1 ./. ./. 6"),
         ],
     );
     assert_refuses(

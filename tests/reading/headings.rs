@@ -155,7 +155,7 @@ fn a_setting_holds_until_the_file_changes_it() {
         &[
             (
                 "adjacency: rook\n1 . 3\n\n3 . 1\n\nAdjacency = King\n. 2 .",
-                &["adjacency: rook/1 . 3", "adjacency: rook/3 . 1", ". 2 ."],
+                &["rook/1 . 3", "rook/3 . 1", ". 2 ."],
             ),
             (
                 "adjacency: roo\n1 . 3\n\n3 . 1\n\nadjacency: king\n. 2 .",

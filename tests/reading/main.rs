@@ -23,12 +23,15 @@ fn hex() -> Model {
     model("hidato").set("adjacency", "hex").unwrap()
 }
 
-/// The clean text on one line, with `/` for each line end and no size header.
-fn brief(instance: &Instance) -> String {
+/// The clean text on one line, with `/` for each line end and no size header. An adjacency that the
+/// file has set comes first.
+fn brief(model: &Model, instance: &Instance) -> String {
     let is_size =
         |line: &&str| line.split('x').map(str::parse::<u32>).filter(Result::is_ok).count() == 2;
     let lines = instance.text().lines().filter(|line| !is_size(line));
-    lines.map(|line| line.split_whitespace().join(" ")).join("/")
+    let usual = model.instance("1").ok().and_then(|plain| plain.param("adjacency"));
+    let own = instance.param("adjacency").filter(|own| usual.as_ref() != Some(own));
+    own.into_iter().chain(lines.map(|line| line.split_whitespace().join(" "))).join("/")
 }
 
 /// Everything in a file of this name and these bytes.
@@ -40,14 +43,17 @@ fn read_file(model: &Model, name: &str, bytes: impl AsRef<[u8]>) -> Vec<Result<I
 }
 
 /// Each instance in brief, and `error` in the place of one that could not be read.
-fn briefs(read: &[Result<Instance, Error>]) -> Vec<String> {
-    read.iter().map(|instance| instance.as_ref().map_or("error".to_owned(), brief)).collect()
+fn briefs(model: &Model, read: &[Result<Instance, Error>]) -> Vec<String> {
+    read.iter()
+        .map(|instance| instance.as_ref().map_or("error".to_owned(), |it| brief(model, it)))
+        .collect()
 }
 
 /// Each text is one instance, with that brief.
 #[track_caller]
 fn assert_reads(model: &Model, cases: &[(&str, &str)]) {
-    let read = |text| model.instance(text).map_or_else(|error| error.to_string(), |it| brief(&it));
+    let read =
+        |text| model.instance(text).map_or_else(|error| error.to_string(), |it| brief(model, &it));
     let wrong = cases.iter().filter(|(text, expected)| read(text) != *expected);
     let wrong = wrong.map(|(text, _)| format!("{text:?} gave {}", read(text))).join("\n");
     assert!(wrong.is_empty(), "{wrong}");
@@ -56,7 +62,8 @@ fn assert_reads(model: &Model, cases: &[(&str, &str)]) {
 /// Each text is refused, with a message that starts so after the file's name.
 #[track_caller]
 fn assert_refuses(model: &Model, cases: &[(&str, &str)]) {
-    let read = |text| model.instance(text).map_or_else(|error| error.to_string(), |it| brief(&it));
+    let read =
+        |text| model.instance(text).map_or_else(|error| error.to_string(), |it| brief(model, &it));
     let wrong =
         cases.iter().filter(|(text, start)| !read(text).starts_with(&format!("text:{start}")));
     let wrong = wrong.map(|(text, _)| format!("{text:?} gave {}", read(text))).join("\n");
@@ -66,7 +73,7 @@ fn assert_refuses(model: &Model, cases: &[(&str, &str)]) {
 /// Each text is a file of instances, with those briefs.
 #[track_caller]
 fn assert_holds(model: &Model, cases: &[(&str, &[&str])]) {
-    let read = |text| briefs(&read_file(model, "puzzles.txt", text));
+    let read = |text| briefs(model, &read_file(model, "puzzles.txt", text));
     let wrong = cases.iter().filter(|(text, expected)| read(text) != *expected);
     let wrong = wrong.map(|(text, _)| format!("{text:?} gave {:?}", read(text))).join("\n");
     assert!(wrong.is_empty(), "{wrong}");

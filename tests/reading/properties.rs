@@ -34,7 +34,7 @@ fn headings_and_neighbours_change_nothing() {
             format!("{title}{size}{}{key}", puzzle.typed(&mut rng))
         };
         let file = puzzles.iter().map(section).join("\n\n");
-        let read = briefs(&read_file(&hidato, "a.txt", &file));
+        let read = briefs(&hidato, &read_file(&hidato, "a.txt", &file));
         assert_eq!(read, puzzles.each_ref().map(Puzzle::brief), "{file}");
     }
 }
@@ -71,7 +71,14 @@ fn the_clean_text_reads_back_as_the_same_instance() {
         for (model, sample) in models.iter().zip(samples(&mut rng)) {
             let text = if rng.bool() { mutated(&sample, &mut rng) } else { sample };
             let Ok(instance) = model.instance(&text) else { continue };
-            let again = model.instance(instance.text()).map(|again| again.text().to_owned());
+            let alike = instance
+                .param("adjacency")
+                .map(|own| model.clone().set("adjacency", &own).unwrap());
+            let again = alike
+                .as_ref()
+                .unwrap_or(model)
+                .instance(instance.text())
+                .map(|again| again.text().to_owned());
             assert_eq!(again.as_deref(), Ok(instance.text()), "from {text:?}");
         }
     }

@@ -17,7 +17,7 @@ use crate::flat::{
 };
 use crate::record::Halt;
 
-/// `SEARCH_SEEDS` in the environment asks for a longer run.
+/// `GRIDWRIGHT_MODELS` in the environment asks for a longer run.
 const SEEDS: u64 = 200;
 const BILLION: i64 = 1_000_000_000;
 
@@ -75,7 +75,7 @@ fn least_cost(flat: &mut Flat, cost: &Linear) -> Option<i128> {
 }
 
 fn agrees_with_brute_force(make: impl Fn(&mut Maker) -> Vec<Constraint>) {
-    let seeds = std::env::var("SEARCH_SEEDS").map_or(SEEDS, |seeds| seeds.parse().unwrap());
+    let seeds = std::env::var("GRIDWRIGHT_MODELS").map_or(SEEDS, |seeds| seeds.parse().unwrap());
     for seed in 0..seeds {
         let mut maker = Maker { rng: fastrand::Rng::with_seed(seed), flat: empty() };
         let constraints = make(&mut maker);
