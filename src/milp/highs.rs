@@ -66,10 +66,17 @@ pub(super) fn solve(
             ..Outcome::default()
         });
     }
-    let mut model = build(program, method, budget)?;
-    configure(&mut model, program, method, &budget);
-    let solved = model.try_solve().map_err(|status| gave_up(&format!("{status:?}")))?;
-    Ok(read(&solved, program, budget))
+    let attempt = |method| {
+        let mut model = build(program, method, budget)?;
+        configure(&mut model, program, method, &budget);
+        let solved = model.try_solve().map_err(|status| gave_up(&format!("{status:?}")))?;
+        Ok(read(&solved, program, budget))
+    };
+    match attempt(method) {
+        // HiGHS fails when the answer to the presolved program does not fit the real one.
+        Err(Halt::GaveUp(_)) if method == Method::Usual => attempt(Method::WithoutPresolve),
+        outcome => outcome,
+    }
 }
 
 fn build(program: &Program, method: Method, budget: Budget<'_>) -> Result<Model, Halt> {

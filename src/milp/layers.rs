@@ -15,6 +15,9 @@ use crate::flat::{Domain, Sequence};
 const MOST_STEPS: usize = 10_000;
 const LONGEST_GAP: usize = 24;
 
+/// The least that the program takes in memory for each place that a number may have.
+const BYTES_A_CANDIDATE: usize = 256;
+
 pub(super) struct Layers<'a> {
     successors: &'a [Vec<usize>],
     /// For each number, from the first, its cells in ascending order.
@@ -22,11 +25,11 @@ pub(super) struct Layers<'a> {
 }
 
 impl<'a> Layers<'a> {
-    /// `domains` are those of the cells. Each (cell, number) counts `bytes_each` against the budget.
+    /// `domains` are those of the cells.
     pub(super) fn within_reach(
         Sequence { successors, .. }: &'a Sequence,
         domains: &[&Domain],
-        bytes_each: usize,
+
         budget: Budget<'_>,
     ) -> Result<Self, Limit> {
         let size = domains.len();
@@ -52,7 +55,7 @@ impl<'a> Layers<'a> {
             cells.push(onward.filter(is_new).sorted_unstable().collect());
             candidates += cells[at].len();
             budget.check()?;
-            budget.afford(candidates * bytes_each)?;
+            budget.afford(candidates * BYTES_A_CANDIDATE)?;
         }
         seen_in.fill(usize::MAX);
         for at in (1..size).rev() {

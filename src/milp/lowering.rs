@@ -4,7 +4,7 @@
 //! about by value gets a binary for each value. One that is only added up is an integer column.
 
 use super::formulation::Formulation;
-use super::narrow::{Domains, narrow};
+use super::narrow::{Domains, is_sequence, narrow, to_bounds};
 use super::program::{Col, Meaning, Program, Sum, total};
 use super::{connected, distinct, linear, sequence, trail};
 use crate::budget::Budget;
@@ -29,6 +29,8 @@ pub(super) struct Lowering<'a> {
     pub(super) flat: &'a Flat,
     pub(super) budget: Budget<'a>,
     pub(super) domains: Domains,
+    /// Narrower domains than the columns have, where a `sequence` is written with arcs.
+    finest: Option<Domains>,
     pub(super) program: Program,
     /// Each with its origin.
     pub(super) cuts: Vec<(Box<dyn Cuts + 'a>, usize)>,
@@ -50,12 +52,19 @@ impl<'a> Lowering<'a> {
             Formulation::Cuts if compact => Formulation::Flow,
             chosen => chosen,
         };
-        let narrowed = narrow(flat, chosen(Global::Sequence) != Formulation::Assignment, budget)?;
+        let mut narrowed = narrow(flat, budget)?;
+        let has_arcs = chosen(Global::Sequence) != Formulation::Assignment
+            && flat.constraints.iter().any(|(constraint, _)| is_sequence(constraint));
+        let finest = narrowed.as_ref().ok().filter(|_| has_arcs).cloned();
+        if let Some(finest) = &finest {
+            narrowed = to_bounds(flat, finest, budget)?;
+        }
         let refuted = narrowed.as_ref().err().copied();
         let mut lowering = Self {
             flat,
             budget,
             domains: narrowed.unwrap_or_else(|_| Domains::as_declared(flat)),
+            finest,
             program: Program::default(),
             cuts: Vec::new(),
             paths: Vec::new(),
@@ -112,6 +121,12 @@ impl<'a> Lowering<'a> {
     pub(super) fn check_budget(&self) -> Result<(), Halt> {
         self.budget.check()?;
         Ok(self.budget.afford(self.program.bytes())?)
+    }
+
+    /// Whether narrowing leaves `next` able to be one more than `var`.
+    pub(super) fn may_follow(&self, var: Var, next: Var) -> bool {
+        let domains = self.finest.as_ref().unwrap_or(&self.domains);
+        domains.of(var).values().any(|value| domains.of(next).contains(value + 1))
     }
 
     /// 1 if `var = value`, else 0.

@@ -15,9 +15,7 @@ const MOST_ROUNDS: usize = 64;
 /// A gap is not worth making in a domain larger than this.
 const MOST_LISTED: u64 = 4096;
 
-/// The least that the program takes in memory for each place that a number may have.
-const BYTES_A_CANDIDATE: usize = 256;
-
+#[derive(Clone)]
 pub(super) struct Domains {
     domains: Vec<Domain>,
     changed: bool,
@@ -36,20 +34,40 @@ impl From<Limit> for Stop {
 
 type Narrowed = Result<(), Stop>;
 
-/// The narrowed domains, or the origin of a constraint that cannot hold. With `bounds_only`, a
-/// `sequence` makes no gaps, so that its numbers can stay integer columns.
-pub(super) fn narrow(
-    flat: &Flat,
-    bounds_only: bool,
-    budget: Budget<'_>,
-) -> Result<Result<Domains, usize>, Limit> {
-    let mut domains = Domains { domains: flat.domains.clone(), changed: true };
+/// The narrowed domains, or the origin of a constraint that cannot hold.
+pub(super) type Outcome = Result<Domains, usize>;
+
+pub(super) fn narrow(flat: &Flat, budget: Budget<'_>) -> Result<Outcome, Limit> {
     // A sequence is far cheaper once its clues are in.
-    let order = flat
-        .constraints
-        .iter()
-        .sorted_by_key(|(c, _)| matches!(c, Constraint::Sequence(_)))
-        .collect_vec();
+    let order = flat.constraints.iter().sorted_by_key(|(constraint, _)| is_sequence(constraint));
+    to_fixpoint(flat.domains.clone(), &order.collect_vec(), budget)
+}
+
+/// The bounds of `narrowed`, without the gaps that a `sequence` made, so that its numbers can be plain
+/// integer columns.
+pub(super) fn to_bounds(
+    flat: &Flat,
+    narrowed: &Domains,
+    budget: Budget<'_>,
+) -> Result<Outcome, Limit> {
+    let bounded = |var| {
+        let (declared, narrowed) = (flat.domain(var), narrowed.of(var));
+        declared.within(narrowed.min(), narrowed.max()).expect("narrowing adds no value")
+    };
+    let others = flat.constraints.iter().filter(|(constraint, _)| !is_sequence(constraint));
+    to_fixpoint(flat.vars().map(bounded).collect(), &others.collect_vec(), budget)
+}
+
+pub(super) fn is_sequence(constraint: &Constraint) -> bool {
+    matches!(constraint, Constraint::Sequence(_))
+}
+
+fn to_fixpoint(
+    domains: Vec<Domain>,
+    order: &[&(Constraint, usize)],
+    budget: Budget<'_>,
+) -> Result<Outcome, Limit> {
+    let mut domains = Domains { domains, changed: true };
     for _ in 0..MOST_ROUNDS {
         if !std::mem::take(&mut domains.changed) {
             break;
@@ -58,7 +76,7 @@ pub(super) fn narrow(
             if at % 1024 == 0 {
                 budget.check()?;
             }
-            match domains.apply(constraint, bounds_only, budget) {
+            match domains.apply(constraint, budget) {
                 Ok(()) => {}
                 Err(Stop::Empty) => return Ok(Err(*origin)),
                 Err(Stop::Limit(limit)) => return Err(limit),
@@ -97,17 +115,12 @@ impl Domains {
         }
     }
 
-    fn apply(
-        &mut self,
-        constraint: &Constraint,
-        bounds_only: bool,
-        budget: Budget<'_>,
-    ) -> Narrowed {
+    fn apply(&mut self, constraint: &Constraint, budget: Budget<'_>) -> Narrowed {
         match constraint {
             Constraint::Clause(lits) => self.clause(lits),
             Constraint::Linear { when, sum, relation } => self.linear(*when, sum, *relation),
             Constraint::Distinct(vars) => self.distinct(vars, budget),
-            Constraint::Sequence(sequence) => self.sequence(sequence, bounds_only, budget),
+            Constraint::Sequence(sequence) => self.sequence(sequence, budget),
             Constraint::Trail(_) | Constraint::Connected(_) => Ok(()),
         }
     }
@@ -186,29 +199,20 @@ impl Domains {
         Ok(())
     }
 
-    fn sequence(&mut self, sequence: &Sequence, bounds_only: bool, budget: Budget<'_>) -> Narrowed {
+    fn sequence(&mut self, sequence: &Sequence, budget: Budget<'_>) -> Narrowed {
         let (numbers, size) = (&sequence.numbers, sequence.numbers.len());
         let domains = numbers.iter().map(|&var| self.of(var)).collect_vec();
-        let bytes_each = if bounds_only { size_of::<usize>() } else { BYTES_A_CANDIDATE };
-        let mut layers = Layers::within_reach(sequence, &domains, bytes_each, budget)?;
-        if !bounds_only {
-            layers.keep_routes(budget)?;
-        }
+        let mut layers = Layers::within_reach(sequence, &domains, budget)?;
+        layers.keep_routes(budget)?;
         let layers = layers.cells;
         let mut values = vec![Vec::new(); size];
         for (number, layer) in (1..).zip(&layers) {
             layer.iter().for_each(|&cell| values[cell].push(number));
         }
         for (&var, values) in numbers.iter().zip(values) {
-            let reachable = Domain::of(values).ok_or(Stop::Empty)?;
-            let narrower = if bounds_only {
-                self.of(var).within(reachable.min(), reachable.max())
-            } else {
-                Some(reachable)
-            };
-            self.replace(var, narrower)?;
+            self.replace(var, Domain::of(values))?;
         }
-        for (value, layer) in (1..).zip(&layers).filter(|_| !bounds_only) {
+        for (value, layer) in (1..).zip(&layers) {
             if let [only] = layer[..] {
                 self.assume(Lit { var: numbers[only], value, is_equal: true })?;
             }

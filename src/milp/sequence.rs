@@ -89,8 +89,7 @@ impl<'a> Arcs<'a> {
         let u = numbers.iter().map(|&var| lowering.integer(var)).collect();
         let ends = sequence.arcs().sorted().collect_vec();
         let arc = |&(i, j): &(usize, usize)| {
-            let (from, to) = (lowering.domains.of(numbers[i]), lowering.domains.of(numbers[j]));
-            let is_possible = from.min() < to.max() && to.min() <= from.max() + 1;
+            let is_possible = lowering.may_follow(numbers[i], numbers[j]);
             lowering.program.column(
                 along("arc", &cells[i], &cells[j]),
                 0.0,

@@ -214,6 +214,13 @@ fn presolve_loses_no_solutions_of_a_chain_of_divisions() {
     assert_eq!((record.count(), record.complete()), (Some(2), Some(false)));
 }
 
+/// With presolve, HiGHS 1.16.0 ends its third solve of this in an error.
+#[test]
+fn a_failed_solve_is_tried_again() {
+    let model = "given g: grid of int; find s: subset of links; rule not path(s, (1, 1))";
+    assert_counts(". . . .", &[(model, 4)]);
+}
+
 #[test]
 fn an_optimum_is_exact() {
     let mut rng = fastrand::Rng::with_seed(1);
