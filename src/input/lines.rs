@@ -20,27 +20,27 @@ const LONGEST_LINE: usize = 64 << 20;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Line {
-    pub(super) number: usize,
-    pub(super) text: String,
+    pub(crate) number: usize,
+    pub(crate) text: String,
 }
 
 impl Line {
-    pub(super) fn is_blank(&self) -> bool {
+    pub(crate) fn is_blank(&self) -> bool {
         self.text.trim_start().is_empty()
     }
 
     /// Points `error` at the whole line.
-    pub(super) fn blame(&self, error: Error) -> Error {
+    pub(crate) fn blame(&self, error: Error) -> Error {
         let start = self.text.len() - self.text.trim_start().len();
         self.blame_bytes(error, start..self.text.trim_end().len().max(start))
     }
 
-    pub(super) fn blame_bytes(&self, error: Error, bytes: Range<usize>) -> Error {
+    pub(crate) fn blame_bytes(&self, error: Error, bytes: Range<usize>) -> Error {
         error.at(self.number, &self.text, bytes)
     }
 }
 
-pub(super) struct Lines {
+pub(crate) struct Lines {
     bytes: Box<dyn BufRead + Send>,
     ahead: VecDeque<Line>,
     count: usize,
@@ -61,7 +61,7 @@ impl Lines {
         Ok(Self::new(Box::new(BufReader::new(decoded))))
     }
 
-    pub(super) fn of(text: String) -> Self {
+    pub(crate) fn of(text: String) -> Self {
         Self::new(Box::new(io::Cursor::new(text)))
     }
 
@@ -71,7 +71,7 @@ impl Lines {
     }
 
     /// The line `offset` places ahead, if the input is that long.
-    pub(super) fn peek(&mut self, offset: usize) -> Option<&Line> {
+    pub(crate) fn peek(&mut self, offset: usize) -> Option<&Line> {
         while self.ahead.len() <= offset && !self.ended {
             match self.read_line() {
                 Ok(Some(line)) => self.ahead.push_back(line),
@@ -83,17 +83,17 @@ impl Lines {
     }
 
     /// The next `count` lines, or as many as there are.
-    pub(super) fn window(&mut self, count: usize) -> &[Line] {
+    pub(crate) fn window(&mut self, count: usize) -> &[Line] {
         self.peek(count.saturating_sub(1));
         let ahead = self.ahead.make_contiguous();
         &ahead[..count.min(ahead.len())]
     }
 
-    pub(super) fn advance(&mut self, count: usize) {
+    pub(crate) fn advance(&mut self, count: usize) {
         self.ahead.drain(..count.min(self.ahead.len()));
     }
 
-    pub(super) fn pop(&mut self) -> Option<Line> {
+    pub(crate) fn pop(&mut self) -> Option<Line> {
         self.peek(0)?;
         self.ahead.pop_front()
     }

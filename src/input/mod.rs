@@ -14,7 +14,7 @@
 //! | [`margins`], [`holes`] | which blanks are not part of the puzzle |
 //!
 //! [`sources`] opens the files, [`reader`] takes each instance through the stages, and [`plain`]
-//! writes it out again.
+//! writes it out again. A built-in puzzle may have a [`notation`] of its own instead.
 
 mod align;
 mod ascent;
@@ -31,6 +31,7 @@ mod lines;
 mod lists;
 mod margins;
 mod marks;
+mod notation;
 mod plain;
 mod preamble;
 mod prose;
@@ -44,7 +45,8 @@ mod sources;
 mod table;
 
 pub(crate) use layout::{Column, Entries, Input, Layout, Param, Shape};
-pub(crate) use lines::read_model;
+pub(crate) use lines::{Line, Lines, read_model};
+pub(crate) use notation::{Notation, Written};
 pub(crate) use plain::arrange;
 pub(crate) use reader::{Reader, Reading};
 pub(crate) use sources::{Entry, Sources};

@@ -12,7 +12,8 @@ use super::marks::Legend;
 use super::preamble::Preamble;
 use super::settings::Settings;
 use super::size::Header;
-use super::{Entries, Layout, Read, Shape, Unreadable, block, plain, single, table};
+use super::{Entries, Layout, Notation, Read, Shape, Unreadable, Written};
+use super::{block, plain, single, table};
 use crate::error::Error;
 use crate::grid::Adjacency;
 use crate::record::{Contents, Given, Instance, Setting};
@@ -24,12 +25,13 @@ pub(crate) struct Reading {
     pub(crate) fingerprint: u64,
     pub(crate) settings: Vec<Setting>,
     pub(crate) hole: Option<String>,
+    pub(crate) notation: Option<Notation>,
 }
 
 impl Reading {
     pub(crate) fn new(layout: Layout) -> Self {
         let (fingerprint, settings) = (layout.fingerprint(), layout.defaults());
-        Self { layout: Arc::new(layout), fingerprint, settings, hole: None }
+        Self { layout: Arc::new(layout), fingerprint, settings, hole: None, notation: None }
     }
 
     pub(crate) fn instance(
@@ -39,7 +41,10 @@ impl Reading {
         params: Vec<Setting>,
     ) -> Instance {
         let is_hex = Setting::adjacency(&params) == Some(Adjacency::Hex);
-        let text = plain::write(&self.layout.givens, &givens, is_hex);
+        let text = match self.notation {
+            Some(notation) => (notation.write)(&givens),
+            None => plain::write(&self.layout.givens, &givens, is_hex),
+        };
         Instance(Arc::new(Contents { id, text, givens, params, layout: self.fingerprint }))
     }
 
@@ -62,6 +67,8 @@ pub(crate) struct Reader {
     lines: Lines,
     settings: Settings,
     count: usize,
+    /// Instances that a notation has read ahead.
+    written: std::vec::IntoIter<Written>,
 }
 
 /// What is known of the instance being read.
@@ -93,7 +100,7 @@ impl Reader {
     }
 
     pub(super) fn new(lines: Lines, settings: Vec<Setting>) -> Self {
-        Self { lines, settings: Settings::new(settings), count: 0 }
+        Self { lines, settings: Settings::new(settings), count: 0, written: Vec::new().into_iter() }
     }
 
     /// The next instance of the file that errors call `path` and ids call `name`.
@@ -108,6 +115,9 @@ impl Reader {
 
     /// Every input yields something: if it is empty, an error that says so.
     pub(super) fn next_parts(&mut self, reading: &Reading) -> Option<Parts> {
+        if let Some(notation) = reading.notation {
+            return self.next_written(notation, reading);
+        }
         let mut parts = Parts::default();
         let inputs = &reading.layout.givens;
         let missing = (0..inputs.len()).find(|&index| !self.given(reading, index, &mut parts));
@@ -132,6 +142,25 @@ impl Reader {
         self.count += 1;
         match self.settings.with(parts.adjacency, &reading.layout) {
             Ok(params) => parts.params = params,
+            Err(error) => parts.fail(error),
+        }
+        Some(parts)
+    }
+
+    fn next_written(&mut self, notation: Notation, reading: &Reading) -> Option<Parts> {
+        if self.written.len() == 0 {
+            self.written = (notation.read)(&mut self.lines).into_iter();
+        }
+        let failed = |error| Written { title: None, givens: Err(error) };
+        // What was read just before a failure may have been cut short by it.
+        let failure = if self.written.len() < 2 { self.lines.take_failure() } else { None };
+        let empty = || (self.count == 0).then(|| failed(Error::new("there is no puzzle in it")));
+        let Written { title, givens } =
+            failure.map(failed).or(self.written.next()).or_else(empty)?;
+        self.count += 1;
+        let mut parts = Parts { title, ..Parts::default() };
+        match givens.and_then(|givens| Ok((givens, self.settings.with(None, &reading.layout)?))) {
+            Ok(read) => (parts.givens, parts.params) = read,
             Err(error) => parts.fail(error),
         }
         Some(parts)

@@ -3,15 +3,60 @@
 mod hidato;
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use crate::budget::Budget;
 use crate::error::Error;
-use crate::record::{Halt, Instance, Value};
+use crate::input::Notation;
+use crate::record::{Engine, Halt, Instance, Record, Solution, Step, Value};
 
 pub(crate) struct BuiltIn {
     pub(crate) name: &'static str,
     pub(crate) text: &'static str,
-    pub(crate) tuned: Option<Tuned>,
+    pub(crate) own: Own,
+}
+
+/// What a built-in puzzle has that a user's model file has not.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Own {
+    pub(crate) solver: Solver,
+    pub(crate) notation: Option<Notation>,
+    /// What to add to a plan from any engine, once the judge has accepted it.
+    pub(crate) describe: Option<fn(&Instance, &[Step]) -> Extras>,
+    /// The answer as a picture in characters.
+    pub(crate) sketch: Option<fn(&Instance, &Solution) -> String>,
+}
+
+/// Fields of a solution that stand beside its plan.
+pub(crate) type Extras = Vec<(Arc<str>, Value)>;
+
+impl Own {
+    pub(crate) const NOTHING: Self =
+        Self { solver: Solver::General, notation: None, describe: None, sketch: None };
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Solver {
+    /// The engines that serve any model file.
+    General,
+    /// Takes the place of the general search.
+    Picture(Tuned),
+    /// Takes the place of the general planner, and counts its nodes.
+    Planner(fn(&Instance, Budget<'_>, &mut u64) -> Result<Planned, Halt>),
+    /// The rules are beyond the language, so this runs either engine, checks the answer and fills in
+    /// the record. The puzzle's text has only its description and its `given`s.
+    Native(fn(&Instance, Engine, Budget<'_>, &mut Record) -> Result<(), Halt>),
+}
+
+/// What a planner proved. The judge has yet to replay it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Planned {
+    Cheapest {
+        steps: Vec<Step>,
+        cost: i64,
+    },
+    /// With the reason, where a short argument shows it.
+    Impossible(Option<String>),
 }
 
 /// A puzzle's own search, which has its own checker.
@@ -31,19 +76,19 @@ pub(crate) trait Answers {
 
 macro_rules! built_in {
     ($name:literal) => {
-        built_in!($name, None)
+        built_in!($name, Own::NOTHING)
     };
-    ($name:literal, $tuned:expr) => {
+    ($name:literal, $own:expr) => {
         BuiltIn {
             name: $name,
             text: include_str!(concat!("../../models/", $name, ".gw")),
-            tuned: $tuned,
+            own: $own,
         }
     };
 }
 
 pub(crate) const BUILT_INS: &[BuiltIn] = &[
-    built_in!("hidato", Some(hidato::TUNED)),
+    built_in!("hidato", Own { solver: Solver::Picture(hidato::TUNED), ..Own::NOTHING }),
     built_in!("sudoku"),
     built_in!("killer"),
     built_in!("suguru"),

@@ -2,7 +2,7 @@
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use super::{Comparison, Record, Setting, Solution, Stats, Value};
+use super::{Comparison, Record, Setting, Solution, Stats, Step, Value};
 
 /// The version of the results format.
 pub(crate) const VERSION: u32 = 1;
@@ -91,7 +91,21 @@ impl Serialize for Stats {
 
 impl Serialize for Solution {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.values.iter().map(|(name, value)| (&**name, Part(self, value))))
+        let mut map = serializer.serialize_map(None)?;
+        optional(&mut map, "plan", self.plan.as_ref().map(|plan| &plan.steps))?;
+        for (name, value) in &self.values {
+            map.serialize_entry(&**name, &Part(self, value))?;
+        }
+        map.end()
+    }
+}
+
+impl Serialize for Step {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (mut map, nothing) = (serializer.serialize_map(None)?, Solution::default());
+        map.serialize_entry("action", &*self.action)?;
+        map.serialize_entry("args", &List(self.args.iter().map(|arg| Part(&nothing, arg))))?;
+        map.end()
     }
 }
 
@@ -100,7 +114,7 @@ struct Changed<'a>(&'a [Setting]);
 
 impl Serialize for Changed<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let nothing = Solution { values: Vec::new(), board: None };
+        let nothing = Solution::default();
         let changed = self.0.iter().filter(|setting| !setting.is_default);
         serializer.collect_map(changed.map(|set| (&*set.name, Part(&nothing, &set.value))))
     }

@@ -3,6 +3,7 @@
 mod comparison;
 mod instance;
 mod json;
+mod plan;
 mod solution;
 mod value;
 
@@ -13,6 +14,7 @@ pub use comparison::{Comparison, Verdict};
 pub use instance::Instance;
 pub(crate) use instance::{Contents, Given, Setting};
 pub(crate) use json::{Numbered, VERSION};
+pub(crate) use plan::{Plan, Step};
 pub(crate) use solution::Rows;
 pub use solution::Solution;
 pub(crate) use value::{Map, Row, Value};

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use super::{Map, Value};
+use super::{Map, Plan, Value};
 use crate::grid::Cell;
 
-/// A value for each `find` of a model. It serializes as the `solution` field of a record.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// A value for each `find` of a model, or a plan. It serializes as the `solution` field of a record.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Solution {
-    /// In the model's order.
+    pub(crate) plan: Option<Arc<Plan>>,
+    /// In the model's order. Beside a plan, what its puzzle has to add.
     pub(crate) values: Vec<(Arc<str>, Value)>,
     /// The height and width of the instance's first grid.
     pub(crate) board: Option<(usize, usize)>,
@@ -36,7 +37,12 @@ impl Solution {
         rows.iter().map(|row| row.map(entry).collect()).collect()
     }
 
-    fn get(&self, name: &str) -> Option<&Value> {
+    /// The steps of a plan, each as it is written in the model, like `push((0, 1))`.
+    pub fn plan(&self) -> Option<Vec<String>> {
+        Some(self.plan.as_ref()?.steps.iter().map(ToString::to_string).collect())
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<&Value> {
         self.values.iter().find(|(known, _)| &**known == name).map(|(_, value)| value)
     }
 

@@ -109,8 +109,8 @@ mod tests {
     use crate::record::{Count, Halt, Solution, Value};
 
     fn run(status: Status, x: Option<i64>) -> Record {
-        let solution =
-            x.map(|x| Solution { values: vec![("x".into(), Value::Int(x))], board: None });
+        let solution = x
+            .map(|x| Solution { values: vec![("x".into(), Value::Int(x))], ..Solution::default() });
         let halt = (status == Status::Unknown).then_some(Halt::Limit(Limit::Time));
         Record { status, solution, halt, ..Record::new(String::new(), "m".into(), Engine::Search) }
     }

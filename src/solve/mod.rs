@@ -18,6 +18,7 @@ use tally::Tally;
 use crate::error::Error;
 use crate::input::Unreadable;
 use crate::milp::{self, Formulation};
+use crate::puzzles::Solver;
 use crate::record::{Engine, Halt, Instance, MilpStats, Record, Status};
 
 /// One way to an answer.
@@ -86,7 +87,12 @@ impl Model {
             .into());
         }
         let (budget, mut tally) = (options.budget(start), Tally::new(options));
-        let ending = match self.tuned.filter(|_| route.engine == Engine::Search) {
+        let tuned = match self.own.solver {
+            Solver::Native(solve) => return solve(instance, route.engine, budget, record),
+            Solver::Picture(tuned) => Some(tuned),
+            Solver::General | Solver::Planner(_) => None,
+        };
+        let ending = match tuned.filter(|_| route.engine == Engine::Search) {
             Some(tuned) => (tuned.search)(instance, budget, &mut record.stats.nodes, &mut tally),
             None => general::solve(
                 &self.program,
@@ -99,7 +105,7 @@ impl Model {
         };
         tally.conclude(ending, &self.program, instance, record)?;
         if record.status == Status::Infeasible {
-            record.refutation = self.tuned.and_then(|tuned| (tuned.refute)(instance));
+            record.refutation = tuned.and_then(|tuned| (tuned.refute)(instance));
         }
         Ok(())
     }

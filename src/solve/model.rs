@@ -10,7 +10,7 @@ use crate::flat::Global;
 use crate::input::{self, Reader, Reading, Sources};
 use crate::language::{self, Program};
 use crate::milp::{self, FileFormat, Formulation};
-use crate::puzzles::{BuiltIn, Tuned};
+use crate::puzzles::{BuiltIn, Own, Solver};
 use crate::record::{Halt, Instance};
 
 /// A puzzle's rules, parsed and checked. It is cheap to clone, and may be shared between threads.
@@ -18,7 +18,7 @@ use crate::record::{Halt, Instance};
 pub struct Model {
     pub(super) name: Arc<str>,
     pub(super) program: Arc<Program>,
-    pub(super) tuned: Option<Tuned>,
+    pub(super) own: Own,
     pub(crate) reading: Reading,
 }
 
@@ -30,7 +30,8 @@ impl Model {
     pub fn built_in(name: &str) -> Result<Self, Error> {
         let built_in = BuiltIn::named(name)?;
         let model = Self::parse(&format!("{name}.gw"), built_in.text)?;
-        Ok(Self { name: name.into(), tuned: built_in.tuned, ..model })
+        let reading = Reading { notation: built_in.own.notation, ..model.reading };
+        Ok(Self { name: name.into(), own: built_in.own, reading, ..model })
     }
 
     /// The model in a file.
@@ -50,7 +51,7 @@ impl Model {
     pub fn parse(name: &str, text: &str) -> Result<Self, Error> {
         let program = language::compile(Source::new(name, text))?;
         let reading = Reading::new(program.layout.clone());
-        Ok(Self { name: name.into(), program: Arc::new(program), tuned: None, reading })
+        Ok(Self { name: name.into(), program: Arc::new(program), own: Own::NOTHING, reading })
     }
 
     /// Sets a `param` for the instances that are read from now on, as `--set` does.
@@ -113,6 +114,11 @@ impl Model {
         options: &Options,
         format: FileFormat,
     ) -> Result<String, Halt> {
+        if let Solver::Native(_) = self.own.solver {
+            let cause =
+                format!("{} is not written as a model, so it has none to export", self.name);
+            return Err(Error::new(cause).into());
+        }
         let budget = options.budget(Instant::now());
         let (flat, unknowns) = language::ground(&self.program, instance, budget)?;
         let label = Formulation::label(options.formulation, self.globals());

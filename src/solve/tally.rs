@@ -67,10 +67,11 @@ impl Tally {
             is_cut_short: found > most,
         });
         let board = instance.board().map(|grid| (grid.height(), grid.width()));
-        record.solution = self
-            .best
-            .or(self.first)
-            .map(|values| Solution { values: program.present(&values), board });
+        record.solution = self.best.or(self.first).map(|values| Solution {
+            values: program.present(&values),
+            board,
+            plan: None,
+        });
         // A limit that only stopped the look past the count leaves nothing open that was asked.
         let is_answered =
             self.asks_count.is_some_and(|most| found >= most) && (is_settled || !self.asks_unique);

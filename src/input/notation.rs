@@ -1,0 +1,20 @@
+//! A puzzle's own way of writing its instances, in place of the reader that all models share.
+
+use super::Lines;
+use crate::error::Error;
+use crate::record::Given;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Notation {
+    /// Takes the next instance, or several that are written together. There are none at the end.
+    pub(crate) read: fn(&mut Lines) -> Vec<Written>,
+    /// The instance written out plainly, so that `read` gives the same `given`s again.
+    pub(crate) write: fn(&[Given]) -> String,
+}
+
+/// One instance as it stands in a file.
+#[derive(Clone, Debug)]
+pub(crate) struct Written {
+    pub(crate) title: Option<String>,
+    pub(crate) givens: Result<Vec<Given>, Error>,
+}
