@@ -39,7 +39,6 @@ pub(crate) struct Budget<'a> {
 }
 
 impl<'a> Budget<'a> {
-    #[cfg(test)]
     pub(crate) const UNLIMITED: Self = Self { deadline: None, bytes: usize::MAX, interrupt: None };
 
     pub(crate) fn new(

@@ -22,14 +22,14 @@ pub(super) struct Compare {
 
 impl Compare {
     pub(super) fn run(self) -> Result<Exit, Error> {
-        let model = self.batch.model.load()?;
+        let model = self.batch.load()?;
         let requests = |name: &String| match Formulation::named(name) {
             Ok(formulation) => vec![Some(formulation)],
-            Err(_) => Formulation::all_for(model.globals()),
+            Err(_) => Formulation::all_for(&model.subjects()),
         };
         let requests = self.formulation.iter().flat_map(requests).pad_using(1, |_| None);
         let formulations = requests
-            .unique_by(|&wanted| Formulation::choices(wanted, model.globals()))
+            .unique_by(|&wanted| Formulation::choices(wanted, &model.subjects()))
             .collect_vec();
         stream::run(
             &self.batch,

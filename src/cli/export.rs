@@ -25,7 +25,7 @@ pub(super) struct Export {
     #[arg(long, value_name = "N")]
     index: Option<NonZeroUsize>,
 
-    /// How to write each global that has this formulation. `cuts` is written as `flow`
+    /// How to write the moves, or each global that has this formulation. `cuts` is written as `flow`
     #[arg(long, value_name = "NAME", value_parser = flags::formulation())]
     formulation: Option<Formulation>,
 
@@ -49,7 +49,7 @@ impl Export {
             return Err(Error::new("the input holds more than one instance")
                 .help("choose one with --index N"));
         }
-        if Formulation::needs_cuts(self.formulation, model.globals()) {
+        if Formulation::needs_cuts(self.formulation, &model.subjects()) {
             say("note: cuts need a solver in the loop, so the compact form, flow, is written");
         }
         let options =

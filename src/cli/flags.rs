@@ -7,6 +7,7 @@ use std::time::Duration;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use super::say;
 use crate::error::Error;
 use crate::input::{Entry, Sources};
 use crate::milp::Formulation;
@@ -72,6 +73,10 @@ pub(super) struct LimitFlags {
     /// Memory for each instance's flat model and tables; 0 is no limit
     #[arg(long, value_name = "MIB", default_value = "2048")]
     memory_limit: usize,
+
+    /// The most moves of a plan by MILP, which then takes the formulation `unrolled`
+    #[arg(long, value_name = "MOVES")]
+    horizon: Option<NonZeroUsize>,
 }
 
 impl LimitFlags {
@@ -80,6 +85,7 @@ impl LimitFlags {
         Options::default()
             .time_limit(Some(self.time_limit).filter(|limit| !limit.is_zero()))
             .memory_limit(bytes.unwrap_or(usize::MAX))
+            .horizon(self.horizon.map_or(0, NonZeroUsize::get))
     }
 }
 
@@ -114,6 +120,21 @@ pub(super) struct BatchFlags {
 }
 
 impl BatchFlags {
+    /// Loads the model, and says which of the flags mean nothing for it.
+    pub(super) fn load(&self) -> Result<Model, Error> {
+        let model = self.model.load()?;
+        if model.has_moves() && (self.unique || self.solutions.is_some()) {
+            say("note: --unique and --solutions have no effect on a model of moves");
+        } else if !model.has_moves() && self.limits.horizon.is_some() {
+            say("note: --horizon has no effect without a model of moves");
+        }
+        Ok(model)
+    }
+
+    pub(super) fn has_horizon(&self) -> bool {
+        self.limits.horizon.is_some()
+    }
+
     pub(super) fn options(&self) -> Options {
         self.limits.options().unique(self.unique).solutions(self.solutions.unwrap_or(0))
     }

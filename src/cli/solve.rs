@@ -16,7 +16,7 @@ pub(super) struct Solve {
     #[arg(long, default_value = "search", value_parser = engine())]
     engine: Engine,
 
-    /// How MILP writes each global that has this formulation
+    /// How MILP writes the moves, or each global that has this formulation
     #[arg(long, value_name = "NAME", value_parser = flags::formulation())]
     formulation: Option<Formulation>,
 
@@ -27,13 +27,16 @@ pub(super) struct Solve {
 impl Solve {
     pub(super) fn run(self) -> Result<Exit, Error> {
         let Self { engine, formulation, batch } = self;
-        let model = batch.model.load()?;
+        let model = batch.load()?;
         match formulation.map(Formulation::name) {
             Some(_) if engine == Engine::Search => {
                 say("note: --formulation has no effect without --engine milp")
             }
-            Some(name) if Formulation::label(formulation, model.globals()) != name => {
-                say(format_args!("note: no global of this model has the formulation `{name}`"));
+            Some(name) if Formulation::label(formulation, &model.subjects()) != name => {
+                say(format_args!("note: no part of this model has the formulation `{name}`"));
+            }
+            _ if engine == Engine::Search && model.has_moves() && batch.has_horizon() => {
+                say("note: --horizon has no effect without --engine milp")
             }
             _ => {}
         }

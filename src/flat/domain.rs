@@ -63,6 +63,14 @@ impl Domain {
         }
     }
 
+    /// The value that has this [`position`](Self::position).
+    pub(crate) fn nth(&self, position: u64) -> i64 {
+        match &self.sparse {
+            Some(values) => values[position as usize],
+            None => self.min.wrapping_add_unsigned(position),
+        }
+    }
+
     pub(crate) fn values(&self) -> impl Iterator<Item = i64> + Clone + use<> {
         match self.sparse.clone() {
             Some(values) => Either::Left((0..values.len()).map(move |at| values[at])),

@@ -5,11 +5,13 @@
 
 mod domain;
 mod linear;
+mod space;
 
 use std::ops::{ControlFlow, Not};
 
 pub(crate) use domain::Domain;
 pub(crate) use linear::{Atom, Linear};
+pub(crate) use space::{Packed, Pursuit, Space, Successor, Walk};
 
 use crate::error::{Error, Source, Span};
 use crate::record::{Halt, Value};

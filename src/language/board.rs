@@ -38,7 +38,7 @@ pub(super) enum Whole {
 }
 
 pub(super) struct Board<'a> {
-    instance: &'a Instance,
+    pub(super) instance: &'a Instance,
     wholes: [OnceCell<Result<Value, String>>; 8],
 }
 
@@ -69,6 +69,16 @@ impl<'a> Board<'a> {
         })
     }
 
+    /// The filled cells of a grid. Where they are just `cells`, the two share their memory.
+    pub(super) fn filled_cells(&self, grid: &Grid<Value>) -> Arc<[Value]> {
+        let filled = grid.filled().map(|(cell, _)| cell);
+        let is_all = filled.clone().eq(self.grid().cells().map(|(cell, _)| cell));
+        match is_all.then(|| self.word(GridWord::Whole(Whole::Cells), &[])) {
+            Some(Ok(Value::Set(cells))) => cells,
+            _ => in_place(filled.map(Value::Pair)),
+        }
+    }
+
     fn grid(&self) -> &'a Grid<Value> {
         self.instance.board().expect("the type check demands a grid for this word")
     }
@@ -90,7 +100,7 @@ impl<'a> Board<'a> {
             Value::List(corners.map(|at| cells(self.block(corner(at), tall, wide))).collect())
         };
         Ok(match whole {
-            Whole::Cells => cells(all()),
+            Whole::Cells => Value::Set(in_place(all().map(Value::Pair))),
             Whole::Width => Value::Int(width),
             Whole::Height => Value::Int(height),
             Whole::Rows => blocks(1, width),
@@ -155,6 +165,11 @@ impl<'a> Board<'a> {
             regions.into_values().map(|keys| Value::Set(keys.into())).sorted().collect(),
         ))
     }
+}
+
+/// Counts the values first, so that a large grid is never held twice while it is collected.
+pub(super) fn in_place(mut values: impl Iterator<Item = Value> + Clone) -> Arc<[Value]> {
+    (0..values.clone().count()).map(|_| values.next().expect("they were counted")).collect()
 }
 
 /// They come in reading order.

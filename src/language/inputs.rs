@@ -3,14 +3,16 @@
 use std::sync::Arc;
 
 use super::Program;
+use super::board::{Board, in_place};
 use crate::record::{Given, Instance, Row, Value};
 
 /// A grid is a map from its filled cells.
-pub(super) fn given(program: &Program, instance: &Instance, index: usize) -> Value {
+pub(super) fn given(program: &Program, board: &Board<'_>, index: usize) -> Value {
+    let instance = board.instance;
     match &instance.givens()[index] {
         Given::Grid(grid) => Value::map(
-            grid.filled().map(|(cell, _)| Value::Pair(cell)).collect(),
-            grid.filled().map(|(_, value)| value.clone()).collect(),
+            board.filled_cells(grid),
+            in_place(grid.filled().map(|(_, value)| value.clone())),
         ),
         Given::Value(Value::Set(rows)) => table(program, instance, index, rows),
         Given::Value(value) => value.clone(),

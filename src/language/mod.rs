@@ -13,8 +13,8 @@ mod program;
 mod syntax;
 mod types;
 
-pub(crate) use ground::{Unknowns, ground};
-pub(crate) use judge::judge;
+pub(crate) use ground::{Machine, Unknowns, Unrolled, ground, unroll};
+pub(crate) use judge::{judge, replay};
 pub(crate) use program::Program;
 
 use crate::error::{Error, Source};

@@ -21,7 +21,9 @@ pub(crate) struct Program {
     pub(super) definitions: Vec<Definition>,
     /// One body for each `let` with parameters, and each list of types that it is called with.
     pub(super) functions: Vec<Term>,
+    /// In a model of moves, these are the goal.
     pub(super) rules: Vec<Rule>,
+    pub(super) actions: Vec<Action>,
     pub(super) objective: Option<(Sense, Term)>,
 }
 
@@ -31,8 +33,11 @@ pub(super) enum Definition {
     Param(usize),
     Let(Term),
     Find(Find),
+    /// With its value at the start.
+    State(Find, Term),
 }
 
+/// An unknown, or a state.
 #[derive(Debug)]
 pub(super) struct Find {
     pub(super) name: Arc<str>,
@@ -58,6 +63,29 @@ pub(super) struct Rule {
     pub(super) body: Term,
 }
 
+#[derive(Debug)]
+pub(super) struct Action {
+    pub(super) name: Arc<str>,
+    pub(super) span: Span,
+    /// Its binders, and then its `when` as a filter.
+    pub(super) clauses: Vec<Clause>,
+    /// The type of each name that the binders bind.
+    pub(super) parameters: Vec<Type>,
+    pub(super) writes: Vec<Write>,
+    pub(super) cost: Term,
+}
+
+/// `state[key][key]… = value`, once for each binding of the clauses.
+#[derive(Debug)]
+pub(super) struct Write {
+    /// Which of the model's states, from 0.
+    pub(super) state: usize,
+    pub(super) keys: Vec<Term>,
+    pub(super) value: Term,
+    pub(super) clauses: Vec<Clause>,
+    pub(super) span: Span,
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Term {
     pub(super) node: Node,
@@ -65,6 +93,8 @@ pub(super) struct Term {
     pub(super) span: Span,
     /// A collection that is built inside a loop but does not depend on it.
     pub(super) is_reusable: bool,
+    /// Directly, or through a `let`.
+    pub(super) reads_state: bool,
     pub(super) height: usize,
     /// The outermost local name that it reads.
     pub(super) outermost: usize,
@@ -132,6 +162,10 @@ pub(super) enum Op {
     Difference,
     Intersection,
     Concatenate,
+    /// The map that has one value at each of these keys.
+    Fill,
+    /// The map from these keys to the members of a list, in order.
+    Zip,
     Keys,
     Values,
     /// A map's value at a key.
@@ -166,7 +200,12 @@ pub(super) enum Comparison {
 
 impl Program {
     pub(crate) fn sense(&self) -> Option<Sense> {
-        self.objective.as_ref().map(|(sense, _)| *sense)
+        let of_plans = self.has_moves().then_some(Sense::Minimize);
+        self.objective.as_ref().map(|(sense, _)| *sense).or(of_plans)
+    }
+
+    pub(crate) fn has_moves(&self) -> bool {
+        !self.actions.is_empty()
     }
 
     /// The column, and all that the model mixes with it.
@@ -185,6 +224,13 @@ impl Program {
         })
     }
 
+    pub(super) fn states(&self) -> impl Iterator<Item = &Find> {
+        self.definitions.iter().filter_map(|definition| match definition {
+            Definition::State(state, _) => Some(state),
+            _ => None,
+        })
+    }
+
     /// Names the values of the `find`s, and shows their truth values as such.
     pub(crate) fn present(&self, values: &[Value]) -> Vec<(Arc<str>, Value)> {
         let named = |(find, value): (&Find, _)| (find.name.clone(), find.kind.present(value));
@@ -196,5 +242,19 @@ impl Term {
     /// A value that does not exist makes the nearest condition around it false.
     pub(super) fn is_condition(&self) -> bool {
         self.kind == Type::Truth
+    }
+}
+
+impl Clause {
+    /// The set of a binder, or the test of a filter.
+    pub(super) fn term(&self) -> &Term {
+        let (Self::Bind(_, term) | Self::Filter(term)) = self;
+        term
+    }
+}
+
+impl Definition {
+    pub(super) fn reads_state(&self) -> bool {
+        matches!(self, Self::State(..) | Self::Let(Term { reads_state: true, .. }))
     }
 }

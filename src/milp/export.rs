@@ -6,6 +6,7 @@ use super::formulation::Formulation;
 use super::lowering::Lowering;
 use super::names;
 use super::program::{Col, Meaning, Program, Sum};
+use super::states::StateGraph;
 use crate::budget::Budget;
 use crate::error::printable;
 use crate::flat::{Flat, Label, Sense};
@@ -17,46 +18,8 @@ pub(crate) enum FileFormat {
     Mps,
 }
 
-/// The whole model in one program, under `notes` as comments. Where the formulation is `cuts`, which
-/// needs a solver in the loop, `flow` is written in its place.
-pub(crate) fn export(
-    flat: &Flat,
-    labels: &[Label<'_>],
-    formulation: Option<Formulation>,
-    format: FileFormat,
-    notes: &[String],
-    budget: Budget<'_>,
-) -> Result<String, Halt> {
-    let mut lowering = Lowering::new(flat, formulation, true, budget)?;
-    // Every unknown is in the file, even one that is fixed or free, so that a solution can be read.
-    if !lowering.program.is_contradictory {
-        for &var in &flat.decisions {
-            if !lowering.has_binaries(var) && lowering.value(var).terms.is_empty() {
-                lowering.integer(var);
-            }
-        }
-    }
-    let mut program = lowering.program;
-    if program.columns.is_empty() {
-        program.column(Meaning::Helper("nothing", [None, None]), 0.0, 0.0, true);
-    }
-    let sense = flat.objective.as_ref().map_or(Sense::Minimize, |objective| objective.sense);
-    let file = File {
-        objective: (&program.cost * sense.sign() as f64).tidy(),
-        columns: names::columns(&program, flat, labels),
-        rows: names::rows(&program, flat),
-        program,
-        sense,
-    };
-    let comment = if format == FileFormat::Lp { '\\' } else { '*' };
-    let mut text: String =
-        notes.iter().map(|note| format!("{comment} {}\n", printable(note))).collect();
-    let written = if format == FileFormat::Lp { file.lp(&mut text) } else { file.mps(&mut text) };
-    written.expect("a string takes any text");
-    Ok(text)
-}
-
-struct File {
+/// A program with a name for each column and row.
+pub(crate) struct File {
     program: Program,
     sense: Sense,
     objective: Sum,
@@ -65,6 +28,60 @@ struct File {
 }
 
 impl File {
+    /// The whole model in one program. Where the formulation is `cuts`, which needs a solver in the
+    /// loop, `flow` is written in its place.
+    pub(crate) fn of_flat(
+        flat: &Flat,
+        labels: &[Label<'_>],
+        formulation: Option<Formulation>,
+        budget: Budget<'_>,
+    ) -> Result<Self, Halt> {
+        let mut lowering = Lowering::new(flat, formulation, true, budget)?;
+        // Every unknown is in the file, even one that is fixed or free, so that a solution can be read.
+        if !lowering.program.is_contradictory {
+            for &var in &flat.decisions {
+                if !lowering.has_binaries(var) && lowering.value(var).terms.is_empty() {
+                    lowering.integer(var);
+                }
+            }
+        }
+        let sense = flat.objective.as_ref().map_or(Sense::Minimize, |objective| objective.sense);
+        let names =
+            [names::columns(&lowering.program, flat, labels), names::rows(&lowering.program, flat)];
+        Ok(Self::new(lowering.program, sense, names))
+    }
+
+    pub(crate) fn of_graph(graph: &StateGraph) -> Self {
+        let program = graph.program();
+        let names = names::of_states(&program);
+        Self::new(program, Sense::Minimize, names)
+    }
+
+    fn new(mut program: Program, sense: Sense, [mut columns, rows]: [Vec<String>; 2]) -> Self {
+        if columns.is_empty() {
+            program.column(Meaning::Helper("nothing", [None, None]), 0.0, 0.0, true);
+            columns.push("nothing".to_owned());
+        }
+        Self {
+            objective: (&program.cost * sense.sign() as f64).tidy(),
+            columns,
+            rows,
+            program,
+            sense,
+        }
+    }
+
+    /// The file's text, under `notes` as comments.
+    pub(crate) fn write(&self, format: FileFormat, notes: &[String]) -> String {
+        let comment = if format == FileFormat::Lp { '\\' } else { '*' };
+        let mut text: String =
+            notes.iter().map(|note| format!("{comment} {}\n", printable(note))).collect();
+        let written =
+            if format == FileFormat::Lp { self.lp(&mut text) } else { self.mps(&mut text) };
+        written.expect("a string takes any text");
+        text
+    }
+
     fn lp(&self, out: &mut String) -> fmt::Result {
         writeln!(out, "{}", if self.sense == Sense::Minimize { "Minimize" } else { "Maximize" })?;
         self.lp_terms(out, "objective", &self.objective.terms)?;

@@ -1,11 +1,11 @@
-//! The ways to write each global as rows.
+//! The ways to write each global, and a model of moves, as rows.
 
 use itertools::Itertools;
 
 use crate::error::Error;
 use crate::flat::Global;
 
-/// A way to write a global constraint as rows of a MILP.
+/// A way to write a global constraint, or a model of moves, as rows of a MILP.
 ///
 /// It applies to each global that has it. The others keep their default.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,10 +19,22 @@ pub enum Formulation {
     Flow,
     /// The order variables of Miller, Tucker and Zemlin.
     Mtz,
+    /// For a model of moves: a least-cost flow through the reachable states.
+    Graph,
+    /// For a model of moves: one layer of unknowns for each move.
+    Unrolled,
+}
+
+/// A part of a model that has formulations to choose from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Subject {
+    Global(Global),
+    Moves,
 }
 
 impl Formulation {
-    pub(crate) const ALL: [Self; 4] = [Self::Assignment, Self::Cuts, Self::Flow, Self::Mtz];
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Assignment, Self::Cuts, Self::Flow, Self::Mtz, Self::Graph, Self::Unrolled];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -30,6 +42,8 @@ impl Formulation {
             Self::Cuts => "cuts",
             Self::Flow => "flow",
             Self::Mtz => "mtz",
+            Self::Graph => "graph",
+            Self::Unrolled => "unrolled",
         }
     }
 
@@ -43,44 +57,46 @@ impl Formulation {
     }
 
     /// The default first.
-    fn of(global: Global) -> &'static [Self] {
-        match global {
-            Global::Distinct => &[Self::Assignment],
-            Global::Sequence => &[Self::Assignment, Self::Flow, Self::Mtz],
-            Global::Path | Global::Loop => &[Self::Cuts, Self::Flow, Self::Mtz],
-            Global::Connected => &[Self::Cuts, Self::Flow],
+    fn of(subject: Subject) -> &'static [Self] {
+        match subject {
+            Subject::Global(Global::Distinct) => &[Self::Assignment],
+            Subject::Global(Global::Sequence) => &[Self::Assignment, Self::Flow, Self::Mtz],
+            Subject::Global(Global::Path | Global::Loop) => &[Self::Cuts, Self::Flow, Self::Mtz],
+            Subject::Global(Global::Connected) => &[Self::Cuts, Self::Flow],
+            Subject::Moves => &[Self::Graph, Self::Unrolled],
         }
     }
 
-    /// The one that `global` gets when `wanted` is asked for.
-    pub(super) fn chosen(wanted: Option<Self>, global: Global) -> Self {
-        let own = Self::of(global);
+    /// The one that `subject` gets when `wanted` is asked for.
+    pub(super) fn chosen(wanted: Option<Self>, subject: Subject) -> Self {
+        let own = Self::of(subject);
         wanted.filter(|wanted| own.contains(wanted)).unwrap_or(own[0])
     }
 
-    /// What each global gets. Two requests with the same choices give the same MILP.
-    pub(crate) fn choices(wanted: Option<Self>, globals: &[Global]) -> Vec<Self> {
-        globals.iter().map(|&global| Self::chosen(wanted, global)).collect()
+    /// What each subject gets. Two requests with the same choices give the same MILP.
+    pub(crate) fn choices(wanted: Option<Self>, subjects: &[Subject]) -> Vec<Self> {
+        subjects.iter().map(|&subject| Self::chosen(wanted, subject)).collect()
     }
 
-    pub(crate) fn needs_cuts(wanted: Option<Self>, globals: &[Global]) -> bool {
-        Self::choices(wanted, globals).contains(&Self::Cuts)
+    pub(crate) fn needs_cuts(wanted: Option<Self>, subjects: &[Subject]) -> bool {
+        Self::choices(wanted, subjects).contains(&Self::Cuts)
     }
 
-    /// One request for each different MILP that a model with these globals has.
-    pub(crate) fn all_for(globals: &[Global]) -> Vec<Option<Self>> {
-        let is_offered =
-            |formulation: &Self| globals.iter().any(|&g| Self::of(g)[1..].contains(formulation));
+    /// One request for each different MILP that a model with these subjects has.
+    pub(crate) fn all_for(subjects: &[Subject]) -> Vec<Option<Self>> {
+        let is_offered = |formulation: &Self| {
+            subjects.iter().any(|&one| Self::of(one)[1..].contains(formulation))
+        };
         [None].into_iter().chain(Self::ALL.into_iter().filter(is_offered).map(Some)).collect()
     }
 
-    /// What to call the MILP that a model with these globals gets when `wanted` is asked for.
-    pub(crate) fn label(wanted: Option<Self>, globals: &[Global]) -> String {
-        let used = |global: &Global| Self::chosen(wanted, *global);
-        match wanted.filter(|wanted| globals.iter().map(used).contains(wanted)) {
+    /// What to call the MILP that a model with these subjects gets when `wanted` is asked for.
+    pub(crate) fn label(wanted: Option<Self>, subjects: &[Subject]) -> String {
+        let used = |subject: &Subject| Self::chosen(wanted, *subject);
+        match wanted.filter(|wanted| subjects.iter().map(used).contains(wanted)) {
             Some(wanted) => wanted.name().to_owned(),
-            None if globals.is_empty() => "linear".to_owned(),
-            None => globals.iter().map(|global| used(global).name()).sorted().dedup().join("+"),
+            None if subjects.is_empty() => "linear".to_owned(),
+            None => subjects.iter().map(|subject| used(subject).name()).sorted().dedup().join("+"),
         }
     }
 }

@@ -3,7 +3,7 @@
 //! Columns are made when first needed. A variable with two values is one binary. One that is asked
 //! about by value gets a binary for each value. One that is only added up is an integer column.
 
-use super::formulation::Formulation;
+use super::formulation::{Formulation, Subject};
 use super::narrow::{Domains, is_sequence, narrow, to_bounds};
 use super::program::{Col, Meaning, Program, Sum, total};
 use super::{connected, distinct, linear, sequence, trail};
@@ -48,7 +48,7 @@ impl<'a> Lowering<'a> {
         compact: bool,
         budget: Budget<'a>,
     ) -> Result<Self, Halt> {
-        let chosen = |global| match Formulation::chosen(wanted, global) {
+        let chosen = |global| match Formulation::chosen(wanted, Subject::Global(global)) {
             Formulation::Cuts if compact => Formulation::Flow,
             chosen => chosen,
         };

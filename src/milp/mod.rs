@@ -18,11 +18,14 @@ mod narrow;
 mod precision;
 mod program;
 mod sequence;
+mod states;
 mod trail;
 
-pub(crate) use export::{FileFormat, export};
+pub(crate) use export::{File, FileFormat};
 pub use formulation::Formulation;
+pub(crate) use formulation::Subject;
 pub(crate) use highs::version;
+pub(crate) use states::StateGraph;
 
 use rustc_hash::FxHashSet;
 
@@ -108,11 +111,13 @@ impl Milp<'_> {
         Ok(lowering)
     }
 
+    fn method(&self) -> Method {
+        if self.stats.without_presolve { Method::WithoutPresolve } else { Method::Usual }
+    }
+
     /// Solves and adds cuts until a point breaks none, or the budget runs out.
     fn solve(&mut self, lowering: &mut Lowering<'_>) -> Result<Outcome, Halt> {
-        let method =
-            if self.stats.without_presolve { Method::WithoutPresolve } else { Method::Usual };
-        let mut bound = None;
+        let (method, mut bound) = (self.method(), None);
         loop {
             let mut outcome = highs::solve(&lowering.program, method, self.budget)
                 .unwrap_or_else(|halt| Outcome { halt: Some(halt), ..Outcome::default() });

@@ -42,6 +42,16 @@ pub(super) fn rows(program: &Program, flat: &Flat) -> Vec<String> {
     }))
 }
 
+/// The columns and the rows of a flow through numbered states.
+pub(super) fn of_states(program: &Program) -> [Vec<String>; 2] {
+    let columns = program.columns.iter().filter_map(|column| match &column.meaning {
+        Meaning::Helper(family, states) => Some(dotted(family, states.iter().flatten())),
+        _ => None,
+    });
+    let rows = program.rows.iter().map(|row| format!("state.{}.{}", row.origin, row.family));
+    [columns.collect(), rows.collect()]
+}
+
 fn dotted<'a>(name: &str, values: impl Iterator<Item = &'a Value>) -> String {
     let name = plain(name);
     // A reader would take these for a number, an exponent or a keyword.

@@ -104,6 +104,7 @@ pub(crate) const BUILT_INS: &[BuiltIn] = &[
     built_in!("knapsack"),
     built_in!("tsp"),
     built_in!("longest-path"),
+    built_in!("sliding"),
 ];
 
 impl BuiltIn {

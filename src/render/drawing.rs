@@ -2,6 +2,7 @@
 //! cells, a fence around them, a tour, or a table.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
@@ -20,19 +21,24 @@ pub(super) fn solution(record: &Record) -> String {
     let (Some(solution), Some(instance)) = (&record.solution, &record.instance) else {
         return String::new();
     };
-    // A built-in model's first unknown is its answer, and any others are helpers.
-    let answer = if BuiltIn::named(&record.model).is_ok() {
-        &solution.values[..1]
-    } else {
-        &solution.values
+    let built_in = BuiltIn::named(&record.model).ok();
+    let text = match (built_in.and_then(|built_in| built_in.own.sketch), &solution.plan) {
+        (Some(sketch), _) => sketch(instance, solution),
+        (None, Some(plan)) => super::plan::steps(plan),
+        // A built-in model's first unknown is its answer, and any others are helpers.
+        (None, None) if built_in.is_some() => unknowns(&solution.values[..1], solution, instance),
+        (None, None) => unknowns(&solution.values, solution, instance),
     };
+    text.lines().map(|line| format!("  {line}").trim_end().to_owned() + "\n").collect()
+}
+
+fn unknowns(answer: &[(Arc<str>, Value)], solution: &Solution, instance: &Instance) -> String {
     let draw = |(name, value): &(_, Value)| match picture(solution, value, instance) {
         Some(picture) if answer.len() == 1 => picture,
         Some(picture) => format!("{name}:\n{picture}"),
         None => format!("{name} = {}\n", shown(value)),
     };
-    let text: String = answer.iter().map(draw).collect();
-    text.lines().map(|line| format!("  {line}").trim_end().to_owned() + "\n").collect()
+    answer.iter().map(draw).collect()
 }
 
 fn shown(value: &Value) -> String {

@@ -2,6 +2,7 @@
 
 mod csv;
 mod drawing;
+mod plan;
 mod summary;
 mod text;
 

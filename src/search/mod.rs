@@ -26,6 +26,7 @@ mod linear;
 mod narrow;
 mod numbers;
 mod objective;
+mod planner;
 mod pumpkin;
 mod relaxation;
 mod sequence;
@@ -48,6 +49,8 @@ use self::numbers::Numbers;
 use self::pumpkin::Pumpkin;
 use self::relaxation::Relaxation;
 use self::solver::Solver;
+pub(crate) use planner::plan;
+
 use crate::budget::{Budget, Limit};
 use crate::flat::{Constraint, Flat, Lit, Progress, Relation, Visitor};
 use crate::record::Halt;

@@ -3,9 +3,12 @@
 mod compare;
 #[cfg(test)]
 mod crosscheck;
+mod export;
 mod general;
+mod horizon;
 mod model;
 mod options;
+mod plans;
 mod tally;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -56,7 +59,7 @@ impl Model {
         let mut record = Record::new(instance.id().to_owned(), self.name.clone(), route.engine);
         record.instance = Some(instance.clone());
         record.stats.milp = (route.engine == Engine::Milp).then(|| MilpStats {
-            formulation: Formulation::label(route.formulation, &self.program.globals),
+            formulation: Formulation::label(route.formulation, &self.subjects()),
             solver: milp::version(),
             without_presolve: route.without_presolve,
             wants_lp_bound: route.wants_lp_bound,
@@ -89,6 +92,7 @@ impl Model {
         let (budget, mut tally) = (options.budget(start), Tally::new(options));
         let tuned = match self.own.solver {
             Solver::Native(solve) => return solve(instance, route.engine, budget, record),
+            _ if self.has_moves() => return self.plan(instance, options, route, budget, record),
             Solver::Picture(tuned) => Some(tuned),
             Solver::General | Solver::Planner(_) => None,
         };

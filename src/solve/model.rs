@@ -2,16 +2,13 @@
 
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Instant;
 
-use super::Options;
 use crate::error::{Error, Source};
-use crate::flat::Global;
 use crate::input::{self, Reader, Reading, Sources};
 use crate::language::{self, Program};
-use crate::milp::{self, FileFormat, Formulation};
-use crate::puzzles::{BuiltIn, Own, Solver};
-use crate::record::{Halt, Instance};
+use crate::milp::Subject;
+use crate::puzzles::{BuiltIn, Own};
+use crate::record::Instance;
 
 /// A puzzle's rules, parsed and checked. It is cheap to clone, and may be shared between threads.
 #[derive(Clone, Debug)]
@@ -99,36 +96,19 @@ impl Model {
         &self.name
     }
 
-    pub(crate) fn globals(&self) -> &[Global] {
-        &self.program.globals
+    pub(crate) fn has_moves(&self) -> bool {
+        self.program.has_moves()
+    }
+
+    /// What it has formulations for.
+    pub(crate) fn subjects(&self) -> Vec<Subject> {
+        match self.has_moves() {
+            true => vec![Subject::Moves],
+            false => self.program.globals.iter().copied().map(Subject::Global).collect(),
+        }
     }
 
     pub(crate) fn needs_input(&self) -> bool {
         !self.program.layout.givens.is_empty()
-    }
-
-    /// The instance's MILP as a file.
-    pub(crate) fn export(
-        &self,
-        instance: &Instance,
-        options: &Options,
-        format: FileFormat,
-    ) -> Result<String, Halt> {
-        if let Solver::Native(_) = self.own.solver {
-            let cause =
-                format!("{} is not written as a model, so it has none to export", self.name);
-            return Err(Error::new(cause).into());
-        }
-        let budget = options.budget(Instant::now());
-        let (flat, unknowns) = language::ground(&self.program, instance, budget)?;
-        let label = Formulation::label(options.formulation, self.globals());
-        let mut notes =
-            vec![format!("{}, model {}, formulation {label}", instance.id(), self.name)];
-        if Formulation::needs_cuts(options.formulation, self.globals()) {
-            notes.push(
-                "Cuts need a solver in the loop, so this is the compact form, flow.".to_owned(),
-            );
-        }
-        milp::export(&flat, &unknowns.labels(), options.formulation, format, &notes, budget)
     }
 }

@@ -1,6 +1,6 @@
 //! What to find out, by which engine, and within what limits.
 
-use std::num::NonZeroU64;
+use std::num::{NonZeroU64, NonZeroUsize};
 use std::time::{Duration, Instant};
 
 use crate::budget::{Budget, Interrupt};
@@ -15,6 +15,7 @@ pub struct Options {
     pub(super) formulation: Option<Formulation>,
     pub(super) unique: bool,
     pub(super) count: Option<NonZeroU64>,
+    pub(super) horizon: Option<NonZeroUsize>,
     time_limit: Option<Duration>,
     memory_limit: usize,
     interrupt: Option<Interrupt>,
@@ -27,6 +28,7 @@ impl Default for Options {
             formulation: None,
             unique: false,
             count: None,
+            horizon: None,
             time_limit: Some(Duration::from_secs(60)),
             memory_limit: 2048 << 20,
             interrupt: None,
@@ -53,6 +55,11 @@ impl Options {
     /// Counts the solutions, up to `most`. `u64::MAX` counts them all, and 0 does not count.
     pub fn solutions(self, most: u64) -> Self {
         Self { count: NonZeroU64::new(most), ..self }
+    }
+
+    /// Has MILP unroll a model of moves to just this many moves. With 0 it grows its own horizon.
+    pub fn horizon(self, moves: usize) -> Self {
+        Self { horizon: NonZeroUsize::new(moves), ..self }
     }
 
     /// The wall time for each instance and engine, or `None` for no limit.

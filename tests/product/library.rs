@@ -1,11 +1,11 @@
 //! The built-in models on their samples.
 
-use gridwright::{Model, Options, Verdict};
+use gridwright::{Model, Options, Solution, Verdict};
 
 use crate::command::{ROOT, run};
 
 #[test]
-fn each_model_has_a_sample_that_both_engines_find_unique() {
+fn each_model_has_a_sample_with_one_solution_or_a_plan_by_both_engines() {
     let listing = run("models", "").out;
     let names: Vec<_> = listing.lines().filter_map(|line| line.split(' ').next()).collect();
     assert_eq!(names.len(), std::fs::read_dir(format!("{ROOT}/models")).unwrap().count());
@@ -14,11 +14,10 @@ fn each_model_has_a_sample_that_both_engines_find_unique() {
         for instance in model.instances(format!("{ROOT}/examples/library/{name}.txt")) {
             let comparison =
                 model.compare(&instance.unwrap(), &Options::default().unique(true), &[]);
-            assert_eq!(
-                (comparison.verdict(), comparison.runs()[1].unique()),
-                (Verdict::Agree, Some(true)),
-                "{name}"
-            );
+            let milp = &comparison.runs()[1];
+            let is_settled =
+                milp.unique().or(milp.solution().and_then(Solution::plan).map(|_| true));
+            assert_eq!((comparison.verdict(), is_settled), (Verdict::Agree, Some(true)), "{name}");
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Sets, lists and maps whose members may be optional.
 
+use std::sync::Arc;
+
 use itertools::{EitherOrBoth, Itertools};
 
 use super::{Grounded, Grounder, Stop, Symbol};
@@ -67,6 +69,24 @@ impl Grounder<'_> {
         Ok(Symbol::set(members, is_certain))
     }
 
+    /// The map from these keys to the members of a list, which must be as many.
+    pub(super) fn zip(&mut self, keys: &Symbol, values: &Symbol) -> Grounded {
+        let keys: Arc<[Value]> = keys.candidates().map(|(key, _)| key.clone()).collect();
+        if values.has_known_length() && values.capacity() != keys.len() {
+            let cause = || format!("this has {} values for {} keys", values.capacity(), keys.len());
+            return Err(self.missing(cause));
+        }
+        if let Symbol::Known(Value::List(values)) = values {
+            return Ok(Value::map(keys, values.clone()).into());
+        }
+        let size = self.size(values)?;
+        let fits = self.equal(&size, &Value::Int(keys.len() as i64).into())?;
+        self.needs.push(fits);
+        let value = |position| self.nth(values, &Value::Int(position).into());
+        let values = (1..=keys.len() as i64).map(value).try_collect()?;
+        Ok(Symbol::Map(keys, values))
+    }
+
     pub(super) fn contains(&mut self, members: &Symbol, wanted: &Symbol) -> Grounded<Lit> {
         if let Some(value) = wanted.known().filter(|_| members.is_set()) {
             return Ok(members.has(value));
@@ -103,7 +123,10 @@ impl Grounder<'_> {
 
     pub(super) fn at(&mut self, map: &Symbol, key: &Symbol) -> Grounded {
         match (self.look_up(map, key)?, key.known()) {
-            (None, Some(key)) if self.guards.is_empty() => {
+            // An action may look past the edge of a state, and then does not apply.
+            (None, Some(key))
+                if !self.is_guarded() && (map.is_known() || self.states.is_empty()) =>
+            {
                 let why = match (key, &map.keys()[..]) {
                     (Value::Pair(_), _) => ": it is blank, or off the grid".to_owned(),
                     (_, [first, .., last]) => format!(": the keys run from {first} to {last}"),
@@ -111,7 +134,8 @@ impl Grounder<'_> {
                 };
                 let help =
                     "go through the map's own keys with `for`, or test the key with `in` first";
-                Err(self.mistake_with(&format!("there is no value at {key}{why}"), help))
+                let cause = format!("there is no value at {key}{why}");
+                Err(Stop::Missing(self.program.source.error(self.span, cause).help(help)))
             }
             (found, _) => self.needed(found),
         }

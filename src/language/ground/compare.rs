@@ -41,6 +41,12 @@ impl Grounder<'_> {
             (Comparison::Equal, Symbol::Choice(_), Symbol::Choice(_)) => {
                 self.impose_same_choice(&when, a, b)
             }
+            (Comparison::Equal, ..) if a.is_set() => {
+                side_by_side(a, b).into_iter().try_for_each(|(in_a, in_b)| {
+                    self.clause_when(&when, [!in_a, in_b])?;
+                    self.clause_when(&when, [in_a, !in_b])
+                })
+            }
             _ => {
                 let holds = self.compare(how, a, b)?;
                 self.require([holds])

@@ -13,7 +13,7 @@ impl Grounder<'_> {
             return self.node(term);
         }
         // A missing value is a mistake with no guard, and not with one.
-        let key = (std::ptr::from_ref(term), self.guards.is_empty());
+        let key = (std::ptr::from_ref(term), self.is_guarded());
         if !self.reusable.contains_key(&key) {
             let kept = self.keep(|grounder| grounder.node(term))?;
             self.hold(&kept)?;
@@ -29,7 +29,7 @@ impl Grounder<'_> {
     /// A truth value, which is false where a value within it does not exist.
     fn condition(&mut self, term: &Term) -> Grounded {
         match self.keep(|grounder| grounder.node(term))? {
-            None => Ok(Symbol::Truth(Lit::FALSE)),
+            None => Ok(Symbol::truth(Lit::FALSE, self.is_concrete)),
             Some((truth, needs)) if needs.is_empty() => Ok(truth),
             Some((truth, mut needs)) => {
                 needs.push(self.lit(&truth)?);
@@ -205,7 +205,7 @@ impl Grounder<'_> {
         }
     }
 
-    fn bind(&mut self, pattern: &Pattern, value: Symbol) -> Grounded<()> {
+    pub(super) fn bind(&mut self, pattern: &Pattern, value: Symbol) -> Grounded<()> {
         match pattern {
             Pattern::Whole => self.locals.push(value),
             Pattern::Parts(parts) => {

@@ -6,11 +6,12 @@ use crate::record::Value;
 
 /// The literals of a disjunction, sorted and with no constants. `None` if it always holds.
 fn simplified(lits: impl IntoIterator<Item = Lit>) -> Option<Vec<Lit>> {
-    let mut lits: Vec<_> = lits.into_iter().filter(|&lit| lit != Lit::FALSE).collect();
+    let open = lits.into_iter().filter(|&lit| lit != Lit::FALSE);
+    let mut lits: Vec<_> =
+        open.map(|lit| (lit != Lit::TRUE).then_some(lit)).collect::<Option<_>>()?;
     lits.sort_unstable();
     lits.dedup();
-    let is_trivial = lits.contains(&Lit::TRUE) || lits.windows(2).any(|pair| pair[0] == !pair[1]);
-    (!is_trivial).then_some(lits)
+    lits.windows(2).all(|pair| pair[0] != !pair[1]).then_some(lits)
 }
 
 impl Grounder<'_> {

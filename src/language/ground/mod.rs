@@ -14,26 +14,32 @@ mod compare;
 mod evaluate;
 mod gates;
 mod globals;
+mod machine;
+mod moves;
 mod numbers;
 mod operations;
+mod packing;
 mod post;
 mod relations;
 mod symbol;
 mod unknowns;
+mod unroll;
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+pub(crate) use machine::Machine;
 use symbol::Symbol;
 pub(crate) use unknowns::Unknowns;
+pub(crate) use unroll::{Unrolled, unroll};
 
 use super::MOST_MEMBERS;
 use super::board::Board;
 use super::inputs;
 use super::program::{Definition, Program, Term};
 use crate::budget::{Budget, Limit};
-use crate::error::Span;
+use crate::error::{Error, Span};
 use crate::flat::{Constraint, Domain, Flat, Linear, Lit, Objective, Origin, Relation, Sense, Var};
 use crate::record::{Halt, Instance};
 
@@ -50,7 +56,20 @@ const BYTES_A_TERM: usize = 32;
 enum Stop {
     /// The value does not exist, and an unknown is involved. The nearest condition is false.
     Absent,
+    /// The value does not exist, and no unknown is involved. That is the user's mistake.
+    Missing(Error),
     Halt(Halt),
+}
+
+impl Stop {
+    /// For a place where no value can be absent.
+    fn into_halt(self) -> Halt {
+        match self {
+            Self::Absent => Halt::Fault("a value went missing outside any condition".to_owned()),
+            Self::Missing(error) => error.into(),
+            Self::Halt(halt) => halt,
+        }
+    }
 }
 
 impl From<Limit> for Stop {
@@ -79,6 +98,9 @@ struct Grounder<'a> {
     disjunctions: FxHashMap<Vec<Lit>, Lit>,
     relations: FxHashMap<(Linear, Relation), Lit>,
     variables: FxHashMap<Linear, Var>,
+    states: Vec<moves::State>,
+    /// Every state has a known value, and so has every term.
+    is_concrete: bool,
     /// Where errors point.
     span: Span,
     terms: usize,
@@ -92,45 +114,60 @@ pub(crate) fn ground(
     instance: &Instance,
     budget: Budget<'_>,
 ) -> Result<(Flat, Unknowns), Halt> {
-    let mut grounder = Grounder {
-        program,
-        board: Board::new(instance),
-        budget,
-        flat: Flat::new(program.source.clone()),
-        unknowns: Unknowns::default(),
-        defined: Vec::new(),
-        locals: Vec::new(),
-        guards: Vec::new(),
-        needs: Vec::new(),
-        reusable: FxHashMap::default(),
-        disjunctions: FxHashMap::default(),
-        relations: FxHashMap::default(),
-        variables: FxHashMap::default(),
-        span: Span::default(),
-        terms: 0,
-        work: 0,
-        next_check: 0,
-    };
-    match grounder.model(instance) {
+    let mut grounder = Grounder::new(program, instance, budget);
+    match grounder.picture() {
         Ok(()) => {}
         // An unknown has no value to take, or the objective never has one.
         Err(Stop::Absent) => {
             let origin = grounder.flat.origins.len() - 1;
             grounder.flat.constraints.push((Constraint::Clause(Vec::new()), origin));
         }
-        Err(Stop::Halt(halt)) => return Err(halt),
+        Err(stop) => return Err(stop.into_halt()),
     }
     Ok((grounder.flat, grounder.unknowns))
 }
 
-impl Grounder<'_> {
-    fn model(&mut self, instance: &Instance) -> Grounded<()> {
+impl<'a> Grounder<'a> {
+    fn new(program: &'a Program, instance: &'a Instance, budget: Budget<'a>) -> Self {
+        Self {
+            program,
+            board: Board::new(instance),
+            budget,
+            flat: Flat::new(program.source.clone()),
+            unknowns: Unknowns::default(),
+            defined: Vec::new(),
+            locals: Vec::new(),
+            guards: Vec::new(),
+            needs: Vec::new(),
+            reusable: FxHashMap::default(),
+            disjunctions: FxHashMap::default(),
+            relations: FxHashMap::default(),
+            variables: FxHashMap::default(),
+            states: Vec::new(),
+            is_concrete: false,
+            span: Span::default(),
+            terms: 0,
+            work: 0,
+            next_check: 0,
+        }
+    }
+
+    fn picture(&mut self) -> Grounded<()> {
         let program = self.program;
+        self.define()?;
+        program.rules.iter().try_for_each(|rule| self.rule(rule))?;
+        program.objective.iter().try_for_each(|(sense, term)| self.objective(*sense, term))
+    }
+
+    /// Evaluates the definitions. Those that read a state have no value until one is entered.
+    fn define(&mut self) -> Grounded<()> {
+        let (program, instance) = (self.program, self.board.instance);
         for definition in &program.definitions {
             let known = |value| Some((Symbol::Known(value), Vec::new()));
             let kept = match definition {
-                Definition::Given(index) => known(inputs::given(program, instance, *index)),
+                Definition::Given(index) => known(inputs::given(program, &self.board, *index)),
                 Definition::Param(index) => known(inputs::param(instance, *index)),
+                Definition::Let(term) if term.reads_state => None,
                 Definition::Let(term) => {
                     self.begin("let".into(), term.span);
                     let kept = self.keep(|grounder| grounder.evaluate(term))?;
@@ -141,11 +178,14 @@ impl Grounder<'_> {
                     self.begin(find.name.clone(), find.span);
                     Some((self.find(find)?, Vec::new()))
                 }
+                Definition::State(state, start) => {
+                    self.begin(state.name.clone(), state.span);
+                    self.declare(state, start).map(|()| None)?
+                }
             };
             self.defined.push(kept);
         }
-        program.rules.iter().try_for_each(|rule| self.rule(rule))?;
-        program.objective.iter().try_for_each(|(sense, term)| self.objective(*sense, term))
+        Ok(())
     }
 
     fn objective(&mut self, sense: Sense, term: &Term) -> Grounded<()> {
@@ -230,7 +270,15 @@ impl Grounder<'_> {
 
     /// A value that does not exist is the user's mistake, unless an unknown guards it.
     fn missing(&self, cause: impl FnOnce() -> String) -> Stop {
-        if self.guards.is_empty() { self.mistake(cause()) } else { Stop::Absent }
+        match self.is_guarded() {
+            true => Stop::Absent,
+            false => Stop::Missing(self.program.source.error(self.span, cause())),
+        }
+    }
+
+    /// Known states count as guards: what is missing without them has been looked for already.
+    fn is_guarded(&self) -> bool {
+        self.is_concrete || !self.guards.is_empty()
     }
 
     fn overflow(&self) -> Stop {

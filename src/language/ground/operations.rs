@@ -54,6 +54,14 @@ impl Grounder<'_> {
                 let is_certain = a.has_known_length() && b.has_known_length();
                 Ok(Symbol::list(a.members().chain(b.members()).collect(), is_certain))
             }
+            (Op::Fill, [keys, value]) => {
+                self.allow(keys.capacity().saturating_mul(value.weight()))?;
+                self.zip(
+                    keys,
+                    &Symbol::list(vec![(value.clone(), Lit::TRUE); keys.capacity()], true),
+                )
+            }
+            (Op::Zip, [keys, values]) => self.zip(keys, values),
             (Op::Keys, [map]) => Ok(Value::Set(map.keys().clone()).into()),
             (Op::Values, [map]) => Ok(map.values()),
             (Op::At, [map, key]) => self.at(map, key),

@@ -22,7 +22,8 @@ enum Unknown {
 }
 
 /// A domain with its sets evaluated.
-enum Range {
+#[derive(Clone)]
+pub(super) enum Range {
     /// `None` if there are none.
     Numbers(Option<flat::Domain>),
     Members(Arc<[Value]>),
@@ -85,12 +86,16 @@ impl Grounder<'_> {
     /// `Absent` if the unknown has no value to take.
     pub(super) fn find(&mut self, find: &Find) -> Grounded {
         let range = self.domain(&find.domain)?;
-        let (unknown, symbol) = self.unknown(&range)?;
-        self.unknowns.0.push((find.name.clone(), unknown));
+        self.named_unknown(find.name.clone(), &range)
+    }
+
+    pub(super) fn named_unknown(&mut self, name: Arc<str>, range: &Range) -> Grounded {
+        let (unknown, symbol) = self.unknown(range)?;
+        self.unknowns.0.push((name, unknown));
         Ok(symbol)
     }
 
-    fn known(&mut self, term: &Term) -> Grounded<Value> {
+    pub(super) fn known(&mut self, term: &Term) -> Grounded<Value> {
         if let Some((Symbol::Known(value), needs)) =
             self.keep(|grounder| grounder.evaluate(term))?
             && needs.is_empty()
@@ -111,7 +116,7 @@ impl Grounder<'_> {
         }
     }
 
-    fn domain(&mut self, domain: &Domain) -> Grounded<Range> {
+    pub(super) fn domain(&mut self, domain: &Domain) -> Grounded<Range> {
         Ok(match domain {
             Domain::Member(Term { node: Node::Apply(Op::Range, ends), .. }) => {
                 let (least, most) = (self.known(&ends[0])?.int(), self.known(&ends[1])?.int());

@@ -5,13 +5,16 @@
 
 mod globals;
 mod operations;
+mod replay;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+pub(crate) use replay::replay;
+
 use super::board::Board;
 use super::inputs;
-use super::program::{Clause, Definition, Domain, Node, Op, Pattern, Program, Rule, Term};
+use super::program::{Clause, Definition, Domain, Find, Node, Op, Pattern, Program, Rule, Term};
 use crate::record::{Instance, Value};
 
 /// A value that does not exist: a blank read, a division by zero, the first of nothing. The grounder
@@ -35,31 +38,7 @@ pub(crate) fn judge(
     instance: &Instance,
     answer: &[Value],
 ) -> Result<Option<i64>, String> {
-    let board = Board::new(instance);
-    let mut judge = Judge {
-        program,
-        board,
-        defined: Vec::new(),
-        locals: Vec::new(),
-        reusable: FxHashMap::default(),
-    };
-    let mut answer = answer.iter();
-    for definition in &program.definitions {
-        let value = match definition {
-            Definition::Given(index) => Ok(inputs::given(program, instance, *index)),
-            Definition::Param(index) => Ok(inputs::param(instance, *index)),
-            Definition::Let(term) => judge.evaluate(term),
-            Definition::Find(find) => match answer.next() {
-                Some(value)
-                    if judge.are_in(std::slice::from_ref(value), &find.domain).unwrap_or(false) =>
-                {
-                    Ok(value.clone())
-                }
-                _ => return Err(format!("`{}` is outside its domain", find.name)),
-            },
-        };
-        judge.defined.push(value);
-    }
+    let mut judge = Judge::new(program, instance, answer)?;
     program.rules.iter().try_for_each(|rule| judge.rule(rule))?;
     let objective = program.objective.as_ref().map(|(_, term)| judge.evaluate(term));
     objective
@@ -68,7 +47,34 @@ pub(crate) fn judge(
         .map_err(|_| "the objective has no value".to_owned())
 }
 
-impl Judge<'_> {
+impl<'a> Judge<'a> {
+    /// Evaluates the definitions, with `answer` for the `find`s and with each state at its start.
+    fn new(program: &'a Program, instance: &'a Instance, answer: &[Value]) -> Result<Self, String> {
+        let (board, reusable) = (Board::new(instance), FxHashMap::default());
+        let mut judge = Self { program, board, defined: Vec::new(), locals: Vec::new(), reusable };
+        let mut answer = answer.iter().cloned();
+        for definition in &program.definitions {
+            let value = match definition {
+                Definition::Given(index) => Ok(inputs::given(program, &judge.board, *index)),
+                Definition::Param(index) => Ok(inputs::param(instance, *index)),
+                Definition::Let(term) => judge.evaluate(term),
+                Definition::Find(find) => Ok(judge.within(find, answer.next())?),
+                Definition::State(state, start) => {
+                    let start = judge.evaluate(start).ok();
+                    Ok(judge.within(state, start)?)
+                }
+            };
+            judge.defined.push(value);
+        }
+        Ok(judge)
+    }
+
+    fn within(&mut self, find: &Find, value: Option<Value>) -> Result<Value, String> {
+        value
+            .filter(|value| self.are_in(std::slice::from_ref(value), &find.domain).unwrap_or(false))
+            .ok_or_else(|| format!("`{}` is outside its domain", find.name))
+    }
+
     fn are_in(&mut self, values: &[Value], domain: &Domain) -> Evaluated<bool> {
         if values.is_empty() {
             return Ok(true);

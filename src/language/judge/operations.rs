@@ -50,6 +50,12 @@ pub(super) fn apply(op: Op, operands: &[Value], board: &Board<'_>) -> Option<Val
             Value::set(members(fewer).filter(|member| is_in(member, 1 - fewer)).cloned())
         }
         Op::Concatenate => Value::List(members(0).chain(members(1)).cloned().collect()),
+        Op::Fill => Value::map(
+            members(0).cloned().collect(),
+            members(0).map(|_| operands[1].clone()).collect(),
+        ),
+        Op::Zip if members(0).len() != members(1).len() => return None,
+        Op::Zip => Value::map(members(0).cloned().collect(), members(1).cloned().collect()),
         Op::Keys => Value::Set(operands[0].as_map().keys.clone()),
         Op::Values => Value::List(operands[0].as_map().values.clone()),
         Op::At => operands[0].as_map().get(&operands[1])?.clone(),

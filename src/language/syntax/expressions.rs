@@ -2,7 +2,7 @@
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::combinator::{opt, value};
+use nom::combinator::{opt, peek, rest, value, verify};
 use nom::multi::many0;
 use nom::sequence::{preceded, terminated};
 
@@ -19,14 +19,36 @@ type Level = for<'a> fn(Input<'a>) -> Parsed<'a, Expr>;
 /// An expression, perhaps with a `for`.
 pub(super) fn expression(input: Input<'_>) -> Parsed<'_, Expr> {
     let (rest, body) = implication(input)?;
-    let (rest, Some(first)) = opt(preceded(keyword("for"), binder)).parse(rest)? else {
-        return Ok((rest, body));
-    };
-    let filter = preceded(keyword("if"), implication).map(Clause::Filter);
-    let another = preceded(alt((keyword("for"), sign(","))), binder);
-    let (rest, mut clauses) = many0(alt((filter, another))).parse(rest)?;
-    clauses.insert(0, first);
-    built(rest, Form::For(Box::new(body), clauses), span_between(input, rest))
+    match opt(preceded(keyword("for"), clauses(|_| true))).parse(rest)? {
+        (rest, Some(clauses)) => {
+            built(rest, Form::For(Box::new(body), clauses), span_between(input, rest))
+        }
+        (rest, None) => Ok((rest, body)),
+    }
+}
+
+/// A binder, and any more binders and filters. A comma is theirs if `owns_comma` says so of the text
+/// after it.
+pub(super) fn clauses<'a>(
+    owns_comma: fn(Input<'a>) -> bool,
+) -> impl FnMut(Input<'a>) -> Parsed<'a, Vec<Clause>> {
+    move |input| {
+        let filter = preceded(keyword("if"), implication).map(Clause::Filter);
+        let comma = verify(preceded(sign(","), peek(rest)), |after| owns_comma(*after)).map(drop);
+        let another = preceded(alt((keyword("for"), comma)), binder);
+        let (after, (first, mut clauses)) = (binder, many0(alt((filter, another)))).parse(input)?;
+        clauses.insert(0, first);
+        if clauses.len() > DEEPEST {
+            let cause =
+                format!("this has more than {DEEPEST} binders and filters, which is the limit");
+            return fail(span_between(input, after), cause, None);
+        }
+        Ok((after, clauses))
+    }
+}
+
+pub(super) fn starts_binder(input: Input<'_>) -> bool {
+    (pattern, keyword("in")).parse(input).is_ok()
 }
 
 fn binder(input: Input<'_>) -> Parsed<'_, Clause> {
@@ -45,7 +67,7 @@ fn pattern(input: Input<'_>) -> Parsed<'_, Pattern> {
     expect("a name", alt((name.map(Pattern::Name), parts)))(input)
 }
 
-fn implication(input: Input<'_>) -> Parsed<'_, Expr> {
+pub(super) fn implication(input: Input<'_>) -> Parsed<'_, Expr> {
     let (rest, premise) = disjunction(input)?;
     match opt(preceded(keyword("implies"), nested(implication))).parse(rest)? {
         (rest, Some(conclusion)) => binary(rest, Operator::Implies, premise, conclusion),

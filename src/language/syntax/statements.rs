@@ -6,12 +6,12 @@ use nom::combinator::{opt, value};
 use nom::multi::{separated_list0, separated_list1};
 use nom::sequence::{preceded, separated_pair, terminated};
 
-use super::expressions::{close, expression, range};
+use super::expressions::{clauses, close, expression, implication, range, starts_binder};
 use super::tokens::{
     Input, Parsed, expect, expected, fail, gap, keyword, name, nested, number, quoted, sign, space,
     word,
 };
-use super::tree::{Domain, Name, Statement};
+use super::tree::{Action, Clause, Domain, Expr, Name, Statement, Write};
 use crate::error::nearest;
 use crate::flat::Sense;
 use crate::input::{Column, Entries, Shape};
@@ -19,14 +19,17 @@ use crate::record::Value;
 
 type Body = for<'a> fn(Input<'a>) -> Parsed<'a, Statement>;
 
-const STATEMENTS: [(&str, Body); 7] = [
+const STATEMENTS: [(&str, Body); 10] = [
     ("given", given),
     ("param", params),
     ("let", definition),
     ("find", find),
-    ("rule", rule),
+    ("rule", |input| named.map(|(name, body)| Statement::Rule { name, body }).parse(input)),
     ("minimize", |input| expression.map(|e| Statement::Objective(Sense::Minimize, e)).parse(input)),
     ("maximize", |input| expression.map(|e| Statement::Objective(Sense::Maximize, e)).parse(input)),
+    ("state", state),
+    ("action", action),
+    ("goal", |input| named.map(|(name, body)| Statement::Goal { name, body }).parse(input)),
 ];
 
 pub(super) fn file(input: Input<'_>) -> Parsed<'_, Vec<Statement>> {
@@ -129,8 +132,34 @@ fn domain(input: Input<'_>) -> Parsed<'_, Domain> {
     alt((subset, other)).parse(input)
 }
 
-fn rule(input: Input<'_>) -> Parsed<'_, Statement> {
-    (opt(terminated(quoted, sign(":"))), expression)
-        .map(|(name, body)| Statement::Rule { name, body })
+/// A condition, perhaps with a name.
+fn named(input: Input<'_>) -> Parsed<'_, (Option<String>, Expr)> {
+    (opt(terminated(quoted, sign(":"))), expression).parse(input)
+}
+
+fn state(input: Input<'_>) -> Parsed<'_, Statement> {
+    (names, expect("`:`", sign(":")), domain, expect("`=` and a start", sign("=")), expression)
+        .map(|(names, (), domain, (), start)| Statement::State { names, domain, start })
+        .parse(input)
+}
+
+fn action(input: Input<'_>) -> Parsed<'_, Statement> {
+    let binders = alt((sign(")").map(|()| Vec::new()), terminated(clauses(|_| true), close(")"))));
+    let (rest, (name, binders, when, writes, cost)) = (
+        expect("a name", name),
+        opt(preceded(sign("("), binders)),
+        opt(preceded(keyword("when"), implication)),
+        preceded(expect("`then`", keyword("then")), separated_list1(sign(","), write)),
+        opt(preceded(keyword("cost"), implication)),
+    )
+        .parse(input)?;
+    let clauses = binders.into_iter().flatten().chain(when.map(Clause::Filter)).collect();
+    Ok((rest, Statement::Action(Action { name, clauses, writes, cost })))
+}
+
+fn write(input: Input<'_>) -> Parsed<'_, Write> {
+    let each = opt(preceded(keyword("for"), clauses(starts_binder))).map(Option::unwrap_or_default);
+    (range, expect("`=` and a new value", sign("=")), implication, each)
+        .map(|(target, (), value, clauses)| Write { target, value, clauses })
         .parse(input)
 }

@@ -19,6 +19,26 @@ pub(crate) enum Statement {
     Find(Vec<Name>, Domain),
     Rule { name: Option<String>, body: Expr },
     Objective(Sense, Expr),
+    State { names: Vec<Name>, domain: Domain, start: Expr },
+    Action(Action),
+    Goal { name: Option<String>, body: Expr },
+}
+
+#[derive(Debug)]
+pub(crate) struct Action {
+    pub(crate) name: Name,
+    /// Its binders, and then its `when` as a filter.
+    pub(crate) clauses: Vec<Clause>,
+    pub(crate) writes: Vec<Write>,
+    pub(crate) cost: Option<Expr>,
+}
+
+/// `target = value`, once for each binding of the clauses.
+#[derive(Debug)]
+pub(crate) struct Write {
+    pub(crate) target: Expr,
+    pub(crate) value: Expr,
+    pub(crate) clauses: Vec<Clause>,
 }
 
 #[derive(Debug)]

@@ -16,17 +16,23 @@ impl Checker<'_> {
             Node::And(parts) | Node::Or(parts) => (parts.iter().collect(), 0),
             Node::If(parts) => (parts.iter().collect(), 0),
             Node::For(body, clauses) => {
-                let parts =
-                    clauses.iter().map(|(Clause::Bind(_, part) | Clause::Filter(part))| part);
-                (parts.chain([&**body]).collect(), clauses.len())
+                (clauses.iter().map(Clause::term).chain([&**body]).collect(), clauses.len())
             }
         };
         let height = 1 + extra + parts.iter().map(|part| part.height).max().unwrap_or(0);
         let own = if let Node::Local(local) = node { local } else { usize::MAX };
         let outermost = parts.iter().map(|part| part.outermost).fold(own, usize::min);
         let is_costly = kind.is_collection() && !parts.is_empty();
-        let is_reusable = is_costly && !self.locals.is_empty() && outermost >= self.locals.len();
-        Term { node, kind, span, is_reusable, height, outermost }
+        let reads_state = parts.iter().any(|part| part.reads_state)
+            || match node {
+                Node::Defined(index) => self.program.definitions[index].reads_state(),
+                Node::Call(function, _) => self.program.functions[function].reads_state,
+                _ => false,
+            };
+        // What comes after a state is evaluated again for each value that the state takes.
+        let is_in_loop = !self.locals.is_empty() || self.has_state;
+        let is_reusable = is_costly && is_in_loop && outermost >= self.locals.len() && !reads_state;
+        Term { node, kind, span, is_reusable, reads_state, height, outermost }
     }
 
     pub(super) fn apply(

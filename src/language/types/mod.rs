@@ -8,6 +8,7 @@ mod builtins;
 mod expressions;
 mod fitting;
 mod kind;
+mod moves;
 mod operators;
 
 use rustc_hash::FxHashMap;
@@ -46,6 +47,8 @@ struct Checker<'a> {
     /// Every name that the file defines, for the hint that one is used too early.
     all_names: Vec<&'a Name>,
     has_grid: bool,
+    /// A `state` has been declared.
+    has_state: bool,
     depth: usize,
 }
 
@@ -59,6 +62,7 @@ pub(super) fn check(source: Source, statements: &[Statement]) -> Checked<Program
             definitions: Vec::new(),
             functions: Vec::new(),
             rules: Vec::new(),
+            actions: Vec::new(),
             objective: None,
         },
         names: Vec::new(),
@@ -67,22 +71,29 @@ pub(super) fn check(source: Source, statements: &[Statement]) -> Checked<Program
         instances: FxHashMap::default(),
         all_names: statements.iter().flat_map(defined_names).collect(),
         has_grid: statements.iter().any(|s| matches!(s, Statement::Given(_, Shape::Grid(_)))),
+        has_state: false,
         depth: 0,
     };
     if statements.is_empty() {
         let error = Error::new("this model has no statements");
         return Err(error.in_file(&checker.program.source.name));
     }
+    checker.one_kind(statements)?;
     statements.iter().try_for_each(|statement| checker.statement(statement))?;
     Ok(checker.program)
 }
 
 fn defined_names(statement: &Statement) -> Vec<&Name> {
     match statement {
-        Statement::Given(names, _) | Statement::Find(names, _) => names.iter().collect(),
+        Statement::Given(names, _) | Statement::Find(names, _) | Statement::State { names, .. } => {
+            names.iter().collect()
+        }
         Statement::Params(params) => params.iter().map(|(name, _)| name).collect(),
         Statement::Let { name, .. } => vec![name],
-        Statement::Rule { .. } | Statement::Objective(..) => Vec::new(),
+        Statement::Rule { .. }
+        | Statement::Objective(..)
+        | Statement::Action(_)
+        | Statement::Goal { .. } => Vec::new(),
     }
 }
 
@@ -111,13 +122,14 @@ impl<'a> Checker<'a> {
             Statement::Find(names, domain) => {
                 let (domain, kind) = self.domain(domain)?;
                 names.iter().try_for_each(|name| {
-                    let (text, span, domain) =
-                        (name.text.as_str().into(), name.span, domain.clone());
-                    let find = Find { name: text, span, kind: kind.clone(), domain };
-                    self.define(name, kind.clone(), Definition::Find(find))
+                    self.define(name, kind.clone(), Definition::Find(unknown(name, &kind, &domain)))
                 })
             }
-            Statement::Rule { name, body } => self.rule(name.as_deref(), body),
+            Statement::State { names, domain, start } => self.state(names, domain, start),
+            Statement::Action(action) => self.action(action),
+            Statement::Rule { name, body } | Statement::Goal { name, body } => {
+                self.rule(name.as_deref(), body)
+            }
             Statement::Objective(_, expr) if self.program.objective.is_some() => {
                 Err(self.error(expr.span, "a model has one objective at most"))
             }
@@ -181,6 +193,7 @@ impl<'a> Checker<'a> {
         let (tree::Domain::Member(expr) | tree::Domain::Subset(expr) | tree::Domain::Map(expr, _)) =
             domain;
         let set = self.expression(expr).and_then(|term| self.as_set(term))?;
+        self.before_any_move(&set, "a domain")?;
         let member = set.kind.member();
         Ok(match domain {
             tree::Domain::Member(_) => (Domain::Member(set), member),
@@ -228,6 +241,11 @@ impl<'a> Checker<'a> {
     fn constant(&self, value: Value, kind: Type, span: Span) -> Term {
         self.term(Node::Constant(value), kind, span)
     }
+}
+
+fn unknown(name: &Name, kind: &Type, domain: &Domain) -> Find {
+    let (kind, domain) = (kind.clone(), domain.clone());
+    Find { name: name.text.as_str().into(), span: name.span, kind, domain }
 }
 
 fn literal_type(value: &Value) -> Type {

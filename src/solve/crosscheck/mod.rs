@@ -158,9 +158,11 @@ fn brute_force_search_and_milp_agree_on_random_models() {
         let mut took = vec![
             case.holds_for(&mut Search { budget, nodes: &mut 0 }, &format!("seed {seed}, search")),
         ];
-        for formulation in Formulation::all_for(case.model.globals()) {
-            let (stats, label) =
-                (&mut MilpStats::default(), Formulation::label(formulation, case.model.globals()));
+        for formulation in Formulation::all_for(&case.model.subjects()) {
+            let (stats, label) = (
+                &mut MilpStats::default(),
+                Formulation::label(formulation, &case.model.subjects()),
+            );
             let mut milp = Milp { formulation, budget, stats, nodes: &mut 0 };
             took.push(case.holds_for(&mut milp, &format!("seed {seed}, milp {label}")));
             formulations.insert(label);
@@ -173,7 +175,7 @@ fn brute_force_search_and_milp_agree_on_random_models() {
     if count >= 400 {
         assert!(unreached.is_empty(), "no model used {unreached:?}");
         assert!(
-            Formulation::ALL.iter().all(|formulation| formulations.contains(formulation.name()))
+            ["assignment", "cuts", "flow", "mtz"].iter().all(|&name| formulations.contains(name))
         );
     }
 }

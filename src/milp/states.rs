@@ -1,0 +1,153 @@
+//! The `graph` formulation: one unit of flow through the reachable states, at least cost.
+//!
+//! Each move is a column, and each state that is no goal has a row that balances its flow. The matrix is
+//! a network's, so its vertices are whole and no column need be an integer. The walk that lists the
+//! states never looks at a cost.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::Milp;
+use super::highs::{self, Outcome};
+use super::precision::{is_safe, too_large};
+use super::program::{Meaning, Program, Sum};
+use crate::budget::Budget;
+use crate::flat::{Packed, Pursuit, Space, Walk};
+use crate::record::{Halt, Value};
+
+/// Less flow than this is the solver's rounding.
+const TRACE: f64 = 1e-6;
+
+/// The states are numbered in the order of discovery, from 0 for the start.
+pub(crate) struct StateGraph {
+    states: Vec<Packed>,
+    is_goal: Vec<bool>,
+    /// In order of `from`. A move is left out if no goal can be reached after it.
+    arcs: Vec<Arc>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Arc {
+    from: usize,
+    to: usize,
+    cost: i64,
+}
+
+impl StateGraph {
+    /// `None` if there are more than `most` states.
+    pub(crate) fn of(
+        space: &mut dyn Space,
+        most: usize,
+        budget: Budget<'_>,
+    ) -> Result<Option<Self>, Halt> {
+        let (mut states, mut is_goal, mut arcs) = (vec![space.start()], Vec::new(), Vec::new());
+        let mut numbers = FxHashMap::from_iter([(space.start(), 0)]);
+        while let Some(state) = states.get(is_goal.len()).cloned() {
+            if states.len() > most {
+                return Ok(None);
+            }
+            budget.check()?;
+            budget.afford(
+                states.len() * (2 * size_of_val(&*state) + 128) + arcs.len() * 2 * size_of::<Arc>(),
+            )?;
+            let (from, mut onward) = (is_goal.len(), Vec::new());
+            is_goal.push(space.expand(&state, &mut |next, cost| {
+                let to = numbers.get(next).copied().unwrap_or_else(|| {
+                    numbers.insert(next.into(), states.len());
+                    states.push(next.into());
+                    states.len() - 1
+                });
+                onward.push(Arc { from, to, cost });
+            })?);
+            let cheapest = onward.into_iter().sorted().dedup_by(|a, b| a.to == b.to);
+            arcs.extend(cheapest.filter(|arc| arc.to != from));
+        }
+        drop_dead_ends(&mut arcs, &is_goal);
+        Ok(Some(Self { states, is_goal, arcs }))
+    }
+
+    pub(crate) fn has_goal(&self) -> bool {
+        self.is_goal.contains(&true)
+    }
+
+    /// A row's origin is its state's number.
+    pub(super) fn program(&self) -> Program {
+        let (mut program, mut outflows) =
+            (Program::default(), vec![Sum::default(); self.states.len()]);
+        for &Arc { from, to, cost } in &self.arcs {
+            let ends = [from, to].map(|state| Some(Value::Int(state as i64)));
+            let flow = program.column(Meaning::Helper("move", ends), 0.0, 1.0, false);
+            outflows[from].terms.push((flow, 1.0));
+            outflows[to].terms.push((flow, -1.0));
+            program.cost.terms.push((flow, cost as f64));
+        }
+        for (state, outflow) in
+            outflows.into_iter().enumerate().filter(|&(state, _)| !self.is_goal[state])
+        {
+            program.origin = state;
+            program.equal("balance", outflow, f64::from(state == 0));
+        }
+        program
+    }
+
+    /// A way from the start to a goal along arcs with flow. At an optimum every such way is cheapest.
+    fn follow(&self, flows: &[f64]) -> Option<Walk> {
+        let used = self.arcs.iter().zip(flows).filter(|(_, flow)| **flow > TRACE);
+        let mut unused = used.map(|(arc, _)| (arc.from, arc)).into_group_map();
+        let mut way: Vec<&Arc> = Vec::new();
+        while let Some(here) =
+            Some(way.last().map_or(0, |arc| arc.to)).filter(|&here| !self.is_goal[here])
+        {
+            match unused.get_mut(&here).and_then(Vec::pop) {
+                Some(arc) if way.iter().all(|earlier| earlier.from != arc.to) => way.push(arc),
+                Some(_) => {}
+                None => _ = way.pop()?,
+            }
+        }
+        let states = [0].into_iter().chain(way.iter().map(|arc| arc.to));
+        let cost = way.iter().try_fold(0_i64, |cost, arc| cost.checked_add(arc.cost))?;
+        Some(Walk { states: states.map(|state| self.states[state].clone()).collect(), cost })
+    }
+}
+
+/// Keeps the arcs into states from which a goal can be reached.
+fn drop_dead_ends(arcs: &mut Vec<Arc>, is_goal: &[bool]) {
+    arcs.sort_unstable_by_key(|arc| arc.to);
+    let (mut is_alive, mut pending) =
+        (is_goal.to_vec(), is_goal.iter().positions(|&is| is).collect_vec());
+    while let Some(state) = pending.pop() {
+        let first = arcs.partition_point(|arc| arc.to < state);
+        for arc in arcs[first..].iter().take_while(|arc| arc.to == state) {
+            if !std::mem::replace(&mut is_alive[arc.from], true) {
+                pending.push(arc.from);
+            }
+        }
+    }
+    arcs.retain(|arc| is_alive[arc.to]);
+    arcs.sort_unstable();
+}
+
+impl Milp<'_> {
+    /// `Ok` means that the best in `pursuit` is a cheapest plan, or that there is no plan.
+    pub(crate) fn least_flow(
+        &mut self,
+        graph: &StateGraph,
+        pursuit: &mut Pursuit,
+    ) -> Result<(), Halt> {
+        let program = graph.program();
+        (self.stats.rows, self.stats.columns) = (program.rows.len(), program.columns.len());
+        self.budget.afford(program.bytes())?;
+        let Outcome { point, bound, halt, .. } =
+            highs::solve(&program, self.method(), self.budget)?;
+        pursuit.best = point.and_then(|flows| graph.follow(&flows));
+        halt.map_or(Ok(()), Err)?;
+        self.stats.lp_bound = bound.filter(|_| self.stats.wants_lp_bound).map(f64::round);
+        match (&pursuit.best, bound) {
+            (None, None) => Ok(()),
+            (Some(walk), Some(bound)) if is_safe(&program) && walk.cost as f64 == bound.round() => {
+                Ok(())
+            }
+            _ => Err(too_large()),
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! One instance's MILP, as a file for another solver.
+
+use std::time::Instant;
+
+use super::plans::{self, Form};
+use super::{Model, Options};
+use crate::budget::Budget;
+use crate::error::{Error, counted};
+use crate::language::{self, Machine, Unrolled};
+use crate::milp::{File, FileFormat, Formulation};
+use crate::puzzles::Solver;
+use crate::record::{Halt, Instance};
+
+impl Model {
+    pub(crate) fn export(
+        &self,
+        instance: &Instance,
+        options: &Options,
+        format: FileFormat,
+    ) -> Result<String, Halt> {
+        if let Solver::Native(_) = self.own.solver {
+            let cause =
+                format!("{} is not written as a model, so it has none to export", self.name);
+            return Err(Error::new(cause).into());
+        }
+        let budget = options.budget(Instant::now());
+        let (file, label, note) = match self.has_moves() {
+            true => self.file_of_moves(instance, options, budget)?,
+            false => self.file_of_picture(instance, options.formulation, budget)?,
+        };
+        let heading = format!("{}, model {}, formulation {label}", instance.id(), self.name);
+        Ok(file.write(format, &Vec::from_iter([heading].into_iter().chain(note))))
+    }
+
+    fn file_of_picture(
+        &self,
+        instance: &Instance,
+        formulation: Option<Formulation>,
+        budget: Budget<'_>,
+    ) -> Result<Labelled, Halt> {
+        let (flat, unknowns) = language::ground(&self.program, instance, budget)?;
+        let note = Formulation::needs_cuts(formulation, &self.subjects()).then(|| {
+            "Cuts need a solver in the loop, so this is the compact form, flow.".to_owned()
+        });
+        let file = File::of_flat(&flat, &unknowns.labels(), formulation, budget)?;
+        Ok((file, Formulation::label(formulation, &self.subjects()), note))
+    }
+
+    fn file_of_moves(
+        &self,
+        instance: &Instance,
+        options: &Options,
+        budget: Budget<'_>,
+    ) -> Result<Labelled, Halt> {
+        let mut machine = Machine::new(&self.program, instance, budget)?;
+        match (plans::form(&mut machine, options.formulation, options, budget)?, options.horizon) {
+            (Form::Graph(graph), _) => {
+                let note =
+                    "State 0 is the start. Moves after which no goal can be reached are left out.";
+                Ok((File::of_graph(&graph), "graph".to_owned(), Some(note.to_owned())))
+            }
+            (Form::Unrolled, Some(horizon)) => {
+                let Unrolled { flat, unknowns, .. } =
+                    language::unroll(&self.program, instance, horizon.get(), budget)?;
+                let note =
+                    format!("These are the plans of at most {}.", counted(horizon.get(), "move"));
+                Ok((
+                    File::of_flat(&flat, &unknowns.labels(), None, budget)?,
+                    "unrolled".to_owned(),
+                    Some(note),
+                ))
+            }
+            (Form::Unrolled, None) => {
+                let cause = "this is written with one layer a move, so it needs a number of moves";
+                Err(Error::new(cause).help("give one with --horizon").into())
+            }
+        }
+    }
+}
+
+/// A file, the name of its formulation, and what its reader should know.
+type Labelled = (File, String, Option<String>);
