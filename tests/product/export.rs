@@ -6,6 +6,10 @@ use std::ffi::CString;
 
 use crate::command::run;
 
+const STAIRS: &str = "state at: 0..5 = 0
+action climb(k in 1..3) when at + k != 3 then at = at + k cost k * k
+goal at = 5";
+
 /// The optimum of the program in `text`, or `None` if it is infeasible.
 fn optimum(text: &str, extension: &str) -> Option<i64> {
     let folder = tempfile::tempdir().unwrap();
@@ -44,6 +48,10 @@ fn an_exported_file_has_the_same_optimum() {
             "names.gw",
             "find e, end, inf, größe: -3..3\nrule \"1: + max\": e + end <= inf - größe\nmaximize 2 * e + end - 10",
         ),
+        own("graph.gw", STAIRS),
+        own("unrolled.gw", STAIRS) + " --horizon 4",
+        own("there.gw", &STAIRS.replace("at = 5", "at = 0")),
+        own("never.gw", &STAIRS.replace("at = 5", "at = 3")),
         own("constant.gw", "minimize 5"),
         own("none.gw", "find x: 1..3\nrule x > 3\nminimize x"),
     ] {

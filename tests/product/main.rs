@@ -9,3 +9,4 @@ mod language;
 mod layers;
 mod library;
 mod mistakes;
+mod moves;

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::{Grounded, Grounder, Stop, Symbol};
-use crate::flat::Lit;
+use crate::flat::{Linear, Lit};
 use crate::record::Value;
 
 /// The most values that an unknown number is taken apart into.
@@ -147,6 +147,9 @@ impl<'a> Grounder<'a> {
     }
 
     fn merge_numbers(&mut self, cases: Vec<(Symbol, Lit)>) -> Grounded {
+        if let Ok(Some(only)) = cases.iter().map(|(value, _)| value.known()).all_equal_value() {
+            return Ok(Linear::constant(only.int()).into());
+        }
         let is_truth =
             |value: &Symbol| matches!(value, Symbol::Truth(_) | Symbol::Known(Value::Int(0 | 1)));
         if cases.iter().all(|(value, _)| is_truth(value)) {

@@ -133,6 +133,11 @@ impl<'a> Writer<'a> {
         }
     }
 
+    pub(super) fn knowing(mut self, name: &str, kind: Kind) -> Self {
+        self.names.push((name.to_owned(), kind));
+        self
+    }
+
     pub(super) fn rule(&mut self) -> String {
         let (templates, depth) = match self.rng.u8(..8) {
             0 | 1 => (WHOLE, 1),

@@ -6,6 +6,7 @@
 //! first seed.
 
 mod expressions;
+mod moves;
 mod scene;
 
 use std::collections::BTreeSet;
