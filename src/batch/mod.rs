@@ -1,14 +1,15 @@
 //! Many instances on many threads, with the results in input order.
 //!
 //! Each worker takes the next item, works on it, and hands in the result. Whoever hands in the one
-//! that is due passes it on, with any that were waiting behind it. Workers pause when too much is
-//! waiting, so memory does not grow with the batch, however slow one item or the reader of the
-//! results may be.
+//! that is due borrows the sink and passes it on, with any that were waiting behind it. No lock is held
+//! meanwhile, so one worker's write never puts another to sleep. Workers pause when too much is waiting,
+//! so memory does not grow with the batch, however slow one item or the reader of the results may be.
 
-use std::collections::BTreeMap;
+use std::collections::VecDeque;
 use std::io;
 use std::num::NonZeroUsize;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
@@ -44,14 +45,15 @@ struct Shared<S: Sink> {
     /// Wakes the caller.
     finished: Condvar,
     interrupt: Interrupt,
+    started: AtomicU64,
 }
 
 struct State<S: Sink> {
-    /// Gone once the batch has ended.
+    /// Gone while it is borrowed, and once the batch has ended.
     sink: Option<S>,
-    waiting: BTreeMap<u64, S::Item>,
+    /// The results after those passed on, with a gap for each that is not in yet.
+    waiting: VecDeque<Option<S::Item>>,
     waiting_bytes: usize,
-    started: u64,
     passed_on: u64,
     is_exhausted: bool,
     failure: Option<io::Error>,
@@ -81,16 +83,21 @@ where
 {
     let state = State {
         sink: Some(sink),
-        waiting: BTreeMap::new(),
+        waiting: VecDeque::new(),
         waiting_bytes: 0,
-        started: 0,
         passed_on: 0,
         is_exhausted: false,
         failure: None,
         panic: None,
     };
     let (room, finished, interrupt) = (Condvar::new(), Condvar::new(), interrupt.clone());
-    let shared = Arc::new(Shared { state: Mutex::new(state), room, finished, interrupt });
+    let shared = Arc::new(Shared {
+        state: Mutex::new(state),
+        room,
+        finished,
+        interrupt,
+        started: AtomicU64::new(0),
+    });
     let task = Arc::new((Mutex::new(items.fuse()), work));
     // The workers are not joined: one of them may be waiting for standard input for ever.
     for worker in 0..jobs.get().min(MOST_WORKERS) {
@@ -121,49 +128,67 @@ impl<S: Sink> Shared<S> {
         while let Some((index, item)) = self.start(items) {
             let result = work(index, item);
             let mut state = self.lock();
-            let was_full = state.waiting_bytes > MOST_WAITING;
-            if let Err(failure) = state.hand_in(index, result) {
-                state.failure.get_or_insert(failure);
-                self.interrupt.trigger();
-            }
-            if was_full {
-                self.room.notify_all();
-                drop(self.room.wait_while(state, |state| state.waiting_bytes > MOST_WAITING));
-            }
+            state.hand_in(index, result);
+            let state = self.pass_on(state);
+            drop(self.room.wait_while(state, |state| state.is_full() && state.failure.is_none()));
         }
     }
 
     fn start<I: Iterator>(&self, items: &Mutex<I>) -> Option<(u64, I::Item)> {
         let mut items = items.lock().ok().filter(|_| !self.interrupt.is_triggered())?;
-        let item = items.next();
-        let mut state = self.lock();
-        state.is_exhausted = item.is_none();
-        let item = item.filter(|_| !self.interrupt.is_triggered())?;
-        state.started += 1;
-        Some((state.started, item))
+        let Some(item) = items.next() else {
+            self.lock().is_exhausted = true;
+            return None;
+        };
+        (!self.interrupt.is_triggered())
+            .then(|| (self.started.fetch_add(1, Ordering::SeqCst) + 1, item))
+    }
+
+    /// Passes on whatever is due, unless another worker is doing so.
+    fn pass_on<'s>(&'s self, mut state: MutexGuard<'s, State<S>>) -> MutexGuard<'s, State<S>> {
+        while state.failure.is_none()
+            && state.waiting.front().is_some_and(Option::is_some)
+            && let Some(mut sink) = state.sink.take()
+        {
+            let (was_full, result) = (state.is_full(), state.take_due());
+            drop(state);
+            let taken = sink.take(result);
+            state = self.lock();
+            state.sink = Some(sink);
+            if let Err(failure) = taken {
+                state.failure = Some(failure);
+                self.interrupt.trigger();
+            }
+            if was_full || state.failure.is_some() {
+                self.room.notify_all();
+            }
+        }
+        state
     }
 
     fn wait(&self) -> Ended<S> {
         let mut state = self.lock();
         loop {
-            if let Some(Err(failure)) = state.sink.as_mut().map(Sink::tick) {
-                state.failure.get_or_insert(failure);
-            }
             if let Some(panic) = state.panic.take() {
                 self.interrupt.trigger();
                 resume_unwind(panic);
             }
-            let is_over = state.is_exhausted || self.interrupt.is_triggered();
-            if state.failure.is_some() || is_over && state.passed_on == state.started {
-                if state.failure.is_some() {
+            if let Some(mut sink) = state.sink.take() {
+                if let Err(failure) = sink.tick() {
+                    state.failure.get_or_insert(failure);
                     self.interrupt.trigger();
                 }
-                let sink = state.sink.take().expect("only this takes the sink");
-                return Ended {
-                    sink,
-                    is_exhausted: state.is_exhausted,
-                    failure: state.failure.take(),
-                };
+                let is_over = state.is_exhausted || self.interrupt.is_triggered();
+                if state.failure.is_some()
+                    || is_over && state.passed_on == self.started.load(Ordering::SeqCst)
+                {
+                    return Ended {
+                        sink,
+                        is_exhausted: state.is_exhausted,
+                        failure: state.failure.take(),
+                    };
+                }
+                state.sink = Some(sink);
             }
             state =
                 self.finished.wait_timeout(state, TICK).unwrap_or_else(PoisonError::into_inner).0;
@@ -172,23 +197,22 @@ impl<S: Sink> Shared<S> {
 }
 
 impl<S: Sink> State<S> {
-    fn hand_in(&mut self, index: u64, result: S::Item) -> io::Result<()> {
-        let Some(sink) = self.sink.as_mut().filter(|_| self.failure.is_none()) else {
-            return Ok(());
-        };
-        if index != self.passed_on + 1 {
-            self.waiting_bytes += S::bytes(&result);
-            self.waiting.insert(index, result);
-            return Ok(());
-        }
-        let mut due = Some(result);
-        while let Some(result) = due {
-            sink.take(result)?;
-            self.passed_on += 1;
-            due = self.waiting.remove(&(self.passed_on + 1));
-            self.waiting_bytes -= due.as_ref().map_or(0, S::bytes);
-        }
-        Ok(())
+    fn is_full(&self) -> bool {
+        self.waiting_bytes > MOST_WAITING
+    }
+
+    fn hand_in(&mut self, index: u64, result: S::Item) {
+        let place = (index - self.passed_on - 1) as usize;
+        self.waiting_bytes += S::bytes(&result);
+        self.waiting.resize_with(self.waiting.len().max(place + 1), || None);
+        self.waiting[place] = Some(result);
+    }
+
+    fn take_due(&mut self) -> S::Item {
+        let result = self.waiting.pop_front().flatten().expect("it was seen to be in");
+        self.waiting_bytes -= S::bytes(&result);
+        self.passed_on += 1;
+        result
     }
 }
 

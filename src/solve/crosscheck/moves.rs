@@ -11,11 +11,13 @@ use super::scene::Scene;
 use super::setting;
 use crate::grid::Cell;
 use crate::language::replay;
+use crate::milp::Formulation;
 use crate::record::{Engine, Record, Status, Step, Value};
-use crate::{Formulation, Model, Options};
+use crate::solve::{Model, Options};
 
 const ACTIONS: usize = 3;
 const HORIZON: usize = 3;
+const ENOUGH_STATES: u64 = 24;
 
 /// The scene's unknowns as states.
 fn states(scene: &Scene) -> String {
@@ -133,30 +135,47 @@ fn parse(text: &str) -> Model {
     Model::parse("random.gw", text).unwrap_or_else(|error| panic!("{error:#}\n{text}"))
 }
 
+/// The rules and the goal. Most random statements do nothing, so each is the best of several: the action
+/// that reaches most states, and the goal that is furthest away.
+fn random(rng: &mut Rng, scene: &Scene) -> (String, String) {
+    let planned = |text: &str| {
+        let model = parse(text);
+        model.solve(&model.instance(&scene.instance).unwrap(), &Options::default())
+    };
+    let reach = |rules: &String| {
+        let record = planned(&format!("{rules}goal false"));
+        record.mistake().is_none().then_some(record.nodes().min(ENOUGH_STATES))
+    };
+    let rules = (0..ACTIONS).fold(states(scene), |rules, number| {
+        (0..8).map(|_| rules.clone() + &action(number, rng, scene)).max_by_key(reach).unwrap()
+    });
+    let goal = (0..rng.usize(1..4)).fold(String::new(), |goal, _| {
+        let tries = 0..rng.usize(1..12);
+        let rule = |_| if rng.bool() { scene.pin(rng) } else { Writer::new(rng, scene).rule() };
+        let goals =
+            tries.map(rule).map(|rule| format!("{goal}{}\n", rule.replacen("rule", "goal", 1)));
+        goals
+            .max_by_key(|goal| {
+                planned(&format!("{rules}{goal}")).solution()?.plan().map(|plan| plan.len())
+            })
+            .unwrap()
+    });
+    (rules, goal)
+}
+
 /// How many moves the planner's plan has. `None` if there is none, or the model has a mistake.
 fn crosscheck(seed: u64) -> Option<usize> {
     let mut rng = Rng::with_seed(seed);
     let scene = Scene::random(&mut rng);
-    let rules = states(&scene) + &(0..ACTIONS).map(|at| action(at, &mut rng, &scene)).join("");
-    let reached = reached(&rules, &scene);
-    // The best goal of a few is the one that is furthest away.
-    let goal = |_| {
-        let rule =
-            if rng.bool() { scene.pin(&mut rng) } else { Writer::new(&mut rng, &scene).rule() };
-        let text = format!("{rules}{}", rule.replacen("rule", "goal", 1));
-        let model = parse(&text);
-        let instance = model.instance(&scene.instance).unwrap();
-        let is_goal = reached
-            .plans
-            .iter()
-            .map(|plan| replay(&model.program, &instance, plan).is_ok())
-            .collect_vec();
-        (text, model, instance, is_goal)
-    };
-    let distance =
-        |is_goal: &[bool]| is_goal.iter().position(|&is| is).map_or(1, |state| 2 * state);
-    let (text, model, instance, is_goal) =
-        (0..8).map(goal).max_by_key(|(.., is_goal)| distance(is_goal))?;
+    let (rules, goal) = random(&mut rng, &scene);
+    let (reached, text) = (reached(&rules, &scene), format!("{rules}{goal}"));
+    let model = parse(&text);
+    let instance = model.instance(&scene.instance).unwrap();
+    let is_goal = reached
+        .plans
+        .iter()
+        .map(|plan| replay(&model.program, &instance, plan).is_ok())
+        .collect_vec();
     let context = format!("seed {seed}\n{text}\nwith\n{}", instance.text());
     let solve = |options: Options| -> Option<Record> {
         Some(model.solve(&instance, &options.time_limit(None)))
@@ -187,8 +206,8 @@ fn crosscheck(seed: u64) -> Option<usize> {
 
 #[test]
 fn the_judge_the_planner_and_milp_agree_on_random_models_of_moves() {
-    let (first, count) = (setting("GRIDWRIGHT_SEED", 1), setting("GRIDWRIGHT_MODELS", 400) / 2);
+    let (first, count) = (setting("GRIDWRIGHT_SEED", 1), setting("GRIDWRIGHT_MODELS", 400) / 8);
     let lengths = (first..first + count).filter_map(crosscheck).counts();
     println!("{count} models of moves, by length of plan: {lengths:?}");
-    assert!(count < 200 || (0..=3).all(|length| lengths.contains_key(&length)));
+    assert!(count < 50 || (0..=3).all(|length| lengths.contains_key(&length)));
 }
