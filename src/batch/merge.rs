@@ -1,0 +1,114 @@
+//! Results files put together: each instance of each run once, in input order.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::num::NonZeroU64;
+use std::path::Path;
+
+use itertools::Itertools;
+
+use super::results::is_torn;
+use crate::error::{Error, counted};
+use crate::record::{Shard, Stamp, Stored};
+
+/// More missing shards than this are not named one by one.
+const MOST_NAMED: usize = 1000;
+
+#[derive(Default)]
+pub(crate) struct Merged {
+    /// In order of first appearance.
+    runs: Vec<Run>,
+    /// Lines that were left out, because their instance had one already.
+    pub(crate) repeats: usize,
+    /// Files and lines that could not be read.
+    pub(crate) mistakes: Vec<Error>,
+    torn: Vec<String>,
+}
+
+struct Run {
+    /// Its hash. Results that have none are named for their file.
+    name: String,
+    stamp: Option<Stamp>,
+    /// By index, each with whether Ctrl-C cut it short.
+    lines: BTreeMap<u64, (Vec<u8>, bool)>,
+}
+
+impl Merged {
+    pub(crate) fn read(&mut self, path: &Path) {
+        let name = path.display().to_string();
+        let read = match path == Path::new("-") {
+            true => self.add(std::io::stdin().lock(), "stdin"),
+            false => File::open(path).and_then(|file| self.add(BufReader::new(file), &name)),
+        };
+        if let Err(cause) = read {
+            self.mistakes.push(Error::new(format!("this file cannot be read: {cause}")).in_file(&name));
+        }
+    }
+
+    pub(crate) fn add(&mut self, mut lines: impl BufRead, file: &str) -> std::io::Result<()> {
+        let (mut bytes, mut has_failed) = (Vec::new(), false);
+        for number in 1.. {
+            bytes.clear();
+            if lines.read_until(b'\n', &mut bytes)? == 0 {
+                break;
+            }
+            let line = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii();
+            let parsed = Stored::parse(line);
+            // Of a stretch of bad lines, such as a whole file of puzzles, the first says it all.
+            let is_news = !std::mem::replace(&mut has_failed, parsed.is_err() && !line.is_empty());
+            match parsed {
+                Ok(stored) => self.keep(&stored, line, file, number as u64),
+                Err(_) if line.is_empty() => {}
+                Err(_) if !bytes.ends_with(b"\n") && is_torn(line) => self.torn.push(file.to_owned()),
+                Err(cause) => self.mistakes.extend(is_news.then(|| Error::new(cause).in_file(file).on_line(number))),
+            }
+        }
+        Ok(())
+    }
+
+    fn keep(&mut self, stored: &Stored<'_>, line: &[u8], file: &str, number: u64) {
+        let stamp = stored.stamp();
+        // With no hash, one index may be that of two different instances.
+        let (name, place) = stamp.as_ref().map_or((file, number), |stamp| (&stamp.run, stored.index.get()));
+        let at = self.runs.iter().rposition(|run| run.name == name).unwrap_or_else(|| {
+            self.runs.push(Run { name: name.to_owned(), stamp: stamp.clone(), lines: BTreeMap::new() });
+            self.runs.len() - 1
+        });
+        let known = self.runs[at].lines.get(&place);
+        self.repeats += usize::from(known.is_some());
+        if known.is_none_or(|&(_, was_interrupted)| was_interrupted) {
+            self.runs[at].lines.insert(place, (line.to_owned(), stored.was_interrupted()));
+        }
+    }
+
+    /// Each line as it was, with the name of its run.
+    pub(crate) fn lines(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        self.runs.iter().flat_map(|run| run.lines.values().map(|(line, _)| (&*run.name, &**line)))
+    }
+
+    /// A sentence for each thing that is missing.
+    pub(crate) fn gaps(&self) -> Vec<String> {
+        let torn = self.torn.iter().map(|file| format!("{file} ends in a torn line, which is left out"));
+        self.runs.iter().flat_map(Run::gaps).chain(torn).collect()
+    }
+}
+
+impl Run {
+    fn gaps(&self) -> Vec<String> {
+        let Some(Stamp { run, shard: Shard { of, .. }, total }) = &self.stamp else { return Vec::new() };
+        let finished = self.lines.iter().filter(|(_, (_, was_interrupted))| !was_interrupted);
+        let present = finished.counts_by(|(index, _)| (index - 1) % of.get() + 1);
+        let gap = |part: NonZeroU64| {
+            let (shard, found) = (Shard { part, of: *of }, present.get(&part.get()).map_or(0, |&n| n as u64));
+            let due = counted(shard.size(*total) as usize, "result");
+            (found < shard.size(*total)).then(|| match found {
+                0 => format!("run {run}: shard {shard} is missing"),
+                _ => format!("run {run}: shard {shard} has only {found} of its {due}"),
+            })
+        };
+        let mut gaps = (1..=of.get().min(*total)).filter_map(NonZeroU64::new).filter_map(gap);
+        let named = gaps.by_ref().take(MOST_NAMED).collect_vec();
+        named.into_iter().chain(gaps.next().map(|_| format!("run {run}: more shards are missing"))).collect()
+    }
+}

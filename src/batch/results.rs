@@ -1,0 +1,116 @@
+//! A results file that survives a crash at any moment.
+//!
+//! Results are only ever appended, in input order, so whatever is on the disk is a true beginning of the
+//! run with at most one torn line after it. To go on, that beginning is checked line by line, the rest
+//! is cut off, and as many instances are skipped.
+
+use std::fs::{File, TryLockError};
+use std::io::{self, BufRead, BufReader, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+
+use crate::error::Error;
+use crate::record::{Stamp, Stored};
+
+/// How every line begins.
+const OPENING: &[u8] = b"{\"version\":";
+
+/// Makes a new file, or with `overwrite` empties an old one.
+pub(crate) fn create(path: &Path, overwrite: bool) -> Result<File, Error> {
+    // A device or a pipe has nothing to lose.
+    if path.metadata().is_ok_and(|found| !found.is_file()) {
+        return File::options().write(true).open(path).map_err(|cause| unwritable(path, &cause));
+    }
+    let file = File::options().write(true).create(true).truncate(false).create_new(!overwrite).open(path);
+    let file = file.map_err(|cause| match cause.kind() {
+        io::ErrorKind::AlreadyExists => {
+            in_file(path, "this file exists").help("to replace it, add --overwrite")
+        }
+        _ => unwritable(path, &cause),
+    })?;
+    lock(&file, path)?;
+    file.set_len(0).map_err(|cause| unwritable(path, &cause))?;
+    Ok(file)
+}
+
+/// Opens the file at the end of its finished results, and shows each to `visit`. A missing file is made.
+/// One that is refused is left as it was.
+pub(crate) fn resume(path: &Path, stamp: &Stamp, mut visit: impl FnMut(&Stored<'_>)) -> Result<File, Error> {
+    let failed = |cause| unwritable(path, &cause);
+    if path.metadata().is_ok_and(|found| !found.is_file()) {
+        return Err(in_file(path, "only a plain file can be resumed"));
+    }
+    let mut file = File::options().read(true).write(true).create(true).truncate(false).open(path).map_err(failed)?;
+    lock(&file, path)?;
+    let (mut lines, mut line) = (BufReader::new(&file), Vec::new());
+    let (mut kept, mut is_keeping) = (0, true);
+    for number in 1.. {
+        line.clear();
+        lines.read_until(b'\n', &mut line).map_err(failed)?;
+        let is_whole = line.ends_with(b"\n");
+        let refuse = |cause: String| {
+            let error = Error::new(cause).in_file(&path.display().to_string()).on_line(number);
+            error.help("name another file, or start afresh with --overwrite in place of --resume")
+        };
+        let stored = match Stored::parse(&line) {
+            Err(_) if !is_whole && is_torn(&line) => break,
+            parsed => parsed.map_err(refuse)?,
+        };
+        belongs(&stored, stamp, number as u64).map_err(refuse)?;
+        // What Ctrl-C cut short is solved again, and so is all that came after it.
+        is_keeping &= is_whole && !stored.was_interrupted();
+        if is_keeping {
+            kept += line.len() as u64;
+            visit(&stored);
+        }
+    }
+    file.set_len(kept).and_then(|()| file.seek(SeekFrom::End(0))).map_err(failed)?;
+    Ok(file)
+}
+
+/// Whether this could be the start of a result. After a power cut it may end in zeros.
+pub(super) fn is_torn(line: &[u8]) -> bool {
+    line.iter().zip(OPENING).all(|(&byte, &due)| byte == due || byte == 0)
+}
+
+fn belongs(stored: &Stored<'_>, stamp: &Stamp, nth: u64) -> Result<(), String> {
+    let Some(found) = stored.stamp().filter(|found| found.run == stamp.run) else {
+        return Err("these results were made with other inputs or settings".to_owned());
+    };
+    let (index, due) = (stored.index.get(), stamp.shard.index(nth));
+    if found.shard != stamp.shard {
+        Err(format!("these results are of shard {}, not {}", found.shard, stamp.shard))
+    } else if index != due || index > stamp.total {
+        Err(format!("the result of instance {index} is out of place here"))
+    } else {
+        Ok(())
+    }
+}
+
+/// Some cluster file systems have no locks, and then there is none.
+fn lock(file: &File, path: &Path) -> Result<(), Error> {
+    match file.try_lock() {
+        Err(TryLockError::WouldBlock) => Err(in_file(path, "another run is writing to this file")),
+        _ => Ok(()),
+    }
+}
+
+fn in_file(path: &Path, cause: impl Into<String>) -> Error {
+    Error::new(cause).in_file(&path.display().to_string())
+}
+
+pub(crate) fn unwritable(path: &Path, cause: &io::Error) -> Error {
+    in_file(path, format!("this file could not be written: {cause}"))
+}
+
+/// Refuses to write where the inputs are: it would destroy one, or add to a folder of them.
+pub(crate) fn apart_from(out: &Path, inputs: &[PathBuf]) -> Result<(), Error> {
+    let folder = || Path::new(".").join(out).parent()?.canonicalize().ok();
+    let Some(own) = out.canonicalize().ok().or_else(folder) else { return Ok(()) };
+    match inputs.iter().find(|input| input.canonicalize().is_ok_and(|input| own.starts_with(input))) {
+        Some(input) if input.is_dir() => {
+            Err(in_file(out, format!("this is in the input folder {}", input.display())).help("write it elsewhere"))
+        }
+        Some(_) => Err(in_file(out, "this is one of the inputs").help("write it elsewhere")),
+        None => Ok(()),
+    }
+}
