@@ -48,6 +48,11 @@ impl Error {
         self
     }
 
+    /// Names a line that is too long, or too far from text, to quote.
+    pub(crate) fn in_line(self, file: &str, line: usize) -> Self {
+        self.in_file(&format!("{file}:{line}"))
+    }
+
     /// Names the file, unless one is named already.
     pub(crate) fn in_file(mut self, file: &str) -> Self {
         self.0.file.get_or_insert_with(|| file.to_owned());

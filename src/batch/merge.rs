@@ -61,7 +61,7 @@ impl Merged {
                 Ok(stored) => self.keep(&stored, line, file, number as u64),
                 Err(_) if line.is_empty() => {}
                 Err(_) if !bytes.ends_with(b"\n") && is_torn(line) => self.torn.push(file.to_owned()),
-                Err(cause) => self.mistakes.extend(is_news.then(|| Error::new(cause).in_file(file).on_line(number))),
+                Err(cause) => self.mistakes.extend(is_news.then(|| Error::new(cause).in_line(file, number))),
             }
         }
         Ok(())

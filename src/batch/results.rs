@@ -48,7 +48,7 @@ pub(crate) fn resume(path: &Path, stamp: &Stamp, mut visit: impl FnMut(&Stored<'
         lines.read_until(b'\n', &mut line).map_err(failed)?;
         let is_whole = line.ends_with(b"\n");
         let refuse = |cause: String| {
-            let error = Error::new(cause).in_file(&path.display().to_string()).on_line(number);
+            let error = Error::new(cause).in_line(&path.display().to_string(), number);
             error.help("name another file, or start afresh with --overwrite in place of --resume")
         };
         let stored = match Stored::parse(&line) {

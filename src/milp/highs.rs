@@ -23,6 +23,8 @@ const SMALL: usize = 5000;
 /// With this rule of presolve, HiGHS 1.16.0 calls some feasible programs infeasible.
 const ENUMERATION_RULE: i32 = 1 << 16;
 
+const FEW_NODES: i32 = 20;
+
 /// What a solve found. With no `halt`, the point is optimal, or there is none.
 #[derive(Default)]
 pub(super) struct Outcome {
@@ -37,6 +39,8 @@ pub(super) struct Outcome {
 pub(super) enum Method {
     Usual,
     WithoutPresolve,
+    /// Without presolve, and only for a few nodes.
+    SecondOpinion,
     /// Every column is continuous.
     Relaxed,
 }
@@ -75,6 +79,17 @@ pub(super) fn solve(
     match attempt(method) {
         // HiGHS fails when the answer to the presolved program does not fit the real one.
         Err(Halt::GaveUp(_)) if method == Method::Usual => attempt(Method::WithoutPresolve),
+        // With other columns than binaries, presolve now and then finds a contradiction that is not there.
+        Ok(Outcome { point: None, halt: None, nodes: 0, .. })
+            if method == Method::Usual
+                && !program
+                    .columns
+                    .iter()
+                    .all(|column| column.is_integer && column.max - column.min <= 1.0)
+                && attempt(Method::SecondOpinion).is_ok_and(|second| second.point.is_some()) =>
+        {
+            attempt(Method::WithoutPresolve)
+        }
         outcome => outcome,
     }
 }
@@ -117,8 +132,11 @@ fn configure(model: &mut Model, program: &Program, method: Method, budget: &Budg
     model.set_option("mip_rel_gap", 0.0);
     model.set_option("mip_heuristic_run_feasibility_jump", program.columns.len() >= SMALL);
     model.set_option("presolve_rule_off", ENUMERATION_RULE);
-    if method == Method::WithoutPresolve {
+    if matches!(method, Method::WithoutPresolve | Method::SecondOpinion) {
         model.set_option("presolve", "off");
+    }
+    if method == Method::SecondOpinion {
+        model.set_option("mip_max_nodes", FEW_NODES);
     }
     if program.widest() > WIDE {
         model.set_option("mip_feasibility_tolerance", 1e-9);

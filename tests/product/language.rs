@@ -221,6 +221,24 @@ fn a_failed_solve_is_tried_again() {
     assert_counts(". . . .", &[(model, 4)]);
 }
 
+/// The presolve of HiGHS 1.16.0 finds none of the first model's solutions, and one of the second's.
+#[test]
+fn a_contradiction_that_only_presolve_finds_is_not_believed() {
+    let roads = "find s: subset of {link(a, b) for a in 1..4, b in a + 1..4}; rule path(s, 1, 3)
+rule true for i in 1..2 if path(s + {link(3, 1)}, 1); rule size(s) % 2 = 0";
+    let cells = "find n: cells -> 1..3; find s: subset of cells; rule distinct(n) for c in s; rule n[s] <= [3]
+rule sequence(n, {east, south, (1, -1)}); rule connected(s); rule size(s) % 2 = 0";
+    for (rules, count) in [(roads, 2), (cells, 3)] {
+        let model =
+            Model::parse("m.gw", &format!("given g: grid of int; {rules}").replace("; ", "\n"))
+                .unwrap();
+        let options =
+            Options::default().engine(Engine::Milp).formulation(gridwright::Formulation::Flow);
+        let record = model.solve(&model.instance("0 #\n0 .").unwrap(), &options.solutions(9));
+        assert_eq!(record.count(), Some(count), "{rules}");
+    }
+}
+
 #[test]
 fn an_optimum_is_exact() {
     let mut rng = fastrand::Rng::with_seed(1);
