@@ -68,13 +68,13 @@ impl Lattice {
         self.centre(cell) + SQUARE[0].1
     }
 
-    /// The middle of the small print in a cell's top left.
+    /// Where the small print starts, in a cell's top left.
     pub(super) fn nook(&self, cell: Cell) -> Point {
         let is_hex = self.sides.len() == HEXAGON.len();
-        self.centre(cell) + if is_hex { point(-0.2, -0.32) } else { point(-0.42, -0.31) }
+        self.centre(cell) + if is_hex { point(-0.2, -0.32) } else { point(-0.42, -0.32) }
     }
 
-    pub(super) fn corners(&self, cell: Cell) -> impl Iterator<Item = Point> {
+    fn corners(&self, cell: Cell) -> impl Iterator<Item = Point> {
         self.sides.iter().map(move |&(_, corner)| self.centre(cell) + corner)
     }
 
@@ -83,15 +83,15 @@ impl Lattice {
         Cell::new(cell.row + step.row, cell.column + step.column)
     }
 
-    /// Each side that two of the cells share, once, if `parts` says that it parts them.
-    pub(super) fn walls(&self, cells: &Cells, parts: impl Fn(Cell, Cell) -> bool) -> Vec<Run> {
+    /// Each side that two of the cells share, once.
+    pub(super) fn ruling(&self, cells: &Cells) -> Vec<Run> {
         let count = self.sides.len();
-        let wall = |(&cell, side): (&Cell, usize)| {
+        let line = |(&cell, side): (&Cell, usize)| {
             let other = self.across(cell, side);
             let ends = [side, (side + 1) % count].map(|end| self.centre(cell) + self.sides[end].1);
-            (cell < other && cells.contains(&other) && parts(cell, other)).then(|| ends.to_vec())
+            (cell < other && cells.contains(&other)).then(|| ends.to_vec())
         };
-        cells.iter().cartesian_product(0..count).filter_map(wall).collect()
+        cells.iter().cartesian_product(0..count).filter_map(line).collect()
     }
 
     /// The closed runs around the cells and their holes, each with the cells on its right.
@@ -115,6 +115,19 @@ impl Lattice {
             runs.push(closed(bends.map(|(cell, side)| self.centre(cell) + self.sides[side].1)));
         }
         runs
+    }
+
+    /// The holes from which there is no way out between the cells.
+    pub(super) fn enclosed(&self, cells: &Cells) -> Cells {
+        let span = |along: fn(&Cell) -> i64| {
+            let (least, most) = cells.iter().map(along).minmax().into_option().unwrap_or_default();
+            least - 1..=most + 1
+        };
+        let around = span(|cell| cell.row).cartesian_product(span(|cell| cell.column));
+        let around = around.map(|(row, column)| Cell::new(row, column));
+        let holes: Cells = around.filter(|cell| !cells.contains(cell)).collect();
+        let corner = holes.first().copied().into_iter().collect();
+        &holes - &self.flood(corner, |cell| holes.contains(&cell))
     }
 
     /// The cells that can be reached from `seeds`, side to side, through those that are `open`.
@@ -156,6 +169,17 @@ mod tests {
             let outline = Lattice::around(&cells, is_hex).outline(&cells);
             assert!((area(&outline) - each * cells.len() as f32).abs() < 0.01, "{cells:?}");
         }
+    }
+
+    #[test]
+    fn a_hole_that_opens_on_the_edge_is_not_enclosed() {
+        let (middle, corner, side) = (Cell::new(2, 2), Cell::new(1, 3), Cell::new(1, 2));
+        let enclosed = |gap, is_hex| {
+            let cells = Cell::rectangle(3, 3).filter(|&one| one != middle && one != gap).collect();
+            Lattice::around(&cells, is_hex).enclosed(&cells)
+        };
+        assert_eq!(enclosed(corner, false), Cells::from([middle]));
+        assert_eq!([enclosed(side, false), enclosed(corner, true)], [Cells::new(), Cells::new()]);
     }
 
     #[test]

@@ -7,8 +7,7 @@
 use pdf_writer::types::{
     CidFontType, FontFlags, LineCapStyle, LineJoinStyle, SystemInfo, UnicodeCmap,
 };
-use pdf_writer::writers::Stream;
-use pdf_writer::{Content, Filter, Name, Pdf, Rect, Ref, Str, TextStr};
+use pdf_writer::{Content, Filter, Name, Pdf, Rect, Ref, Str, Stream, TextStr};
 use rustc_hash::FxHashMap;
 use ttf_parser::Face;
 
@@ -21,8 +20,12 @@ const IDENTITY: SystemInfo<'static> =
 /// How far along its tangents the handles of a Bézier curve lie, for a quarter of a unit circle.
 const HANDLE: f32 = 0.552_285;
 
-/// Returns the file, and the characters that had to be drawn as the stand-in.
-pub(super) fn write(pages: impl Iterator<Item = Scene>, title: &str) -> (Vec<u8>, Vec<char>) {
+/// The characters that had to be drawn as the stand-in are added to `lacking`.
+pub(super) fn write(
+    pages: impl Iterator<Item = Scene>,
+    title: &str,
+    lacking: &mut Vec<char>,
+) -> Vec<u8> {
     let mut file = File { pdf: Pdf::new(), next: Ref::new(1) };
     let [catalog, tree, info] = file.ids();
     let mut fonts = Weight::ALL.map(|weight| Font::new(weight, file.next.bump()));
@@ -32,7 +35,8 @@ pub(super) fn write(pages: impl Iterator<Item = Scene>, title: &str) -> (Vec<u8>
     file.pdf.catalog(catalog).pages(tree);
     file.pdf.pages(tree).count(kids.len() as i32).kids(kids);
     file.pdf.document_info(info).title(TextStr(&font::clean(title))).creator(TextStr("gridwright"));
-    (file.pdf.finish(), fonts.iter().flat_map(Font::lacking).collect())
+    lacking.extend(fonts.iter().flat_map(Font::lacking));
+    file.pdf.finish()
 }
 
 struct File {
@@ -173,7 +177,8 @@ impl Font {
             glyphs.extend(glyph.unwrap_or_default().0.to_be_bytes());
             unicode.pair(code, character);
         }
-        let (glyphs, unicode) = (file.stream(&glyphs, |_| ()), file.stream(&unicode.finish(), |_| ()));
+        let (glyphs, unicode) =
+            (file.stream(&glyphs, |_| ()), file.stream(&unicode.finish(), |_| ()));
         let outlines =
             file.stream(&subset, |stream| _ = stream.pair(Name(b"Length1"), subset.len() as i32));
 

@@ -65,7 +65,7 @@ impl Mul<f32> for Point {
 }
 
 /// From 0, which is black, to 255. One ink is all that a press needs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Grey(pub(super) u8);
 
 impl Grey {
@@ -108,7 +108,10 @@ pub(super) type Run = Vec<Point>;
 pub(super) enum Shape {
     /// When they are filled, a run inside another cuts a hole in it.
     Runs(Vec<Run>),
-    Circle { centre: Point, radius: f32 },
+    Circle {
+        centre: Point,
+        radius: f32,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

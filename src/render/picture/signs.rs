@@ -2,19 +2,18 @@
 
 use super::scene::{Grey, Pen, Point, Run, Scene, closed, point};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Where several share a cell, the later lie on the earlier.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Sign {
+    /// One cell that is singled out, with room inside for its clue.
+    Ring,
+    WhitePearl,
+    BlackPearl,
+    Goal,
     Star,
     Lamp,
     Crate,
-    /// A crate on a goal.
-    StoredCrate,
-    Goal,
     Player,
-    WhitePearl,
-    BlackPearl,
-    /// One cell that is singled out, with room inside for its clue.
-    Ring,
 }
 
 const FINE: Pen = Grey::BLACK.pen(0.04).round();
@@ -30,12 +29,21 @@ impl Sign {
         }
     }
 
-    pub(super) fn draw(self, scene: &mut Scene, centre: Point) {
+    pub(super) fn pearl(word: &str) -> Option<Self> {
+        match &*word.to_lowercase() {
+            "w" | "white" => Some(Self::WhitePearl),
+            "b" | "black" => Some(Self::BlackPearl),
+            _ => None,
+        }
+    }
+
+    pub(super) fn draw(self, scene: &mut Scene, centre: Point, is_on_goal: bool) {
         let at = |x, y| centre + point(x, y);
         let spoke = |turn: f32, length| centre + Point::on_dial(turn) * length;
         match self {
             Self::Star => {
-                let tip = |k: usize| spoke(k as f32 / 10.0, [0.38, 0.155][k % 2]) + point(0.0, 0.03);
+                let tip =
+                    |k: usize| spoke(k as f32 / 10.0, [0.38, 0.155][k % 2]) + point(0.0, 0.03);
                 scene.fill(vec![closed((0..10).map(tip))], Grey::BLACK);
             }
             Self::Lamp => {
@@ -43,16 +51,19 @@ impl Sign {
                 scene.stroke((0..8).map(ray).collect(), FINE);
                 scene.ring(centre, 0.19, Pen { width: 0.06, ..FINE });
             }
-            Self::Crate | Self::StoredCrate => {
-                let (face, battens) = match self {
-                    Self::Crate => (Grey::PALE, FINE),
-                    _ => (Grey::BLACK, Pen { grey: Grey::WHITE, ..FINE }),
+            Self::Crate => {
+                let (face, battens) = match is_on_goal {
+                    false => (Grey::PALE, FINE),
+                    true => (Grey::BLACK, Pen { grey: Grey::WHITE, ..FINE }),
                 };
                 let square = |r: f32| closed([at(-r, -r), at(r, -r), at(r, r), at(-r, r)]);
                 let panel = square(0.25);
                 scene.fill(vec![square(0.39)], face);
                 scene.stroke(vec![square(0.39)], FINE);
-                scene.stroke(vec![vec![panel[0], panel[2]], vec![panel[1], panel[3]], panel], battens);
+                scene.stroke(
+                    vec![vec![panel[0], panel[2]], vec![panel[1], panel[3]], panel],
+                    battens,
+                );
             }
             Self::Goal => {
                 scene.disc(centre, 0.17, Grey::WHITE);
@@ -62,10 +73,13 @@ impl Sign {
             Self::Player => {
                 let shoulder = |k| at(0.0, 0.34) + Point::on_dial(k as f32 / 24.0) * 0.31;
                 scene.fill(vec![closed((-6..=6).map(shoulder))], Grey::BLACK);
-                scene.disc(at(0.0, -0.18), 0.17, Grey::BLACK);
+                scene.disc(at(0.0, -0.14), 0.2, Grey::BLACK);
+                if is_on_goal {
+                    scene.ring(centre, 0.45, FINE);
+                }
             }
             Self::WhitePearl | Self::Ring => {
-                let radius = if self == Self::Ring { 0.4 } else { 0.3 };
+                let radius = if self == Self::Ring { 0.41 } else { 0.3 };
                 scene.disc(centre, radius, Grey::WHITE);
                 scene.ring(centre, radius, FINE);
             }

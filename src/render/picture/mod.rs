@@ -1,0 +1,245 @@
+//! Puzzles and their answers, for print.
+//!
+//! | Stage | Files |
+//! |---|---|
+//! | What a model's values look like | [`clues`], [`answer`], [`plan`], [`warehouse`], [`tour`], [`lists`] |
+//! | A grid in layers | [`board`], [`lattice`], [`signs`] |
+//! | Pictures on pages | [`page`], [`slots`] |
+//! | Paths and text, and the files that hold them | [`scene`], [`font`], [`svg`], [`pdf`] |
+//!
+//! No puzzle has drawing code of its own. A user's model is drawn like a built-in one, by the kinds of
+//! its values and by its [`Features`].
+
+mod answer;
+mod board;
+mod clues;
+mod font;
+mod lattice;
+mod lists;
+mod page;
+mod pdf;
+mod plan;
+mod scene;
+mod signs;
+mod slots;
+mod svg;
+mod tour;
+mod warehouse;
+
+use std::iter::once;
+
+use clues::Clues;
+use itertools::Itertools;
+pub(crate) use page::Paper;
+use page::{MILLIMETRE, Page, Scale, Section};
+use scene::Scene;
+use slots::Figure;
+
+use crate::grid::Adjacency;
+use crate::input::Input;
+use crate::language::Features;
+use crate::puzzles::BuiltIn;
+use crate::record::{Given, Instance, Record, Setting, Status, Value};
+use crate::solve::Model;
+
+/// Cells that are narrower than this many millimetres earn a warning.
+const LEGIBLE: f32 = 2.5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FileKind {
+    Svg,
+    Pdf,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Show {
+    /// The puzzles, and then their answers
+    Both,
+    /// Only the puzzles, which are not solved
+    Puzzles,
+    /// Only the answers
+    Answers,
+}
+
+/// One puzzle of a book.
+pub(crate) struct Exhibit {
+    /// Its place in the input, from 1.
+    pub(crate) number: u64,
+    pub(crate) title: Option<String>,
+    pub(crate) grade: Option<String>,
+    pub(crate) instance: Instance,
+    pub(crate) record: Option<Record>,
+}
+
+pub(crate) struct Book {
+    pub(crate) title: Option<String>,
+    pub(crate) show: Show,
+    pub(crate) paper: Paper,
+    pub(crate) per_page: Option<usize>,
+    pub(crate) exhibits: Vec<Exhibit>,
+}
+
+/// What the user should know of a book that has been printed.
+#[derive(Default)]
+pub(crate) struct Proof {
+    pub(crate) pages: usize,
+    pub(crate) warnings: Vec<String>,
+}
+
+/// What pictures need to know of a model.
+struct Look {
+    features: Features,
+    givens: Vec<Input>,
+    /// A built-in model's first unknown is its answer, and any others are helpers.
+    hides_helpers: bool,
+}
+
+impl Look {
+    fn of(model: &Model) -> Self {
+        let features = model.features();
+        let hides_helpers = BuiltIn::named(model.name()).is_ok() && !features.unknowns.is_empty();
+        Self { features, givens: model.reading.layout.givens.clone(), hides_helpers }
+    }
+
+    /// Among sliding tiles, 0 is the gap.
+    fn has_gap(&self) -> bool {
+        self.features.has_moves
+            && self.features.unknowns.iter().any(|name| name.starts_with("tile"))
+    }
+}
+
+impl Book {
+    /// Hands `save` the whole book as one file, or each page as a file of its own.
+    pub(crate) fn print<E>(
+        &self,
+        model: &Model,
+        kind: FileKind,
+        is_split: bool,
+        mut save: impl FnMut(usize, Vec<u8>) -> Result<(), E>,
+    ) -> Result<Proof, E> {
+        let look = Look::of(model);
+        let (mut proof, mut smallest, mut lacking) = (Proof::default(), f32::MAX, Vec::new());
+        let title =
+            self.title.as_deref().or(self.exhibits.first().map(|first| first.instance.id()));
+        let mut pages = self.pages(&look).peekable();
+        while pages.peek().is_some() {
+            let first = proof.pages + 1;
+            let scenes = pages.by_ref().take(if is_split { 1 } else { usize::MAX }).map(|page| {
+                (proof.pages, smallest) = (proof.pages + 1, smallest.min(page.cell / MILLIMETRE));
+                page.scene
+            });
+            let bytes = match kind {
+                FileKind::Svg => svg::write(scenes).into_bytes(),
+                FileKind::Pdf => pdf::write(scenes, title.unwrap_or_default(), &mut lacking),
+            };
+            save(first, bytes)?;
+        }
+        if smallest < LEGIBLE {
+            let cure = if self.paper == Paper::Fit { "" } else { "; --paper fit makes room" };
+            proof.warnings.push(format!("some cells are only {smallest:.1} mm wide{cure}"));
+        }
+        if !lacking.is_empty() {
+            let some = lacking.iter().unique().take(8).join(" ");
+            let warning =
+                format!("the typeface lacks some characters ({some}), which print as boxes");
+            proof.warnings.push(warning + "; an SVG leaves them to the viewer's fonts");
+        }
+        Ok(proof)
+    }
+
+    fn pages<'a>(&'a self, look: &'a Look) -> impl Iterator<Item = Page> + 'a {
+        let has_puzzles = self.show != Show::Answers && !look.givens.is_empty();
+        let section = |scale, name: &str| {
+            let heading = match self.title.clone() {
+                Some(title) => [title, name.to_owned()],
+                None => [name.to_owned(), String::new()],
+            };
+            Section { paper: self.paper, scale, per_page: self.per_page, heading }
+        };
+        let puzzles = self.exhibits.iter().filter(move |_| has_puzzles);
+        let puzzles = puzzles.map(move |exhibit| self.puzzle(exhibit, look));
+        let answers = self.exhibits.iter().flat_map(move |exhibit| self.answers(exhibit, look));
+        let name = match self.exhibits.len() {
+            _ if !has_puzzles && self.paper == Paper::Fit => "",
+            1 => "Answer",
+            _ => "Answers",
+        };
+        let pages = section(Scale::PUZZLES, "").pages(puzzles);
+        let pages = pages.chain(section(Scale::ANSWERS, name).pages(answers));
+        pages.with_position().zip(1..).map(|((position, mut page), number)| {
+            if self.paper != Paper::Fit && !(position.is_first() && position.is_last()) {
+                page.number(number);
+            }
+            page
+        })
+    }
+
+    /// Numbers lead from the puzzles to their answers, and one puzzle needs none.
+    fn caption(&self, Exhibit { number, title, .. }: &Exhibit) -> String {
+        match title {
+            _ if self.exhibits.len() == 1 => title.clone().unwrap_or_default(),
+            Some(title) => format!("{number}. {title}"),
+            None => format!("Puzzle {number}"),
+        }
+    }
+
+    fn puzzle(&self, exhibit: &Exhibit, look: &Look) -> Figure {
+        let instance = &exhibit.instance;
+        let settings = instance.params().iter().filter_map(setting);
+        let remark = exhibit.grade.iter().cloned().chain(settings).join(" · ");
+        let numbers = look.givens.iter().zip(instance.givens()).filter_map(|pair| match pair {
+            (_, Given::Grid(_) | Given::Value(Value::Set(_))) => None,
+            (input, Given::Value(value)) => Some((input.name.as_str().into(), value.clone())),
+        });
+        let scene = Clues::of(instance, look).at_the_start(instance).scene(look);
+        let scene = answer::beneath(scene, &numbers.collect_vec());
+        Figure { title: self.caption(exhibit), remark, scene }
+    }
+
+    /// A puzzle that has no answer is shown as it is set, under the reason.
+    fn answers<'a>(
+        &self,
+        exhibit: &'a Exhibit,
+        look: &'a Look,
+    ) -> Box<dyn Iterator<Item = Figure> + 'a> {
+        let Some(record) = &exhibit.record else { return Box::new(std::iter::empty()) };
+        let scenes: Box<dyn Iterator<Item = Scene>> = match &record.solution {
+            None => Box::new(once(self.puzzle(exhibit, look).scene)),
+            Some(solution) => match &solution.plan {
+                Some(plan) => plan::scenes(&exhibit.instance, solution, plan, look),
+                None => Box::new(once(answer::scene(&exhibit.instance, solution, look))),
+            },
+        };
+        let unit = if look.features.has_moves { "cost" } else { "objective" };
+        let objective = record.objective.map(|objective| format!("{unit} {objective}"));
+        let remark = objective.into_iter().chain(caveat(record).map(String::from)).join(" · ");
+        let remarks = once(remark).chain(std::iter::repeat("continued".to_owned()));
+        let title = self.caption(exhibit);
+        let figure = move |(scene, remark)| Figure { title: title.clone(), remark, scene };
+        Box::new(scenes.zip(remarks).map(figure))
+    }
+}
+
+/// What a reader must know of a setting that is not the usual one. Hexagons speak for themselves.
+fn setting(setting: &Setting) -> Option<String> {
+    match Setting::adjacency(std::slice::from_ref(setting)) {
+        _ if setting.is_default => None,
+        Some(Adjacency::Hex) => None,
+        Some(Adjacency::Rook) => Some("no diagonal steps".to_owned()),
+        Some(Adjacency::Knight) => Some("knight’s moves".to_owned()),
+        _ => Some(format!("{} = {}", setting.name, setting.value)),
+    }
+}
+
+/// Why a record is not simply the answer, if it is not.
+pub(crate) fn caveat(record: &Record) -> Option<&'static str> {
+    match record.status {
+        Status::Infeasible => Some("no solution"),
+        Status::Error => Some("not solved"),
+        Status::Unknown if record.solution.is_none() => Some("not solved within the limits"),
+        Status::Unknown => Some("not proved to be the best"),
+        _ if record.unique == Some(false) => Some("one of several solutions"),
+        _ if record.is_open() => Some("not proved to be the only solution"),
+        _ => None,
+    }
+}
