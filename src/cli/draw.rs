@@ -75,11 +75,7 @@ impl Draw {
         if let Some(failure) = failure {
             return Err(Error::new(format!("the work could not be started: {failure}")));
         }
-        // Half a book should not take the place of a whole one.
-        if !is_exhausted || sink.interrupt.is_triggered() {
-            say("interrupted, so nothing was written");
-            return Ok(Exit::Open);
-        } else if sink.exhibits.is_empty() {
+        if is_exhausted && sink.exhibits.is_empty() {
             return Err(Error::new("there is no puzzle to draw, so nothing was written"));
         }
 
@@ -92,15 +88,20 @@ impl Draw {
             exhibits: sink.exhibits,
         };
         let pattern = self.out.to_str().filter(|name| name.contains(PAGE));
-        let proof = book.print(&model, kind, pattern.is_some(), |page, bytes| {
-            let own = pattern.map(|name| PathBuf::from(name.replace(PAGE, &page.to_string())));
-            let path = own.as_ref().unwrap_or(&self.out);
-            fs::write(path, bytes).map_err(|failure| unwritable(path, &failure.to_string()))
-        })?;
+        let proof =
+            book.print(&model, kind, pattern.is_some(), &sink.interrupt, |page, bytes| {
+                let own = pattern.map(|name| PathBuf::from(name.replace(PAGE, &page.to_string())));
+                let path = own.as_ref().unwrap_or(&self.out);
+                fs::write(path, bytes).map_err(|failure| unwritable(path, &failure.to_string()))
+            })?;
+        let Some(proof) = proof else {
+            say("interrupted, and nothing more was written");
+            return Ok(Exit::Open);
+        };
         proof.warnings.iter().for_each(|warning| say(format_args!("warning: {warning}")));
         let (puzzles, pages) =
             (counted(book.exhibits.len(), "puzzle"), counted(proof.pages, "page"));
-        say(format_args!("{}: {puzzles} on {pages}", self.out.display()));
+        say(format_args!("{}: {puzzles} on {pages}", printable(&self.out.to_string_lossy())));
         Ok(stream::exit(&sink.summary, false))
     }
 

@@ -16,7 +16,7 @@ use itertools::Itertools;
 use super::board::{Board, LINE, TRAIL};
 use super::clues::Clues;
 use super::font::Weight;
-use super::scene::{Grey, Scene};
+use super::scene::{Grey, Pen, Scene};
 use super::signs::{self, Sign};
 use super::{Look, lists, tour};
 use crate::grid::Cell;
@@ -100,10 +100,11 @@ pub(super) fn add(board: &mut Board, name: &str, value: &Value) {
                 }
                 _ => true,
             };
-            let pen =
-                if members.iter().flat_map(Value::members).all(is_bare) { LINE } else { TRAIL };
             let runs = runs.collect();
-            board.lines.stroke(runs, pen);
+            match members.iter().flat_map(Value::members).all(is_bare) {
+                true => board.lines.stroke(runs, LINE),
+                false => board.trails.stroke(runs, TRAIL),
+            }
         }
         Value::Set(members) => chosen(board, name, members.iter().map(Value::cell)),
         _ => board.sign([value.cell()], Sign::Ring),
@@ -160,8 +161,10 @@ fn entries(board: &mut Board, name: &str, map: &Map) {
 fn path(board: &mut Board, numbers: &Map) {
     let ordered = numbers.iter().map(|(cell, number)| (number, cell.cell())).sorted().collect_vec();
     if ordered.iter().zip(1..).all(|((number, _), due)| **number == Value::Int(due)) {
-        let run = ordered.iter().map(|&(_, cell)| board.lattice.centre(cell)).collect();
-        board.lines.stroke(vec![run], TRAIL);
+        let run = ordered.iter().map(|&(_, cell)| board.lattice.centre(cell)).collect_vec();
+        // Jumps cross one another all the time, and a broad line would merge them.
+        let jumps = run.iter().tuple_windows().any(|(&a, &b)| (b - a).dot(b - a) > 3.0);
+        board.trails.stroke(vec![run], if jumps { Pen { width: 0.06, ..TRAIL } } else { TRAIL });
         let ends = ordered.first().into_iter().chain(ordered.last());
         board.sign(ends.map(|&(_, cell)| cell), Sign::Ring);
     }

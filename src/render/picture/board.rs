@@ -1,5 +1,5 @@
 //! A grid and all that stands on it. Things may be added in any order, and are drawn in layers:
-//! shading, ruling, lines, signs, and then text.
+//! shading, trails, ruling, lines, signs, and then text.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,20 +11,21 @@ use super::scene::{Align, Grey, Pen, Scene, Style, point};
 use super::signs::Sign;
 use crate::grid::Cell;
 
-const THIN: Pen = Grey::BLACK.pen(0.018);
-const MEDIUM: Pen = Grey::BLACK.pen(0.06).round();
-const HEAVY: Pen = Grey::BLACK.pen(0.09);
+const THIN: Pen = Grey::BLACK.pen(0.016);
+const MEDIUM: Pen = Grey::BLACK.pen(0.075).round();
+const HEAVY: Pen = Grey::BLACK.pen(0.1);
 const CAGE: Pen = Grey::BLACK.pen(0.018).dashed(0.06);
 
 /// A line that is the answer.
 pub(super) const LINE: Pen = Grey::BLACK.pen(0.12).round();
 /// A line that runs beneath the text, and leaves it legible.
-pub(super) const TRAIL: Pen = Grey::LIGHT.pen(0.2).round();
+pub(super) const TRAIL: Pen = Grey::LIGHT.pen(0.17).round();
 
 /// The size of an entry, and the width that it may take up.
-const ENTRY: f32 = 0.58;
+const ENTRY: f32 = 0.54;
+const ENTRY_BELOW_NOTE: f32 = 0.46;
 const ROOM: f32 = 0.76;
-const ROOM_IN_RING: f32 = 0.66;
+const ROOM_IN_RING: f32 = 0.64;
 /// One long entry shrinks the others, but no further than this.
 const SMALLEST_SHARED: f32 = 0.3;
 
@@ -38,6 +39,7 @@ pub(super) struct Board {
     /// Sets of cells with a solid line around each, and sets with a dashed line inside.
     pub(super) regions: Vec<Cells>,
     pub(super) cages: Vec<Cells>,
+    pub(super) trails: Scene,
     pub(super) lines: Scene,
     pub(super) signs: BTreeSet<(Cell, Sign)>,
     /// Clues are bold.
@@ -63,6 +65,7 @@ impl Board {
             shades: holes.into_iter().map(|hole| (hole, Grey::DARK)).collect(),
             regions: Vec::new(),
             cages: Vec::new(),
+            trails: Scene::default(),
             lines: Scene::default(),
             signs: BTreeSet::new(),
             entries: BTreeMap::new(),
@@ -91,6 +94,7 @@ impl Board {
             let cells = self.shades.iter().filter(|(_, own)| **own == grey).map(|(&cell, _)| cell);
             scene.fill(self.lattice.outline(&cells.collect()), grey);
         }
+        scene.marks.extend_from_slice(&self.trails.marks);
         self.rule(&mut scene);
         scene.marks.extend_from_slice(&self.lines.marks);
         for &(cell, sign) in &self.signs {
@@ -126,19 +130,25 @@ impl Board {
         let texts = self.entries.values().map(|(text, _)| text).chain([&self.widest]);
         let widest = texts.map(|text| Weight::Bold.width(text)).fold(0.0, f32::max);
         let room = if ringed.is_empty() { ROOM } else { ROOM_IN_RING };
-        let size = (room / widest).clamp(SMALLEST_SHARED, ENTRY);
+        let (largest, drop) =
+            if self.notes.is_empty() { (ENTRY, 0.0) } else { (ENTRY_BELOW_NOTE, 0.05) };
+        let size = (room / widest).clamp(SMALLEST_SHARED, largest);
 
         for (&cell, (text, weight)) in &self.entries {
             let style = Style { grey: self.ink(cell), ..Style::new(size, *weight, Align::Centre) };
             let room = if ringed.contains(&cell) { ROOM_IN_RING } else { ROOM };
-            scene.text(text, self.lattice.centre(cell), style.fitted(text, room));
+            scene.text(
+                text,
+                self.lattice.centre(cell) + point(0.0, drop),
+                style.fitted(text, room),
+            );
         }
         for (&cell, text) in &self.notes {
             let (text, at) = (text.trim_end(), self.lattice.nook(cell));
             let style = Style::new(0.26, Weight::Regular, Align::Left).fitted(text, ROOM);
             if !self.cages.is_empty() && !self.shades.contains_key(&cell) {
                 let gap = point(style.width(text) + 0.04, 0.0);
-                scene.stroke(vec![vec![at - point(0.02, 0.0), at + gap]], Grey::WHITE.pen(0.26));
+                scene.stroke(vec![vec![at - point(0.02, 0.0), at + gap]], Grey::WHITE.pen(0.25));
             }
             scene.text(text, at, Style { grey: self.ink(cell), ..style });
         }

@@ -103,7 +103,7 @@ fn outline(grid: &Grid<Value>, is_hex: bool, look: &Look) -> Board {
     let walls = if look.features.walls.is_empty() || is_hex { Cells::new() } else { holes };
     cells.extend(&walls);
     let mut board = Board::new(cells, is_hex);
-    board.shade(walls, Grey::BLACK);
+    board.shade(walls, Grey::DARK);
     board.is_dotted = look.features.answer == Answer::Fence && !is_hex;
     board
 }
@@ -191,7 +191,7 @@ fn fill(board: &mut Board, index: usize, grid: &Grid<Value>, look: &Look) {
             _ => false,
         };
         board.sign(is_end.then_some(cell), Sign::Ring);
-        board.shade(look.features.walls.contains(&index).then_some(cell), Grey::BLACK);
+        board.shade(look.features.walls.contains(&index).then_some(cell), Grey::DARK);
     }
 }
 

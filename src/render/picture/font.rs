@@ -131,6 +131,18 @@ mod tests {
     }
 
     #[test]
+    fn a_subset_can_hold_every_character_of_the_typeface() {
+        for weight in Weight::ALL {
+            let all = ('\0'..=char::MAX).filter(|&one| weight.has(one)).collect_vec();
+            let subset = weight.subset(all.iter().copied());
+            let face = Face::parse(&subset, 0).unwrap();
+            assert!(
+                all.contains(&STAND_IN) && all.iter().all(|&one| face.glyph_index(one).is_some())
+            );
+        }
+    }
+
+    #[test]
     fn any_text_keeps_to_its_room_and_loses_nothing_but_spaces() {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..300 {

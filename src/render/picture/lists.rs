@@ -8,7 +8,7 @@ use super::font::Weight;
 use super::scene::{Align, Grey, Scene, Style, point};
 use crate::record::Value;
 
-const TEXT: Style = Style::new(0.46, Weight::Regular, Align::Left);
+const TEXT: Style = Style::new(0.44, Weight::Regular, Align::Left);
 const LEADING: f32 = 0.7;
 const PADDING: f32 = 0.3;
 

@@ -35,6 +35,7 @@ use page::{MILLIMETRE, Page, Scale, Section};
 use scene::Scene;
 use slots::Figure;
 
+use crate::budget::Interrupt;
 use crate::grid::Adjacency;
 use crate::input::Input;
 use crate::language::Features;
@@ -109,19 +110,21 @@ impl Look {
 }
 
 impl Book {
-    /// Hands `save` the whole book as one file, or each page as a file of its own.
+    /// Hands `save` the whole book as one file, or each page as a file of its own. An interrupt
+    /// leaves no proof, and no file that is half done.
     pub(crate) fn print<E>(
         &self,
         model: &Model,
         kind: FileKind,
         is_split: bool,
+        interrupt: &Interrupt,
         mut save: impl FnMut(usize, Vec<u8>) -> Result<(), E>,
-    ) -> Result<Proof, E> {
+    ) -> Result<Option<Proof>, E> {
         let look = Look::of(model);
         let (mut proof, mut smallest, mut lacking) = (Proof::default(), f32::MAX, Vec::new());
-        let title =
-            self.title.as_deref().or(self.exhibits.first().map(|first| first.instance.id()));
-        let mut pages = self.pages(&look).peekable();
+        let only = self.exhibits.iter().exactly_one().ok().and_then(|only| only.title.as_deref());
+        let title = self.title.as_deref().or(only).unwrap_or(model.name());
+        let mut pages = self.pages(&look).take_while(|_| !interrupt.is_triggered()).peekable();
         while pages.peek().is_some() {
             let first = proof.pages + 1;
             let scenes = pages.by_ref().take(if is_split { 1 } else { usize::MAX }).map(|page| {
@@ -130,8 +133,11 @@ impl Book {
             });
             let bytes = match kind {
                 FileKind::Svg => svg::write(scenes).into_bytes(),
-                FileKind::Pdf => pdf::write(scenes, title.unwrap_or_default(), &mut lacking),
+                FileKind::Pdf => pdf::write(scenes, title, &mut lacking),
             };
+            if interrupt.is_triggered() {
+                return Ok(None);
+            }
             save(first, bytes)?;
         }
         if smallest < LEGIBLE {
@@ -144,7 +150,7 @@ impl Book {
                 format!("the typeface lacks some characters ({some}), which print as boxes");
             proof.warnings.push(warning + "; an SVG leaves them to the viewer's fonts");
         }
-        Ok(proof)
+        Ok((!interrupt.is_triggered()).then_some(proof))
     }
 
     fn pages<'a>(&'a self, look: &'a Look) -> impl Iterator<Item = Page> + 'a {
@@ -241,5 +247,34 @@ pub(crate) fn caveat(record: &Record) -> Option<&'static str> {
         _ if record.unique == Some(false) => Some("one of several solutions"),
         _ if record.is_open() => Some("not proved to be the only solution"),
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn print(interrupt: &Interrupt) -> Vec<String> {
+        let model = Model::built_in("hidato").unwrap().set("adjacency", "rook").unwrap();
+        let (instance, grade) = (model.instance("1 .\n4 .").unwrap(), Some("fiendish".to_owned()));
+        let exhibits = vec![Exhibit { number: 1, title: None, grade, instance, record: None }];
+        let book =
+            Book { title: None, show: Show::Puzzles, paper: Paper::A4, per_page: None, exhibits };
+        let mut files = Vec::new();
+        let save = |_, bytes| String::from_utf8(bytes).map(|file| files.push(file));
+        book.print(&model, FileKind::Svg, false, interrupt, save).unwrap();
+        files
+    }
+
+    #[test]
+    fn a_grade_stands_beside_the_rule() {
+        assert!(print(&Interrupt::default())[0].contains(">fiendish · no diagonal steps</text>"));
+    }
+
+    #[test]
+    fn nothing_is_saved_after_an_interrupt() {
+        let interrupt = Interrupt::default();
+        interrupt.trigger();
+        assert!(print(&interrupt).is_empty());
     }
 }

@@ -5,6 +5,8 @@
 //! leads up to a change shares its frame, and so does the same step made again, so a long push takes
 //! one frame. A plan with no state on the board is a table.
 
+use std::collections::HashSet;
+use std::mem::discriminant;
 use std::ops::Range;
 
 use itertools::Itertools;
@@ -84,8 +86,12 @@ impl<'a> Film<'a> {
     }
 
     fn route(mut self, walker: usize) -> Scene {
-        let run = self.track(walker, 0..self.plan.steps.len());
-        signs::arrow(&mut self.board.lines, run, 0.8, Pen { width: 0.36, ..TRAIL });
+        let mut run = self.track(walker, 0..self.plan.steps.len());
+        // The head of the arrow fills the last cell.
+        if let [.., before, ref mut last] = run[..] {
+            *last = *last + before.towards(*last) * 0.45;
+        }
+        signs::arrow(&mut self.board.trails, run, 0.85, Pen { width: 0.4, ..TRAIL });
         self.board.sign([self.plan.states[0][walker].cell()], Sign::Ring);
         self.board.scene()
     }
@@ -124,9 +130,6 @@ impl<'a> Film<'a> {
         let Plan { names, states, .. } = self.plan;
         let (before, after, mut board) =
             (&states[steps.start], &states[steps.end], self.board.clone());
-        for &piece in &self.pieces {
-            self.piece(&mut board, &names[piece], &before[piece], &after[piece]);
-        }
         if let Some(walker) = self.walker {
             let run = self.track(walker, steps.clone());
             if run.len() > 1 {
@@ -137,10 +140,18 @@ impl<'a> Film<'a> {
             let has_entry = board.entries.contains_key(&cell);
             board.sign([cell], if has_entry { Sign::Ring } else { Sign::Player });
         }
+        let mut kinds = HashSet::new();
+        for &piece in &self.pieces {
+            let (name, value) = (&*names[piece], &after[piece]);
+            match kinds.insert(discriminant(value)) {
+                true => self.piece(&mut board, name, &before[piece], value),
+                false => in_small_print(&mut board, name, value),
+            }
+        }
         let action = match steps.len() {
             0 => "start".to_owned(),
             1 if self.walker.is_none() => {
-                format!("{}. {}", steps.end, self.plan.steps[steps.start])
+                format!("{}. {}", steps.end, self.plan.steps[steps.start]).replace(", ", ",")
             }
             1 => format!("move {}", steps.end),
             _ => format!("moves {}–{}", steps.start + 1, steps.end),
@@ -158,7 +169,7 @@ impl<'a> Film<'a> {
             {
                 board.sign(cells.iter().map(Value::cell), Sign::Crate);
             }
-            (_, Value::Pair(cell)) => board.note(*cell, name),
+            (_, Value::Pair(_)) => in_small_print(board, name, after),
             // A map began as the clues, so it takes their place.
             (Value::Map(before), Value::Map(map))
                 if !matches!(map.values[..], [Value::Truth(_), ..]) =>
@@ -178,5 +189,21 @@ impl<'a> Film<'a> {
             }
             _ => answer::add(board, name, after),
         }
+    }
+}
+
+/// Only one set can be the shading, and only one map the entries.
+fn in_small_print(board: &mut Board, name: &str, value: &Value) {
+    match value {
+        Value::Pair(cell) => board.note(*cell, name),
+        Value::Set(cells) if matches!(cells[..], [Value::Pair(_), ..]) => {
+            cells.iter().for_each(|cell| in_small_print(board, name, cell));
+        }
+        Value::Map(map) => map.iter().for_each(|(cell, value)| match value {
+            Value::Truth(false) => {}
+            Value::Truth(true) => board.note(cell.cell(), name),
+            _ => board.note(cell.cell(), &value.to_string()),
+        }),
+        _ => answer::add(board, name, value),
     }
 }
