@@ -127,12 +127,14 @@ impl Board {
     fn letter(&self, scene: &mut Scene) {
         let ringed = self.signs.iter().filter(|(_, sign)| *sign == Sign::Ring);
         let ringed: Cells = ringed.map(|&(cell, _)| cell).collect();
-        let texts = self.entries.values().map(|(text, _)| text).chain([&self.widest]);
+        // The 100 in its ring should not shrink the other 99.
+        let plain = self.entries.iter().filter(|(cell, _)| !ringed.contains(cell));
+        let texts = plain.map(|(_, (text, _))| text).chain([&self.widest]);
         let widest = texts.map(|text| Weight::Bold.width(text)).fold(0.0, f32::max);
-        let room = if ringed.is_empty() { ROOM } else { ROOM_IN_RING };
+
         let (largest, drop) =
             if self.notes.is_empty() { (ENTRY, 0.0) } else { (ENTRY_BELOW_NOTE, 0.05) };
-        let size = (room / widest).clamp(SMALLEST_SHARED, largest);
+        let size = (ROOM / widest).clamp(SMALLEST_SHARED, largest);
 
         for (&cell, (text, weight)) in &self.entries {
             let style = Style { grey: self.ink(cell), ..Style::new(size, *weight, Align::Centre) };

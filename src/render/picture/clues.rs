@@ -174,7 +174,7 @@ fn fill(board: &mut Board, index: usize, grid: &Grid<Value>, look: &Look) {
     let last = grid.cells().count() as i64;
     let is_sparse = (grid.filled().count() as i64) < last;
     if look.features.answer == Answer::Chain {
-        board.widest = last.to_string();
+        board.widest = (last - 1).to_string();
     }
     for (cell, value) in grid.filled() {
         let text = value.to_string();
