@@ -1,6 +1,7 @@
 //! The command line: one file for each subcommand.
 
 mod compare;
+mod draw;
 mod export;
 mod flags;
 mod models;
@@ -33,6 +34,8 @@ enum Command {
     Solve(solve::Solve),
     /// Solve each instance by search and by MILP, and say whether they agree
     Compare(compare::Compare),
+    /// Draw puzzles and their answers as an SVG or PDF file
+    Draw(draw::Draw),
     /// Write one instance's MILP as an LP or MPS file
     Export(export::Export),
     /// List the built-in models, or print one
@@ -56,6 +59,7 @@ pub fn run() -> ExitCode {
     let exit = match Arguments::parse().command {
         Command::Solve(command) => command.run(),
         Command::Compare(command) => command.run(),
+        Command::Draw(command) => command.run(),
         Command::Export(command) => command.run(),
         Command::Models(command) => command.run(),
     };

@@ -60,16 +60,20 @@ pub(super) fn run<R: Render>(
             say(format_args!("{stopped}{} ({:.2} s)", sink.summary, start.elapsed().as_secs_f64()));
         }
     }
-    Ok(match sink.summary {
+    Ok(exit(&sink.summary, was_stopped))
+}
+
+pub(super) fn exit(summary: &Summary, was_stopped: bool) -> Exit {
+    match *summary {
         Summary { has_wrong: true, .. } => Exit::Wrong,
         Summary { has_mistake: true, .. } => Exit::Mistake,
         Summary { has_open, .. } if has_open || was_stopped => Exit::Open,
         _ => Exit::Fine,
-    })
+    }
 }
 
 /// The first Ctrl-C lets the engines wind down. HiGHS's presolve may not listen, so a second exits.
-fn on_ctrl_c() -> Interrupt {
+pub(super) fn on_ctrl_c() -> Interrupt {
     let interrupt = Interrupt::default();
     let own = interrupt.clone();
     // Without a handler, Ctrl-C still ends the process.

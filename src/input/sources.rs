@@ -149,9 +149,11 @@ fn files(path: &Path) -> Vec<(Result<PathBuf, Error>, Names)> {
     }
 }
 
-/// Within a folder, hidden files, backups, models and notes about the folder are passed over.
+/// Within a folder, hidden files, backups, models, drawings and notes about the folder are passed over.
 fn may_hold_puzzles(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     !([".", "~$", "readme", "license", "licence"].iter().any(|start| name.starts_with(start))
-        || [".gw", "~", "thumbs.db", "desktop.ini"].iter().any(|end| name.ends_with(end)))
+        || [".gw", ".pdf", ".svg", "~", "thumbs.db", "desktop.ini"]
+            .iter()
+            .any(|end| name.ends_with(end)))
 }

@@ -6,6 +6,7 @@
 //! the [`inputs`] and the [`board`]'s geometry, is common to both.
 
 mod board;
+mod features;
 mod ground;
 mod inputs;
 mod judge;
@@ -13,6 +14,7 @@ mod program;
 mod syntax;
 mod types;
 
+pub(crate) use features::{Answer, Features};
 pub(crate) use ground::{Machine, Unknowns, Unrolled, ground, unroll};
 pub(crate) use judge::{judge, replay};
 pub(crate) use program::Program;

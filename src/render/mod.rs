@@ -2,6 +2,7 @@
 
 mod csv;
 mod drawing;
+pub(crate) mod picture;
 mod plan;
 mod summary;
 mod text;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::error::{Error, Source};
 use crate::input::{self, Reader, Reading, Sources};
-use crate::language::{self, Program};
+use crate::language::{self, Features, Program};
 use crate::milp::Subject;
 use crate::puzzles::{BuiltIn, Own};
 use crate::record::Instance;
@@ -106,6 +106,10 @@ impl Model {
             true => vec![Subject::Moves],
             false => self.program.globals.iter().copied().map(Subject::Global).collect(),
         }
+    }
+
+    pub(crate) fn features(&self) -> Features {
+        self.program.features()
     }
 
     pub(crate) fn needs_input(&self) -> bool {

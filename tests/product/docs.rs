@@ -78,6 +78,7 @@ fn check(page: &Path) -> usize {
 #[test]
 fn the_examples_print_what_the_docs_show() {
     let pages = fs::read_dir(format!("{ROOT}/docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = pages.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
     let examples: usize =
         pages.chain([PathBuf::from(format!("{ROOT}/README.md"))]).map(|page| check(&page)).sum();
     assert!(examples >= 10, "only {examples} examples ran");

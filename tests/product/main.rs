@@ -3,6 +3,7 @@
 mod batches;
 mod command;
 mod docs;
+mod draw;
 mod export;
 mod hidato;
 mod language;
