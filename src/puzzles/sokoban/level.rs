@@ -122,6 +122,8 @@ pub(super) struct Level {
     pub(super) goals: Vec<Square>,
     /// With the boxes on the floor. Any others are scenery.
     pub(super) start: Position,
+    /// A lone box or goal that is walled off from the player. No play solves a level that has one.
+    pub(super) stranded: Option<Square>,
 }
 
 impl Level {
@@ -129,12 +131,14 @@ impl Level {
     pub(super) fn new(width: usize, signs: Vec<u8>) -> Result<Self, Flaw> {
         let offsets = [-1, -(width as isize), 1, width as isize].map(|offset| offset as Square);
         let (is_floor, start) = (vec![false; signs.len()], Position { player: 0, boxes: vec![] });
-        let mut level = Self { width, signs, is_floor, offsets, goals: Vec::new(), start };
+        let (goals, stranded) = (Vec::new(), None);
+        let mut level = Self { width, signs, is_floor, offsets, goals, start, stranded };
         level.count_pieces()?;
         level.find_floor()?;
         level.goals = level.marked(b".+*").filter(|&goal| level.is_floor(goal)).collect();
         level.start.boxes = level.marked(b"$*").filter(|&square| level.is_floor(square)).collect();
-        Ok(level)
+        let stranded = level.marked(b"$.").find(|&square| !level.is_floor(square));
+        Ok(Self { stranded, ..level })
     }
 
     fn count_pieces(&self) -> Result<(), Flaw> {
@@ -211,13 +215,8 @@ impl Level {
         matches!(self.sign(square), b'.' | b'+' | b'*')
     }
 
-    /// A lone box or goal that is walled off from the player. No play solves a level that has one.
-    pub(super) fn stranded(&self) -> Option<Square> {
-        self.marked(b"$.").find(|&square| !self.is_floor(square))
-    }
-
     pub(super) fn is_solved(&self, boxes: &[Square]) -> bool {
-        boxes == self.goals && self.stranded().is_none()
+        boxes == self.goals && self.stranded.is_none()
     }
 
     /// A box that is off the goals, with a wall beside it and a wall above or below it.

@@ -46,20 +46,23 @@ impl Side {
 /// A plan: a forward and a backward node of one arrangement, with a walk between them.
 #[derive(Clone, Copy)]
 struct Meeting {
-    cost: u32,
     forward: u32,
     backward: u32,
 }
 
-/// A cheapest plan from a position of the level, or `None` if it is dead.
+/// A ceiling that rules out no plan.
+pub(super) const ANY_COST: u32 = u32::MAX;
+
+/// A cheapest plan from a position of the level, or `None` if none costs less than `ceiling`.
 pub(super) fn cheapest(
     level: &Level,
     from: &Position,
     metric: Metric,
+    ceiling: u32,
     budget: Budget<'_>,
     nodes: &mut u64,
 ) -> Result<Option<Vec<Move>>, Limit> {
-    if level.stranded().is_some() {
+    if level.stranded.is_some() || ceiling == 0 {
         return Ok(None);
     } else if from.boxes == level.goals {
         return Ok(Some(Vec::new()));
@@ -74,6 +77,7 @@ pub(super) fn cheapest(
         moved: Vec::new(),
         outdone: Vec::new(),
         best: None,
+        ceiling,
     };
     search.plant(from)?;
     while let Some(number) = search.next() {
@@ -98,6 +102,8 @@ struct Search<'a> {
     moved: Vec<Square>,
     outdone: Vec<u32>,
     best: Option<Meeting>,
+    /// Only a plan that costs less than this is still of use.
+    ceiling: u32,
 }
 
 impl Search<'_> {
@@ -123,9 +129,7 @@ impl Search<'_> {
     fn next(&mut self) -> Option<u32> {
         let [forward, backward] = &mut self.graph.frontiers;
         let least = (forward.lowest()? + backward.lowest()?).div_ceil(2);
-        // A push changes its box's colour on a chessboard, so all plans' pushes have one parity.
-        let slack = u32::from(self.metric == Metric::Pushes);
-        if self.best.is_some_and(|best| least + slack >= best.cost) {
+        if least >= self.ceiling {
             return None;
         }
         if forward.len() <= backward.len() { forward.pop() } else { backward.pop() }
@@ -133,7 +137,7 @@ impl Search<'_> {
 
     /// Whether a node that has cost so much could still lead to a better plan.
     fn is_promising(&self, side: Side, arrangement: u32, cost: u32) -> bool {
-        self.best.is_none_or(|best| cost + self.graph.bounds(arrangement)[side as usize] < best.cost)
+        cost + self.graph.bounds(arrangement)[side as usize] < self.ceiling
     }
 
     /// Walks to the other nodes of the same arrangement. True if the node is worth expanding.
@@ -152,10 +156,13 @@ impl Search<'_> {
             let walk = steps * self.metric.walk();
             if other.side != node.side {
                 let cost = node.cost + walk + other.cost;
-                if self.best.is_none_or(|best| cost < best.cost) {
+                if cost < self.ceiling {
                     let (forward, backward) =
                         if node.side == Side::Forward { (number, met) } else { (met, number) };
-                    self.best = Some(Meeting { cost, forward, backward });
+                    self.best = Some(Meeting { forward, backward });
+                    // A push changes its box's colour on a chessboard, so the pushes of all plans
+                    // have one parity.
+                    self.ceiling = cost - u32::from(self.metric == Metric::Pushes);
                 }
             } else if other.state == State::Expanded && other.cost + walk <= node.cost {
                 state = State::Outdone;

@@ -95,7 +95,7 @@ impl<'a> Prospect<'a> {
 
 /// Says why the level is dead, if it shows before any move.
 pub(in super::super) fn refute(level: &Level, budget: Budget<'_>) -> Option<String> {
-    if let Some(square) = level.stranded() {
+    if let Some(square) = level.stranded {
         let piece = if level.is_goal(square) { "goal" } else { "box" };
         return Some(format!("the {piece} at {} is walled off from the player", level.cell(square)));
     }
