@@ -39,20 +39,27 @@ pub(super) struct Move {
 }
 
 /// What a plan is to have few of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Metric {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Metric {
+    #[default]
     Moves,
     Pushes,
 }
 
 impl Metric {
+    pub(super) const PARAM: &str = "metric";
     pub(super) const ALL: [Self; 2] = [Self::Moves, Self::Pushes];
+    pub(super) const NAMES: [&str; 2] = ["moves", "pushes"];
 
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Moves => "moves",
-            Self::Pushes => "pushes",
-        }
+    pub(super) fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+
+    /// Like `1 move` or `3 pushes`.
+    pub(super) fn counted(self, count: usize) -> String {
+        let noun = if count == 1 { ["move", "push"][self as usize] } else { self.name() };
+        format!("{count} {noun}")
     }
 
     /// The cost of a move that pushes nothing. A push costs 1.
@@ -60,8 +67,8 @@ impl Metric {
         (self == Self::Moves).into()
     }
 
-    pub(super) fn cost(self, moves: &[Move]) -> usize {
-        moves.iter().filter(|step| step.is_push || self == Self::Moves).count()
+    pub(super) fn cost(self, moves: &[Move]) -> u32 {
+        moves.iter().map(|step| if step.is_push { 1 } else { self.walk() }).sum()
     }
 }
 
@@ -93,7 +100,7 @@ pub(super) fn shift(boxes: &mut [Square], mut index: usize, to: Square) {
 
 /// Why a move cannot be made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Obstacle {
+pub(super) enum Obstacle {
     #[error("walks into a wall")]
     Wall,
     #[error("pushes a box into a wall")]
@@ -246,24 +253,35 @@ impl Level {
         Ok(Move { direction, is_push: pushed.is_ok() })
     }
 
-    /// The position in the usual notation, with a line end after each row.
-    pub(super) fn draw(&self, position: &Position) -> String {
-        let mut text = String::with_capacity(self.signs.len() + self.signs.len() / self.width);
-        for square in self.squares() {
-            let pair = |signs: [char; 2]| signs[usize::from(self.is_goal(square))];
-            text.push(match square {
-                _ if !self.is_floor(square) => self.sign(square).into(),
-                _ if square == position.player => pair(['@', '+']),
-                _ if position.has_box(square) => pair(['$', '*']),
-                _ => pair([' ', '.']),
-            });
-            if (usize::from(square) + 1) % self.width == 0 {
-                text.truncate(text.trim_end_matches(' ').len());
-                text.push('\n');
-            }
-        }
-        text
+    /// Each legal move, with where it leads.
+    pub(super) fn successors(&self, from: &Position) -> impl Iterator<Item = (Move, Position)> {
+        Direction::ALL.into_iter().filter_map(|direction| {
+            let mut next = from.clone();
+            Some((self.play(&mut next, direction).ok()?, next))
+        })
     }
+
+    /// The position in the usual notation.
+    pub(super) fn draw(&self, position: &Position) -> String {
+        let mut signs = self.signs.clone();
+        let mut put = |square: Square, pair: &[u8; 2]| {
+            signs[usize::from(square)] = pair[usize::from(self.is_goal(square))];
+        };
+        self.start.boxes.iter().chain([&self.start.player]).for_each(|&square| put(square, b" ."));
+        position.boxes.iter().for_each(|&square| put(square, b"$*"));
+        put(position.player, b"@+");
+        write_rows(&signs, self.width)
+    }
+}
+
+/// Signs as lines of text. An empty row is written `-`, since a blank line would end the level.
+pub(super) fn write_rows(signs: &[u8], width: usize) -> String {
+    let mut text = Vec::with_capacity(signs.len() + signs.len() / width);
+    for row in signs.chunks(width).map(<[u8]>::trim_ascii_end) {
+        text.extend_from_slice(if row.is_empty() { b"-" } else { row });
+        text.push(b'\n');
+    }
+    String::from_utf8(text).expect("the signs are ASCII")
 }
 
 impl Flaw {

@@ -5,7 +5,7 @@
 
 use super::super::level::{Direction, Level, Square};
 use super::Side;
-use super::meter::Meter;
+use super::super::meter::Meter;
 use crate::budget::Limit;
 
 pub(super) const NEVER: u16 = u16::MAX;

@@ -7,7 +7,7 @@
 
 use super::super::level::Square;
 use super::distances::{Distances, NEVER};
-use super::meter::Meter;
+use super::super::meter::Meter;
 use crate::budget::Limit;
 
 #[derive(Clone, Copy, Default)]

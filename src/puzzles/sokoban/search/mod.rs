@@ -20,7 +20,6 @@ mod freeze;
 mod frontier;
 mod graph;
 mod matching;
-mod meter;
 mod prospect;
 
 use graph::{Graph, Node, State};
@@ -88,6 +87,17 @@ pub(super) fn cheapest(
         }
     }
     Ok(search.best.map(|meeting| search.plan(meeting)))
+}
+
+/// The cost of the [`cheapest`] plan.
+pub(super) fn distance(
+    level: &Level,
+    from: &Position,
+    metric: Metric,
+    ceiling: u32,
+    budget: Budget<'_>,
+) -> Result<Option<u32>, Limit> {
+    Ok(cheapest(level, from, metric, ceiling, budget, &mut 0)?.map(|moves| metric.cost(&moves)))
 }
 
 struct Search<'a> {

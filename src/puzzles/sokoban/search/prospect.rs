@@ -7,7 +7,7 @@ use super::distances::Distances;
 use super::freeze::Freeze;
 use super::graph::Bounds;
 use super::matching::Matching;
-use super::meter::Meter;
+use super::super::meter::Meter;
 use crate::budget::{Budget, Limit};
 
 pub(super) struct Prospect<'a> {

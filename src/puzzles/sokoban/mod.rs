@@ -1,0 +1,69 @@
+//! Sokoban: push every box onto a goal.
+//!
+//! A position is solvable, dead or unknown. It is dead only when that is proved, never because a limit
+//! was reached, and [`search`], [`label`] and [`check`] all keep to that.
+
+mod check;
+mod label;
+mod level;
+mod lurd;
+mod meter;
+mod read;
+mod runs;
+mod search;
+mod sketch;
+mod table;
+#[cfg(test)]
+mod tests;
+mod walk;
+
+pub(crate) use check::audit;
+pub(crate) use label::{Choice, Label, Labels, Status};
+use level::{Direction, Metric, Move};
+
+use super::{Extras, Own, Planned, Solver};
+use crate::budget::Budget;
+use crate::record::{Halt, Instance, Step, Value};
+
+pub(super) const OWN: Own = Own {
+    solver: Solver::Planner(plan),
+    notation: Some(read::NOTATION),
+    describe: Some(describe),
+    sketch: Some(sketch::sketch),
+    choices: &[(Metric::PARAM, &Metric::NAMES)],
+};
+
+/// The model's actions.
+const WALK: &str = "walk";
+const PUSH: &str = "push";
+
+fn plan(instance: &Instance, budget: Budget<'_>, nodes: &mut u64) -> Result<Planned, Halt> {
+    let (level, metric) = read::puzzle(instance);
+    Ok(match search::cheapest(&level, &level.start, metric, search::ANY_COST, budget, nodes)? {
+        Some(moves) => {
+            Planned::Cheapest { steps: steps(&moves), cost: metric.cost(&moves).into() }
+        }
+        None => Planned::Impossible(search::refute(&level, budget)),
+    })
+}
+
+fn describe(_: &Instance, steps: &[Step]) -> Extras {
+    vec![("lurd".into(), Value::word(&lurd::write(&moves(steps))))]
+}
+
+fn steps(moves: &[Move]) -> Vec<Step> {
+    let step = |&Move { direction, is_push }: &Move| Step {
+        action: if is_push { PUSH } else { WALK }.into(),
+        args: vec![Value::Pair(direction.step())],
+    };
+    moves.iter().map(step).collect()
+}
+
+fn moves(steps: &[Step]) -> Vec<Move> {
+    let one = |step: &Step| {
+        let direction = Direction::ALL.into_iter().find(|way| way.step() == step.args[0].cell());
+        let direction = direction.expect("the judge accepts only the steps of the compass");
+        Move { direction, is_push: &*step.action == PUSH }
+    };
+    steps.iter().map(one).collect()
+}

@@ -1,0 +1,174 @@
+//! `.slc` files: XML, with a `<Level Id="…">` for each level and an `<L>` for each row.
+//!
+//! The parser only reports what it meets. A document type is passed over, so nothing is ever fetched
+//! or expanded, and an entity that is not one of XML's own is an error in the level that uses it.
+
+use std::iter::from_fn;
+
+use quick_xml::escape::resolve_xml_entity;
+use quick_xml::events::{BytesRef, BytesStart, Event};
+use quick_xml::{Reader, XmlVersion};
+
+use super::super::runs::Placed;
+use super::board::Board;
+use crate::error::Error;
+use crate::input::{Line, Lines, Written};
+
+/// The largest file, in bytes. It is held in memory as a whole.
+const LARGEST: usize = 32 << 20;
+
+/// An error quotes no longer line than this, since a whole file may be on one.
+const LONGEST_QUOTED: usize = 2000;
+
+pub(super) fn starts(line: &Line) -> bool {
+    let openers = ["<?xml", "<SokobanLevels", "<LevelCollection", "<Level ", "<Level>"];
+    line.text.trim_start().starts_with('<') && openers.iter().any(|tag| line.text.contains(tag))
+}
+
+/// Takes all the lines that are left. A flaw in the XML ends the file, after the levels before it.
+pub(super) fn read(lines: &mut Lines) -> Vec<Written> {
+    let mut document = Document::default();
+    let mut levels = Vec::new();
+    for line in from_fn(|| lines.pop()) {
+        if document.text.len() <= LARGEST {
+            document.starts.push((document.text.len(), line.number));
+            document.text.extend([&line.text, "\n"]);
+        }
+    }
+    if let Err((error, at)) = document.parse(&mut levels) {
+        let cause = format!("an .slc file is read only as far as {} MiB", LARGEST >> 20);
+        let error = if document.text.len() > LARGEST { Error::new(cause) } else { error };
+        levels.push(Written::untitled(Err(document.blame(error, at))));
+    }
+    levels
+}
+
+#[derive(Default)]
+struct Document {
+    text: String,
+    /// The first byte of each line, and its number in the file.
+    starts: Vec<(usize, usize)>,
+}
+
+/// A `<Level>` that is still open.
+struct Open {
+    title: Option<String>,
+    board: Board<usize>,
+    /// The `<L>` that is still open.
+    row: Option<Vec<Placed>>,
+}
+
+impl Document {
+    fn parse(&self, levels: &mut Vec<Written>) -> Result<(), (Error, usize)> {
+        let mut reader = Reader::from_str(&self.text);
+        reader.config_mut().expand_empty_elements = true;
+        reader.config_mut().allow_dangling_amp = true;
+        let (mut level, mut unclosed) = (None::<Open>, Vec::new());
+        loop {
+            let at = reader.buffer_position() as usize;
+            let fail = |cause: &str| Err((Error::new(cause), at));
+            let event = reader.read_event().map_err(|error| {
+                let error = Error::new(format!("the XML cannot be read from here on: {error}"));
+                (error, reader.error_position() as usize)
+            })?;
+            match &event {
+                Event::Start(_) => unclosed.push(at),
+                Event::End(_) => _ = unclosed.pop(),
+                _ => {}
+            }
+            match (event, &mut level) {
+                (Event::Eof, _) => {
+                    let error = Error::new("the file ends before this element is closed");
+                    return unclosed.pop().map_or(Ok(()), |at| Err((error, at)));
+                }
+                (Event::Start(tag), None) => match tag.local_name().as_ref() {
+                    "Level" => level = Some(Open::new(&tag, at)),
+                    "L" => return fail("this row is in no `<Level>`"),
+                    _ => {}
+                },
+                (Event::Start(tag), Some(_)) if tag.local_name().as_ref() == "Level" => {
+                    return fail("this level starts inside another");
+                }
+                (Event::End(tag), Some(_)) if tag.local_name().as_ref() == "Level" => {
+                    levels.extend(level.take().map(|Open { title, board, .. }| {
+                        let givens = board.finish().map_err(|(error, at)| self.blame(error, at));
+                        Written { title, ..Written::untitled(givens) }
+                    }));
+                }
+                (Event::Text(text), None) if unclosed.is_empty() && text.contains('#') => {
+                    let error = Error::new("this text is outside the XML");
+                    return Err((error, at + text.len() - text.trim_start().len()));
+                }
+                (Event::GeneralRef(name), None) if resolve(&name).is_none() && self.is_alone(at) => {
+                    levels.push(Written::untitled(Err(self.blame(unexpanded(&name), at))));
+                }
+                (event, Some(level)) => level.take(event, at),
+                (_, None) => {}
+            }
+        }
+    }
+
+    /// Whether the entity that starts here follows an element, where it could stand for whole levels.
+    fn is_alone(&self, at: usize) -> bool {
+        let before = self.text[..at].trim_end();
+        let tag = before.strip_suffix('>').and_then(|before| before.rsplit_once('<'));
+        tag.is_some_and(|(_, tag)| tag.trim_start_matches('/').starts_with("Level"))
+    }
+
+    fn blame(&self, error: Error, at: usize) -> Error {
+        let index = self.starts.partition_point(|&(start, _)| start <= at) - 1;
+        let (start, number) = self.starts[index];
+        let end = self.starts.get(index + 1).map_or(self.text.len(), |&(next, _)| next) - 1;
+        match end - start <= LONGEST_QUOTED {
+            true => error.at(number, &self.text[start..end], at - start..at - start + 1),
+            false => Error::new(format!("line {number}, byte {}: {error}", at - start + 1)),
+        }
+    }
+}
+
+impl Open {
+    fn new(tag: &BytesStart<'_>, at: usize) -> Self {
+        let id = || -> quick_xml::Result<_> {
+            let Some(id) = tag.try_get_attribute("Id")? else { return Ok(None) };
+            Ok(Some(id.normalized_value(XmlVersion::Explicit1_0)?.trim().to_owned()))
+        };
+        let mut board = Board::new(at);
+        let title = id().unwrap_or_else(|error| {
+            board.fail(Error::new(format!("this level's `Id` cannot be read: {error}")), at);
+            None
+        });
+        Self { title: title.filter(|title| !title.is_empty()), board, row: None }
+    }
+
+    fn take(&mut self, event: Event<'_>, at: usize) {
+        let add = |row: &mut Vec<Placed>, text: &str, start: usize| {
+            row.extend(text.char_indices().map(|(offset, sign)| (sign, start + offset)));
+        };
+        match (event, &mut self.row) {
+            (Event::Start(tag), None) if tag.local_name().as_ref() == "L" => {
+                self.row = Some(Vec::new());
+            }
+            (Event::Start(_), Some(_)) => self.board.fail(Error::new("a row holds only signs"), at),
+            (Event::End(_), Some(row)) => {
+                self.board.add_row(row);
+                self.row = None;
+            }
+            (Event::Text(text), Some(row)) => add(row, &text, at),
+            (Event::CData(text), Some(row)) => add(row, &text, at + "<![CDATA[".len()),
+            (Event::GeneralRef(name), row) => match resolve(&name) {
+                Some(sign) => row.iter_mut().for_each(|row| row.push((sign, at))),
+                None => self.board.fail(unexpanded(&name), at),
+            },
+            _ => {}
+        }
+    }
+}
+
+/// The character for a number, or for one of XML's own five entities.
+fn resolve(name: &BytesRef<'_>) -> Option<char> {
+    name.resolve_char_ref().ok()?.or_else(|| resolve_xml_entity(name)?.chars().next())
+}
+
+fn unexpanded(name: &str) -> Error {
+    Error::new(format!("the entity `&{name};` is not expanded")).help("write out what it stands for")
+}
