@@ -69,7 +69,8 @@ impl Sokoban {
             (Some(count), Some(moves)) => Choice::Walks { count, seed, moves: moves.get() },
         };
         let (start, interrupt) = (Instant::now(), stream::on_ctrl_c());
-        let (entries, options) = (flags::entries(&model, &inputs)?, limits.options().interrupt(&interrupt));
+        let (entries, options) =
+            (flags::entries(&model, &inputs)?, limits.options().interrupt(&interrupt));
         let work = move |index, entry: Entry| match entry.read(&model.reading) {
             Ok(level) => {
                 let labels = Labels::of(&level, choice, |start| options.budget(start));
@@ -79,7 +80,8 @@ impl Sokoban {
         };
         let out = BufWriter::with_capacity(1 << 16, io::stdout());
         let writer = Writer { out, choice, interrupt: interrupt.clone(), tally: Tally::default() };
-        let jobs = jobs.or_else(|| thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
+        let jobs =
+            jobs.or_else(|| thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
         let Ended { sink: Writer { mut tally, .. }, is_exhausted, failure } =
             batch::run(entries, jobs, &interrupt, work, writer);
         match failure {

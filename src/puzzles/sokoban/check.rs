@@ -116,7 +116,8 @@ impl Game<'_> {
 
 impl fmt::Display for Audit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (moves, pushes) = (Metric::Moves.counted(self.moves), Metric::Pushes.counted(self.pushes));
+        let (moves, pushes) =
+            (Metric::Moves.counted(self.moves), Metric::Pushes.counted(self.pushes));
         match (&self.illegal, self.solves) {
             (Some(why), _) => write!(f, "the key is illegal: {why}")?,
             (None, true) => write!(f, "the key solves the level in {moves}, {pushes}")?,

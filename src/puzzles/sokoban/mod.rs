@@ -40,9 +40,7 @@ const PUSH: &str = "push";
 fn plan(instance: &Instance, budget: Budget<'_>, nodes: &mut u64) -> Result<Planned, Halt> {
     let (level, metric) = read::puzzle(instance);
     Ok(match search::cheapest(&level, &level.start, metric, search::ANY_COST, budget, nodes)? {
-        Some(moves) => {
-            Planned::Cheapest { steps: steps(&moves), cost: metric.cost(&moves).into() }
-        }
+        Some(moves) => Planned::Cheapest { steps: steps(&moves), cost: metric.cost(&moves).into() },
         None => Planned::Impossible(search::refute(&level, budget)),
     })
 }

@@ -34,8 +34,10 @@ impl Atlas {
     pub(super) fn of(level: &Level, metric: Metric, budget: Budget<'_>) -> Result<Self, Limit> {
         let floor: Vec<_> = level.squares().filter(|&square| level.is_floor(square)).collect();
         let column = |square| floor.partition_point(|&earlier| earlier < square) as u32;
-        let (columns, arrangements) = (level.squares().map(column).collect(), Table::new(level.goals.len()));
-        let mut atlas = Self { floor, columns, arrangements, distances: Vec::new(), states: Vec::new() };
+        let (columns, arrangements) =
+            (level.squares().map(column).collect(), Table::new(level.goals.len()));
+        let mut atlas =
+            Self { floor, columns, arrangements, distances: Vec::new(), states: Vec::new() };
         let mut meter = Meter::new(budget);
         atlas.explore(level, &mut meter)?;
         atlas.measure(level, metric, &mut meter)?;
@@ -59,7 +61,8 @@ impl Atlas {
 
     /// The distance of a reachable position, unless it is dead.
     pub(super) fn distance(&self, position: &Position) -> Option<u32> {
-        let entry = self.arrangements.find(&position.boxes).map(|row| self.entry(row, position.player));
+        let entry =
+            self.arrangements.find(&position.boxes).map(|row| self.entry(row, position.player));
         let is_reached = |&entry: &Entry| self.distances[entry as usize] != UNREACHED;
         self.at(entry.filter(is_reached).expect("the atlas has every reachable state"))
     }
@@ -125,10 +128,16 @@ impl Atlas {
     }
 
     /// Breadth first, with free moves put at the front of the queue.
-    fn measure(&mut self, level: &Level, metric: Metric, meter: &mut Meter<'_>) -> Result<(), Limit> {
+    fn measure(
+        &mut self,
+        level: &Level,
+        metric: Metric,
+        meter: &mut Meter<'_>,
+    ) -> Result<(), Limit> {
         let solved = self.arrangements.find(&level.goals).filter(|_| level.is_solved(&level.goals));
         let Some(solved) = solved else { return Ok(()) };
-        let mut queue: VecDeque<_> = self.floor.iter().map(|&end| (self.entry(solved, end), 0)).collect();
+        let mut queue: VecDeque<_> =
+            self.floor.iter().map(|&end| (self.entry(solved, end), 0)).collect();
         let mut moved = level.goals.clone();
         while let Some((entry, distance)) = queue.pop_front() {
             if self.distances[entry as usize] != DEAD {

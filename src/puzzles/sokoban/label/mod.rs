@@ -23,9 +23,16 @@ use crate::record::{Halt, Instance};
 pub(crate) enum Choice {
     Every,
     /// Every reachable state is as likely as any other.
-    Sample { count: usize, seed: u64 },
+    Sample {
+        count: usize,
+        seed: u64,
+    },
     /// The ends of random walks, of up to `moves` moves.
-    Walks { count: usize, seed: u64, moves: u32 },
+    Walks {
+        count: usize,
+        seed: u64,
+        moves: u32,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -95,7 +102,8 @@ impl Labels {
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = Result<Label, Halt>> {
         let mut labeller = Labeller::new(&self.level, self.metric);
-        let states = self.atlas.iter().flat_map(|atlas| (0..atlas.len()).map(move |at| (atlas, at)));
+        let states =
+            self.atlas.iter().flat_map(|atlas| (0..atlas.len()).map(move |at| (atlas, at)));
         let looked_up = states.map(move |(atlas, number)| labeller.look_up(atlas, number));
         self.ready.iter().cloned().map(Ok).chain(looked_up)
     }

@@ -47,13 +47,14 @@ impl<P: Copy> Board<P> {
 
     pub(super) fn add_row(&mut self, signs: &[(char, P)]) {
         let is_space = |sign: char| sign.is_whitespace() || usual(sign) == Some(b' ');
-        let length = signs.iter().rposition(|&(sign, _)| !is_space(sign)).map_or(0, |last| last + 1);
+        let length =
+            signs.iter().rposition(|&(sign, _)| !is_space(sign)).map_or(0, |last| last + 1);
         if self.has_failed() || length == 0 && self.rows.is_empty() {
             return;
         }
         self.width = self.width.max(length);
         if self.width * (self.rows.len() + 1) > MOST_SQUARES {
-            return self.fail(Flaw::too_large().into(), self.start);
+            return self.fail(explain(Flaw::too_large()), self.start);
         }
         let read = |&(sign, place): &(char, P)| Ok((usual(sign).ok_or((sign, place))?, place));
         match signs[..length].iter().map(read).try_collect() {
@@ -74,7 +75,7 @@ impl<P: Copy> Board<P> {
                 let row = &self.rows[cell.row as usize - 1];
                 row.get(cell.column as usize - 1).or(row.last()).map(|&(_, place)| place)
             });
-            return Err((flaw.into(), place.unwrap_or(self.start)));
+            return Err((explain(flaw), place.unwrap_or(self.start)));
         }
         let words = (0..SIGNS.len()).map(|at| Value::word(&SIGNS[at..=at])).collect_vec();
         let word = |sign: u8| &words[SIGNS.find(char::from(sign)).expect("the sign is usual")];
@@ -91,8 +92,6 @@ fn foreign(sign: char) -> Error {
     }
 }
 
-impl From<Flaw> for Error {
-    fn from(flaw: Flaw) -> Self {
-        Self::new(flaw.cause).help(flaw.help)
-    }
+fn explain(flaw: Flaw) -> Error {
+    Error::new(flaw.cause).help(flaw.help)
 }

@@ -32,7 +32,8 @@ pub(super) enum Kind {
 impl Kind {
     pub(super) fn of(line: &Line, above: Option<Self>) -> Self {
         let (whole, text) = (line.text.trim(), content(line));
-        let is_lurd = |sign: char| lurd::direction(sign).is_some() || "0123456789() ,".contains(sign);
+        let is_lurd =
+            |sign: char| lurd::direction(sign).is_some() || "0123456789() ,".contains(sign);
         let has_letters = whole.contains(char::is_alphabetic);
         // A misprinted line of moves is still part of the key, so that it can be reported.
         let is_word = whole.chars().all(|sign| sign.is_alphanumeric() || "()".contains(sign));
@@ -102,7 +103,9 @@ pub(super) fn share(above: &[Note], between: &[Note]) -> usize {
         (true, false) if !is_titled && named(heading(above)).is_none() => return end,
         (true, false) => true,
         (true, true) => !is_titled,
-        (false, false) => !is_titled && paragraph.first().is_some_and(|top| top.kind == Kind::Title),
+        (false, false) => {
+            !is_titled && paragraph.first().is_some_and(|top| top.kind == Kind::Title)
+        }
         (false, true) => false,
     };
     let looks_back = |note: &Note| match note.kind {
@@ -143,7 +146,9 @@ pub(super) fn key(below: &[Note]) -> Option<String> {
     let first = below.iter().position(|note| note.kind == Kind::Solution)?;
     let moves = below[first + 1..].iter().take_while(|note| note.kind == Kind::Moves);
     let beside = || Some(below[first].line.text.rsplit_once(':')?.1.trim().to_owned());
-    let is_lurd = |text: &String| text.contains(|sign| lurd::direction(sign).is_some()) && !text.contains(' ');
+    let is_lurd = |text: &String| {
+        text.contains(|sign| lurd::direction(sign).is_some()) && !text.contains(' ')
+    };
     let key = beside().filter(is_lurd).into_iter().chain(moves.map(|note| note.line.text.clone()));
     key.reduce(|key, line| key + "\n" + &line)
 }

@@ -99,7 +99,9 @@ impl Document {
                     let error = Error::new("this text is outside the XML");
                     return Err((error, at + text.len() - text.trim_start().len()));
                 }
-                (Event::GeneralRef(name), None) if resolve(&name).is_none() && self.is_alone(at) => {
+                (Event::GeneralRef(name), None)
+                    if resolve(&name).is_none() && self.is_alone(at) =>
+                {
                     levels.push(Written::untitled(Err(self.blame(unexpanded(&name), at))));
                 }
                 (event, Some(level)) => level.take(event, at),
@@ -170,5 +172,6 @@ fn resolve(name: &BytesRef<'_>) -> Option<char> {
 }
 
 fn unexpanded(name: &str) -> Error {
-    Error::new(format!("the entity `&{name};` is not expanded")).help("write out what it stands for")
+    Error::new(format!("the entity `&{name};` is not expanded"))
+        .help("write out what it stands for")
 }

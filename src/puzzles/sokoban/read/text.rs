@@ -42,7 +42,8 @@ pub(super) fn read(lines: &mut Lines) -> Vec<Written> {
     lines.advance(below.len());
     let (title, key) = (notes::title(&above, &below), notes::key(&below));
     let settings = above.into_iter().chain(below).filter(|note| note.kind == Kind::Setting);
-    let settings = settings.map(|Note { line, .. }| Line { text: line.text.replacen(';', " ", 1), ..line });
+    let settings =
+        settings.map(|Note { line, .. }| Line { text: line.text.replacen(';', " ", 1), ..line });
     vec![Written { title, givens, key, settings: settings.collect() }]
 }
 
@@ -85,9 +86,11 @@ fn rows_from(lines: &mut Lines, start: usize) -> (usize, bool) {
             has_pieces |= text.contains(['@', '$', 'p', 'P', 'b']);
         } else {
             // Between two rows, an empty row or a badly misprinted one is still a row.
-            let may_be_inside = matches!(text, "-" | "_") || text.starts_with('#') && text.ends_with('#');
+            let may_be_inside =
+                matches!(text, "-" | "_") || text.starts_with('#') && text.ends_with('#');
             let is_below = |line: &Line| is_row(without_remark(line).trim());
-            if count == 0 || !may_be_inside || !lines.peek(start + count + 1).is_some_and(is_below) {
+            if count == 0 || !may_be_inside || !lines.peek(start + count + 1).is_some_and(is_below)
+            {
                 break;
             }
         }
@@ -98,7 +101,8 @@ fn rows_from(lines: &mut Lines, start: usize) -> (usize, bool) {
 
 fn is_row(text: &str) -> bool {
     if !text.contains('#') {
-        return text.contains(['@', '$', '*', '.']) && text.chars().all(|sign| "@+$*.-_ ".contains(sign));
+        return text.contains(['@', '$', '*', '.'])
+            && text.chars().all(|sign| "@+$*.-_ ".contains(sign));
     }
     let is_foreign = |sign: char| {
         usual(sign).is_none() && !sign.is_whitespace() && !"0123456789()|".contains(sign)
@@ -108,7 +112,8 @@ fn is_row(text: &str) -> bool {
         word.chars().count() > 2 && word.chars().filter(|&sign| is_foreign(sign)).count() > 1
     });
     // `#12` is a name, since no row ends in a number.
-    let is_name = text.ends_with(|sign: char| sign.is_ascii_digit()) && text.matches('#').count() == 1;
+    let is_name =
+        text.ends_with(|sign: char| sign.is_ascii_digit()) && text.matches('#').count() == 1;
     let marks = text.chars().filter(|sign| "#@+$*.".contains(*sign)).count();
     foreign < marks && !is_name && (!has_word || text.contains('|') && marks > 2 * foreign)
 }
@@ -135,7 +140,10 @@ fn board(lines: &[Line]) -> Result<Vec<Given>, Error> {
         match runs::expand(text, 2 * MOST_SQUARES) {
             Ok(signs) => {
                 let signs = signs.into_iter().map(|(sign, at)| (sign, place(at))).collect_vec();
-                let signs = signs.split_last().filter(|((sign, _), _)| *sign == '|').map_or(&signs[..], |(_, rest)| rest);
+                let signs = signs
+                    .split_last()
+                    .filter(|((sign, _), _)| *sign == '|')
+                    .map_or(&signs[..], |(_, rest)| rest);
                 signs.split(|&(sign, _)| sign == '|').for_each(|row| board.add_row(row));
             }
             Err((error, at)) => board.fail(error, place(at)),

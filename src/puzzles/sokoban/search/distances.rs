@@ -4,8 +4,8 @@
 //! in reach is dead: a box on it stays off the goals for good.
 
 use super::super::level::{Direction, Level, Square};
-use super::Side;
 use super::super::meter::Meter;
+use super::Side;
 use crate::budget::Limit;
 
 pub(super) const NEVER: u16 = u16::MAX;

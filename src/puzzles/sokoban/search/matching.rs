@@ -6,8 +6,8 @@
 //! more path mends it.
 
 use super::super::level::Square;
-use super::distances::{Distances, NEVER};
 use super::super::meter::Meter;
+use super::distances::{Distances, NEVER};
 use crate::budget::Limit;
 
 #[derive(Clone, Copy, Default)]

@@ -153,7 +153,8 @@ impl Search<'_> {
     /// Walks to the other nodes of the same arrangement. True if the node is worth expanding.
     fn visit(&mut self, number: u32) -> bool {
         let node = self.graph.nodes[number as usize];
-        if node.state != State::Waiting || !self.is_promising(node.side, node.arrangement, node.cost)
+        if node.state != State::Waiting
+            || !self.is_promising(node.side, node.arrangement, node.cost)
         {
             return false;
         }

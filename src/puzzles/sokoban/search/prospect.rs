@@ -2,12 +2,12 @@
 //! each end.
 
 use super::super::level::{Level, Square};
+use super::super::meter::Meter;
 use super::Side;
 use super::distances::Distances;
 use super::freeze::Freeze;
 use super::graph::Bounds;
 use super::matching::Matching;
-use super::super::meter::Meter;
 use crate::budget::{Budget, Limit};
 
 pub(super) struct Prospect<'a> {
@@ -97,7 +97,10 @@ impl<'a> Prospect<'a> {
 pub(in super::super) fn refute(level: &Level, budget: Budget<'_>) -> Option<String> {
     if let Some(square) = level.stranded {
         let piece = if level.is_goal(square) { "goal" } else { "box" };
-        return Some(format!("the {piece} at {} is walled off from the player", level.cell(square)));
+        return Some(format!(
+            "the {piece} at {} is walled off from the player",
+            level.cell(square)
+        ));
     }
     let boxes = &level.start.boxes;
     let mut prospect = Prospect::new(level, boxes, budget).ok()?;
