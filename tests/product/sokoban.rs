@@ -109,6 +109,7 @@ fn every_notation_gives_the_same_level() {
         ROOM.replace("\n#", "\n\t#").replacen('#', "\t#", 1),
         ROOM.replace("#\n", "# ; a remark\n"),
         "6#|#4-#|#+$2-#|\n#2(2-)#|6#|".to_owned(),
+        format!("## 1\n{ROOM}"),
         format!("```\n{ROOM}```\n"),
         format!("##########\n\n# Set one #\n****\n\n#1\n{ROOM}-----\n"),
         format!("{ROOM}Comment:\n\n#####\n#@$.#\n#####\nComment-End:\n"),
@@ -159,7 +160,9 @@ fn a_mistake_is_located_and_spoils_only_its_own_level() {
         ("#####\n#@$o#\n#####", "8:4: `o` is not a Sokoban sign"),
         ("######\n#@$. #\n#oops#\n######", "9:2: `o` is not a Sokoban sign"),
         ("######\n#@\t$.#\n######", "8:3: a tab does not say"),
-        ("5#|#@2($.#|5#", "7:8: this `(` is never closed"),
+        ("XXXXX\nX@$.X\nXXXXX", "8:1: `X` is not a Sokoban sign"),
+        ("5#|#@$.#|5# easy one", "7:13: `e` is not a Sokoban sign"),
+        ("5#|#@2($.#|5#", "7:7: this `(` is never closed"),
         ("999(999#|)#@$.#", "7:10: this comes to more than"),
         ("300(300#|)#@$.#", "7:1: this level has more than 65000 squares"),
     ] {

@@ -2,7 +2,7 @@
 
 use super::level::{Direction, Move};
 use super::runs;
-use crate::error::Error;
+use crate::error::{Error, printable};
 
 /// The longest string of moves, once its run lengths are spelt out.
 const MOST_MOVES: usize = 1 << 20;
@@ -28,7 +28,7 @@ pub(super) fn read(lurd: &str) -> Result<Vec<Direction>, Error> {
         lurd.char_indices().filter(|&(_, sign)| !sign.is_whitespace() && sign != ',').unzip();
     let is_known = |sign: char| direction(sign).is_some() || "0123456789()".contains(sign);
     if let Some((at, sign)) = text.char_indices().find(|&(_, sign)| !is_known(sign)) {
-        let error = Error::new(format!("`{}` is not a move", sign.escape_debug()));
+        let error = Error::new(format!("`{}` is not a move", printable(&sign.to_string())));
         return Err(blame(error.help("the moves are l, u, r and d, in either case"), bytes[at]));
     }
     let signs = runs::expand(&text, MOST_MOVES).map_err(|(error, at)| blame(error, bytes[at]))?;

@@ -35,7 +35,7 @@ impl Atlas {
         let floor: Vec<_> = level.squares().filter(|&square| level.is_floor(square)).collect();
         let column = |square| floor.partition_point(|&earlier| earlier < square) as u32;
         let (columns, arrangements) =
-            (level.squares().map(column).collect(), Table::new(level.goals.len()));
+            (level.squares().map(column).collect(), Table::new(level.start.boxes.len()));
         let mut atlas =
             Self { floor, columns, arrangements, distances: Vec::new(), states: Vec::new() };
         let mut meter = Meter::new(budget);

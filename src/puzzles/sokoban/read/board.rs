@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::super::level::{Flaw, Level, MOST_SQUARES};
-use crate::error::Error;
+use crate::error::{Error, printable};
 use crate::grid::{Grid, Square};
 use crate::record::{Given, Value};
 
@@ -87,7 +87,7 @@ impl<P: Copy> Board<P> {
 fn foreign(sign: char) -> Error {
     match sign {
         '\t' => Error::new("a tab does not say how many squares it is").help("use spaces"),
-        _ => Error::new(format!("`{}` is not a Sokoban sign", sign.escape_debug()))
+        _ => Error::new(format!("`{}` is not a Sokoban sign", printable(&sign.to_string())))
             .help("`#` wall, `@` player, `$` box, `.` goal, `*` box on goal, `+` player on goal"),
     }
 }

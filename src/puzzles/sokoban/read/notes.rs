@@ -15,7 +15,7 @@ const LONGEST_NAME: usize = 80;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
     Blank,
-    /// A rule, or a `::` or `//` remark.
+    /// A rule, a line like `[Problem]`, or a `::` or `//` remark.
     Idle,
     /// Like `; 12` or `Level 12`.
     Name,
@@ -42,6 +42,7 @@ impl Kind {
             _ if whole.starts_with("::") || whole.starts_with("//") => Self::Idle,
             _ if whole.starts_with("```") || !text.contains(char::is_alphanumeric) => Self::Idle,
             _ if announces_solution(text) => Self::Solution,
+            _ if whole.starts_with('[') && whole.ends_with(']') => Self::Idle,
             Some((name, _)) if name.eq_ignore_ascii_case("title") => Self::Title,
             Some((name, _)) if name.eq_ignore_ascii_case(Metric::PARAM) => Self::Setting,
             Some(_) => Self::Field,

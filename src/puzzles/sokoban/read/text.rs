@@ -101,21 +101,20 @@ fn rows_from(lines: &mut Lines, start: usize) -> (usize, bool) {
 
 fn is_row(text: &str) -> bool {
     if !text.contains('#') {
-        return text.contains(['@', '$', '*', '.'])
-            && text.chars().all(|sign| "@+$*.-_ ".contains(sign));
+        // Scenery, a level with no walls, or one with some other sign for them.
+        let wall = text.chars().next().filter(|&wall| text.ends_with(wall) && text.contains('@'));
+        let is_sign = |sign: char| "@+$*.-_ ".contains(sign) || Some(sign) == wall;
+        return text.contains(['@', '$', '*', '.']) && text.chars().all(is_sign);
     }
-    let is_foreign = |sign: char| {
-        usual(sign).is_none() && !sign.is_whitespace() && !"0123456789()|".contains(sign)
+    let foreign = |text: &str| {
+        let is_known = |sign: char| usual(sign).is_some() || "0123456789()|\t".contains(sign);
+        text.chars().filter(|&sign| !is_known(sign)).count()
     };
-    let foreign = text.chars().filter(|&sign| is_foreign(sign)).count();
-    let has_word = text.split(|sign: char| !sign.is_alphabetic()).any(|word| {
-        word.chars().count() > 2 && word.chars().filter(|&sign| is_foreign(sign)).count() > 1
-    });
-    // `#12` is a name, since no row ends in a number.
-    let is_name =
-        text.ends_with(|sign: char| sign.is_ascii_digit()) && text.matches('#').count() == 1;
-    let marks = text.chars().filter(|sign| "#@+$*.".contains(*sign)).count();
-    foreign < marks && !is_name && (!has_word || text.contains('|') && marks > 2 * foreign)
+    let marks = text.chars().filter(|&sign| "#@+$*.".contains(sign)).count();
+    let mut words = text.split(|sign: char| !sign.is_alphabetic());
+    let has_word = words.any(|word| word.chars().count() > 2 && foreign(word) > 1);
+    let is_number = text.trim_start_matches('#').trim().parse::<u64>().is_ok();
+    text.contains("#|") || foreign(text) < marks && !has_word && !is_number
 }
 
 /// The line up to any `;` or `//` that starts a word, and nothing of a `::` line.

@@ -192,7 +192,7 @@ fn an_audit_reads_as_a_sentence_and_as_json() {
         ),
         (
             "RRR",
-            "the key is illegal: move 3, from (3, 4), pushes a box into a wall; it wastes 4 moves, and then the level is dead after move 2",
+            "the key is illegal: move 3, from (3, 4), pushes a box into a wall; it wastes 2 moves, and then the level is dead after move 2",
         ),
     ] {
         assert_eq!(audited(key).unwrap().to_string(), sentence);
