@@ -226,13 +226,21 @@ impl Level {
         boxes == self.goals && self.stranded.is_none()
     }
 
-    /// A box that is off the goals, with a wall beside it and a wall above or below it.
-    pub(super) fn cornered(&self, boxes: &[Square]) -> Option<Square> {
-        boxes.iter().copied().find(|&square| {
-            let [left, up, right, down] =
-                Direction::ALL.map(|direction| !self.is_floor(self.next(square, direction)));
+    /// Whether a box is off the goals, with a wall beside it and a wall above or below it. Boxes that
+    /// are walled off from the player count too.
+    pub(super) fn has_cornered(&self, boxes: &[Square]) -> bool {
+        let height = self.signs.len() / self.width;
+        let is_cornered = |square| {
+            let cell = self.cell(square);
+            let [left, up, right, down] = Direction::ALL.map(|direction| {
+                cell.plus(direction.step()).is_some_and(|next| next.is_within(height, self.width))
+                    && self.sign(self.next(square, direction)) == b'#'
+            });
             (left || right) && (up || down) && !self.is_goal(square)
-        })
+        };
+        let mut walled_off = self.marked(b"$").filter(|&square| !self.is_floor(square));
+        boxes.iter().copied().any(is_cornered)
+            || self.stranded.is_some() && walled_off.any(is_cornered)
     }
 
     /// Makes one move. A move that is refused changes nothing.

@@ -182,7 +182,7 @@ impl<'a> Labeller<'a> {
             },
             distance: distance.ok().flatten(),
             best: best.as_deref().ok().map(lurd::write),
-            corner: self.level.cornered(&position.boxes).is_some(),
+            corner: self.level.has_cornered(&position.boxes),
             reason: best.err().map(|limit| limit.to_string()),
         }
     }
