@@ -145,7 +145,7 @@ pub(super) fn formulation() -> impl TypedValueParser<Value = Formulation> {
         .try_map(|name| Formulation::named(&name))
 }
 
-fn setting(text: &str) -> Result<(String, String), &'static str> {
+pub(super) fn setting(text: &str) -> Result<(String, String), &'static str> {
     let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE")?;
     Ok((name.trim().to_owned(), value.to_owned()))
 }

@@ -5,6 +5,7 @@ mod draw;
 mod export;
 mod flags;
 mod models;
+mod sokoban;
 mod solve;
 mod stream;
 
@@ -40,6 +41,9 @@ enum Command {
     Export(export::Export),
     /// List the built-in models, or print one
     Models(models::Models),
+    /// Make training data from Sokoban levels
+    #[command(subcommand)]
+    Sokoban(sokoban::Sokoban),
 }
 
 /// The exit statuses.
@@ -62,6 +66,7 @@ pub fn run() -> ExitCode {
         Command::Draw(command) => command.run(),
         Command::Export(command) => command.run(),
         Command::Models(command) => command.run(),
+        Command::Sokoban(command) => command.run(),
     };
     let exit = exit.unwrap_or_else(|error| {
         say(format_args!("{error:#}"));

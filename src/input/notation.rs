@@ -1,6 +1,6 @@
 //! A puzzle's own way of writing its instances, in place of the reader that all models share.
 
-use super::Lines;
+use super::{Line, Lines};
 use crate::error::Error;
 use crate::record::Given;
 
@@ -17,4 +17,15 @@ pub(crate) struct Notation {
 pub(crate) struct Written {
     pub(crate) title: Option<String>,
     pub(crate) givens: Result<Vec<Given>, Error>,
+    /// The published answer.
+    #[allow(dead_code, reason = "`check` does not read it yet")]
+    pub(crate) key: Option<String>,
+    /// Lines like `metric: pushes`, which hold from this instance on.
+    pub(crate) settings: Vec<Line>,
+}
+
+impl Written {
+    pub(crate) fn untitled(givens: Result<Vec<Given>, Error>) -> Self {
+        Self { title: None, givens, key: None, settings: Vec::new() }
+    }
 }

@@ -151,12 +151,13 @@ impl Reader {
         if self.written.len() == 0 {
             self.written = (notation.read)(&mut self.lines).into_iter();
         }
-        let failed = |error| Written { title: None, givens: Err(error) };
+        let failed = |error| Written::untitled(Err(error));
         // What was read just before a failure may have been cut short by it.
         let failure = if self.written.len() < 2 { self.lines.take_failure() } else { None };
         let empty = || (self.count == 0).then(|| failed(Error::new("there is no puzzle in it")));
-        let Written { title, givens } =
+        let Written { title, givens, settings, .. } =
             failure.map(failed).or(self.written.next()).or_else(empty)?;
+        settings.iter().for_each(|line| _ = self.settings.take(line, &reading.layout));
         self.count += 1;
         let mut parts = Parts { title, ..Parts::default() };
         match givens.and_then(|givens| Ok((givens, self.settings.with(None, &reading.layout)?))) {

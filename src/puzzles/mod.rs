@@ -1,6 +1,8 @@
 //! The built-in models, and the tuned solvers that some of them have.
 
 mod hidato;
+#[allow(dead_code, unused_imports, reason = "`check` does not call `audit` yet")]
+pub(crate) mod sokoban;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -25,14 +27,21 @@ pub(crate) struct Own {
     pub(crate) describe: Option<fn(&Instance, &[Step]) -> Extras>,
     /// The answer as a picture in characters.
     pub(crate) sketch: Option<fn(&Instance, &Solution) -> String>,
+    /// The words that each of these `param`s may be.
+    pub(crate) choices: &'static [(&'static str, &'static [&'static str])],
 }
 
 /// Fields of a solution that stand beside its plan.
 pub(crate) type Extras = Vec<(Arc<str>, Value)>;
 
 impl Own {
-    pub(crate) const NOTHING: Self =
-        Self { solver: Solver::General, notation: None, describe: None, sketch: None };
+    pub(crate) const NOTHING: Self = Self {
+        solver: Solver::General,
+        notation: None,
+        describe: None,
+        sketch: None,
+        choices: &[],
+    };
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -105,6 +114,7 @@ pub(crate) const BUILT_INS: &[BuiltIn] = &[
     built_in!("tsp"),
     built_in!("longest-path"),
     built_in!("sliding"),
+    built_in!("sokoban", sokoban::OWN),
 ];
 
 impl BuiltIn {

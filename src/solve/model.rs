@@ -26,9 +26,14 @@ impl Model {
     /// If there is none of that name.
     pub fn built_in(name: &str) -> Result<Self, Error> {
         let built_in = BuiltIn::named(name)?;
-        let model = Self::parse(&format!("{name}.gw"), built_in.text)?;
-        let reading = Reading { notation: built_in.own.notation, ..model.reading };
-        Ok(Self { name: name.into(), own: built_in.own, reading, ..model })
+        let mut program = language::compile(Source::new(&format!("{name}.gw"), built_in.text))?;
+        for (name, choices) in built_in.own.choices {
+            let params = program.layout.params.iter_mut().filter(|param| &*param.name == *name);
+            params.for_each(|param| param.choices = choices.to_vec());
+        }
+        let (own, reading) = (built_in.own, Reading::new(program.layout.clone()));
+        let reading = Reading { notation: own.notation, ..reading };
+        Ok(Self { name: name.into(), program: Arc::new(program), own, reading })
     }
 
     /// The model in a file.

@@ -11,3 +11,4 @@ mod layers;
 mod library;
 mod mistakes;
 mod moves;
+mod sokoban;
