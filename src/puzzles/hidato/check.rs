@@ -2,6 +2,7 @@
 
 use super::read::Puzzle;
 use crate::grid::Cell;
+use crate::record::Halt;
 
 /// Accepts `numbers`, one for each cell, or says which rule it breaks.
 pub(super) fn check(puzzle: &Puzzle, numbers: &[u32]) -> Result<(), String> {
@@ -26,6 +27,11 @@ pub(super) fn check(puzzle: &Puzzle, numbers: &[u32]) -> Result<(), String> {
         }
     }
     Ok(())
+}
+
+/// The fault of an answer of our own that breaks a rule.
+pub(super) fn refused(broken: String) -> Halt {
+    Halt::Fault(format!("the checker refused the search's answer: {broken}"))
 }
 
 /// A clue that is too large or repeated, in words.

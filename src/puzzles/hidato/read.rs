@@ -1,6 +1,6 @@
 //! An instance as the search and the checker see it.
 
-use crate::grid::{Adjacency, Cell};
+use crate::grid::{Adjacency, Cell, Grid, Square};
 use crate::record::{Instance, Value};
 
 #[derive(Clone, Debug)]
@@ -25,5 +25,33 @@ impl Puzzle {
         }
         let adjacency = instance.adjacency().expect("the model's param names an adjacency");
         Self { height: grid.height(), width: grid.width(), adjacency, cells, clues }
+    }
+
+    /// The cells that have clues.
+    pub(super) fn clued(&self) -> impl Iterator<Item = usize> {
+        (0..self.cells.len()).filter(|&cell| self.clues[cell] != 0)
+    }
+
+    /// The puzzle with the clues of these cells only.
+    pub(super) fn keeping(&self, cells: &[usize]) -> Self {
+        let mut puzzle = self.clone();
+        puzzle.clues.fill(0);
+        cells.iter().for_each(|&cell| puzzle.clues[cell] = self.clues[cell]);
+        puzzle
+    }
+
+    pub(super) fn without(&self, cells: &[usize]) -> Self {
+        let mut puzzle = self.clone();
+        cells.iter().for_each(|&cell| puzzle.clues[cell] = 0);
+        puzzle
+    }
+
+    pub(super) fn grid(&self) -> Grid<Value> {
+        let square = |cell| match self.cells.binary_search(&cell).map(|at| self.clues[at]) {
+            Err(_) => Square::Hole,
+            Ok(0) => Square::Blank,
+            Ok(clue) => Square::Filled(Value::Int(clue)),
+        };
+        Grid::new(self.width, Cell::rectangle(self.height, self.width).map(square).collect())
     }
 }

@@ -17,7 +17,6 @@ mod branch;
 mod clauses;
 mod detour;
 mod doors;
-mod graph;
 mod ledger;
 mod narrow;
 mod negotiate;
@@ -27,15 +26,15 @@ mod structure;
 #[cfg(test)]
 mod tests;
 
-use std::convert::Infallible;
 use std::ops::ControlFlow;
 use std::time::Instant;
 
 use clauses::Learner;
-use graph::Graph;
 use ledger::{Ledger, Stop};
 use negotiate::Negotiation;
 
+use super::graph::{self, Graph};
+use super::random::Random;
 use super::read::Puzzle;
 use crate::budget::{Budget, Limit};
 
@@ -52,8 +51,20 @@ pub(super) fn search(
     nodes: &mut u64,
     visit: &mut dyn FnMut(&[u32]) -> ControlFlow<()>,
 ) -> Result<(), Limit> {
-    match take_turns(puzzle, &mut Ledger::new(budget, nodes, visit)) {
-        Err(Stop::Finished) => Ok(()),
+    search_for(u32::MAX, puzzle, budget, nodes, visit).map(drop)
+}
+
+/// The same, but it gives up after the first turn and this many rounds. Says whether it finished.
+pub(super) fn search_for(
+    rounds: u32,
+    puzzle: &Puzzle,
+    budget: Budget<'_>,
+    nodes: &mut u64,
+    visit: &mut dyn FnMut(&[u32]) -> ControlFlow<()>,
+) -> Result<bool, Limit> {
+    match take_turns(puzzle, rounds, &mut Ledger::new(budget, nodes, visit)) {
+        Ok(()) => Ok(false),
+        Err(Stop::Finished) => Ok(true),
         Err(Stop::Limit(limit)) => Err(limit),
     }
 }
@@ -65,7 +76,7 @@ pub(super) fn refute(puzzle: &Puzzle) -> Option<String> {
     obstacle.or_else(|| doors::paired(puzzle, &graph, budget).ok()?)
 }
 
-fn take_turns(puzzle: &Puzzle, ledger: &mut Ledger<'_>) -> Result<Infallible, Stop> {
+fn take_turns(puzzle: &Puzzle, rounds: u32, ledger: &mut Ledger<'_>) -> Result<(), Stop> {
     let budget = ledger.budget;
     budget.check()?;
     ledger.reserve(puzzle.cells.len().saturating_mul(Graph::BYTES_PER_CELL))?;
@@ -80,9 +91,7 @@ fn take_turns(puzzle: &Puzzle, ledger: &mut Ledger<'_>) -> Result<Infallible, St
     }
     let mut negotiation = Negotiation::new(puzzle, &graph, budget)?;
     let mut learner = Learner::new(&graph, budget)?;
-    let mut round = 0;
-    loop {
-        round += 1;
+    for round in 1..=rounds {
         let (ticks, before) = (FIRST_TURN << round.min(32), ledger.recorded());
         if let Some(negotiation) = &mut negotiation {
             ledger.give_turn(negotiation, ticks)?;
@@ -103,6 +112,7 @@ fn take_turns(puzzle: &Puzzle, ledger: &mut Ledger<'_>) -> Result<Infallible, St
             return Err(Stop::Finished);
         }
     }
+    Ok(())
 }
 
 /// Where a cell is, in words.

@@ -11,11 +11,11 @@
 
 use std::ops::Range;
 
-use super::Puzzle;
 use super::detour::{Detours, Stretch};
 use super::graph::{Gap, Graph};
 use super::ledger::{Engine, Ledger, Stop};
 use super::reach::Ripple;
+use super::{Puzzle, Random};
 use crate::budget::{Budget, Limit};
 
 /// The cost of crowding a cell, of leaving one empty, and of a cell too many or few in a route.
@@ -162,7 +162,7 @@ impl<'a> Negotiation<'a> {
             loads: Vec::new(),
             prices: vec![0; graph.size()],
             troubled: vec![false; graph.size()],
-            random: Random(0),
+            random: Random::default(),
             patience: FIRST_PATIENCE,
             sweeps_left: 0,
         }))
@@ -282,25 +282,4 @@ impl<'a> Negotiation<'a> {
         }
         numbers
     }
-}
-
-/// A fixed sequence that is as good as random.
-struct Random(u64);
-
-impl Random {
-    fn next(&mut self) -> u64 {
-        self.0 += 1;
-        scramble(scramble(self.0))
-    }
-
-    /// A number below `bound`, or 0 if there is none.
-    fn below(&mut self, bound: usize) -> usize {
-        ((u128::from(self.next()) * bound as u128) >> 64) as usize
-    }
-}
-
-/// Multiplies by the golden ratio's fraction, and folds the two halves of the product together.
-fn scramble(value: u64) -> u64 {
-    let product = u128::from(value) * 0x9e37_79b9_7f4a_7c15;
-    (product >> 64) as u64 ^ product as u64
 }

@@ -1,6 +1,6 @@
 //! A puzzle as a graph. Cells go by their index in reading order.
 
-use super::Puzzle;
+use super::read::Puzzle;
 
 /// The cells that touch each cell, and the clues in the order of the path.
 pub(super) struct Graph {

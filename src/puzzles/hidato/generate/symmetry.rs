@@ -1,0 +1,48 @@
+//! Which cells are clues together or not at all.
+
+use itertools::Itertools;
+
+use super::super::read::Puzzle;
+use crate::error::Error;
+use crate::grid::{Adjacency, Cell};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Symmetry {
+    /// The clues may be anywhere
+    None,
+    /// The same after a half turn
+    Turn,
+    /// The same with left and right swapped
+    Mirror,
+}
+
+impl Symmetry {
+    /// Each cell with its image, every pair once. A cell that is its own image stands alone.
+    pub(super) fn pairs(self, shape: &Puzzle) -> Result<Vec<Vec<usize>>, Error> {
+        // Where a cell is on paper, across in half cells.
+        let slant = i64::from(shape.adjacency == Adjacency::Hex);
+        let point = |cell: &Cell| (cell.row, 2 * cell.column + slant * cell.row);
+        let points = shape.cells.iter().map(point).collect_vec();
+        let ends = |axis: fn(&(i64, i64)) -> i64| {
+            points.iter().map(axis).minmax().into_option().map_or(0, |(low, high)| low + high)
+        };
+        let (down, across) = (ends(|point| point.0), ends(|point| point.1));
+        let mut pairs = Vec::new();
+        for (cell, &(y, x)) in points.iter().enumerate() {
+            let image = match self {
+                Self::None => (y, x),
+                Self::Turn => (down - y, across - x),
+                Self::Mirror => (y, across - x),
+            };
+            let image = points.binary_search(&image).map_err(|_| {
+                let cell = shape.cells[cell];
+                Error::new(format!("the shape lacks this symmetry: no cell is opposite {cell}"))
+                    .help("choose another --symmetry, or give a --mask that has it")
+            })?;
+            if cell <= image {
+                pairs.push([cell, image].into_iter().dedup().collect());
+            }
+        }
+        Ok(pairs)
+    }
+}

@@ -1,0 +1,150 @@
+//! The ladder one deduction at a time, each in a sentence.
+//!
+//! Many true deductions lead nowhere. So the next step is the lowest one after which a number can be
+//! written in, and only failing that the lowest one that rubs out the most.
+
+use itertools::Itertools;
+
+use super::super::graph::Graph;
+use super::super::read::Puzzle;
+use super::marks::{Gap, Marks, Place, Snag};
+use super::{Deduction, RUNGS, Why, trial};
+use crate::budget::Budget;
+use crate::error::listed;
+use crate::record::{Clue, Grade, Halt, Inference};
+
+/// The steps that solve a unique puzzle of this grade. Each is held against the solution.
+pub(in super::super) fn explain(
+    puzzle: &Puzzle,
+    graph: &Graph,
+    solution: &[u32],
+    grade: Grade,
+    budget: Budget<'_>,
+) -> Result<Vec<Inference>, Halt> {
+    let mut marks = Marks::new(graph, &puzzle.clues, budget)?;
+    let (words, mut steps) = (Words(puzzle), Vec::new());
+    let is_true = |place: &Place| solution[place.cell] as usize == place.number;
+    marks.settle().map_err(astray)?;
+    while !marks.is_solved() {
+        let (rung, deduction) = next_step(&marks, grade, budget)?;
+        let text = words.sentence(&deduction);
+        if !deduction.writes.iter().all(is_true) || deduction.strikes.iter().any(is_true) {
+            return Err(Halt::Fault(format!("the solution contradicts the step \"{text}\"")));
+        }
+        deduction.apply(&mut marks);
+        marks.settle().map_err(astray)?;
+        let (writes, strikes) = (words.clues(&deduction.writes), words.clues(&deduction.strikes));
+        steps.push(Inference { rung, text, writes, strikes });
+    }
+    Ok(steps)
+}
+
+fn astray(snag: Snag) -> Halt {
+    Halt::Fault(format!("the deductions lost the solution, at {snag:?}"))
+}
+
+fn next_step(
+    marks: &Marks<'_>,
+    grade: Grade,
+    budget: Budget<'_>,
+) -> Result<(&'static str, Deduction), Halt> {
+    let mut fallback = None;
+    for rung in RUNGS.iter().filter(|rung| rung.grade <= grade) {
+        let mut deductions = (rung.deduce)(marks).map_err(astray)?;
+        deductions.sort_by_key(|deduction| std::cmp::Reverse(deduction.strikes.len()));
+        for deduction in deductions {
+            budget.check()?;
+            if !deduction.writes.is_empty() || leaves_a_single(marks, &deduction) {
+                return Ok((rung.name, deduction));
+            }
+            fallback.get_or_insert((rung.name, deduction));
+        }
+    }
+    if let Some(step) = fallback {
+        return Ok(step);
+    }
+    let deepest = if grade == Grade::Fiendish { marks.last() } else { 0 };
+    let step = trial::trial(marks, deepest, budget)?.map(|deduction| (trial::NAME, deduction));
+    step.ok_or_else(|| Halt::Fault("the deductions of the puzzle's grade ran out".to_owned()))
+}
+
+fn leaves_a_single(marks: &Marks<'_>, deduction: &Deduction) -> bool {
+    let mut after = marks.clone();
+    deduction.apply(&mut after);
+    let mut singles = RUNGS.iter().filter(|rung| rung.grade == Grade::Easy);
+    after.settle().is_ok()
+        && singles.any(|rung| (rung.deduce)(&after).is_ok_and(|found| !found.is_empty()))
+}
+
+/// Puts deductions in the puzzle's own terms.
+struct Words<'a>(&'a Puzzle);
+
+impl Words<'_> {
+    fn sentence(&self, Deduction { why, writes, strikes }: &Deduction) -> String {
+        let Place { number, cell } = *writes.first().unwrap_or_else(|| &strikes[0]);
+        let cell = self.0.cells[cell];
+        let struck = || listed(strikes.iter().map(|place| place.number), "or");
+        match why {
+            Why::OnlyCell => format!("{number} can only go at {cell}."),
+            Why::OnlyNumber => format!("{cell} can only hold {number}."),
+            Why::DeadEnd => {
+                format!("{cell} cannot hold {}: the way in would be the only way out.", struck())
+            }
+            Why::OnlyRoute { gap, own } => {
+                let duty = match own.is_empty() {
+                    true => String::new(),
+                    false => format!(" that takes in {}, as no other gap can", self.cells(own)),
+                };
+                format!("{} has one route{duty}: {}.", self.gap("The", gap), self.places(writes))
+            }
+            Why::Unavoidable { gap } => {
+                let gap = self.gap("the", gap);
+                format!("Every route for {gap} uses {cell}, so it cannot hold {}.", struck())
+            }
+            Why::OwnCell { gap, cell } => format!(
+                "Only {} can reach {}, and going there rules out {}.",
+                self.gap("the", gap),
+                self.0.cells[*cell],
+                self.places(strikes)
+            ),
+            Why::Trial { depth, snag } => format!(
+                "{number} cannot go at {cell}: a trial of depth {depth} leaves {}.",
+                self.snag(snag)
+            ),
+        }
+    }
+
+    fn gap(&self, article: &str, gap: &Gap) -> String {
+        match (gap.start - 1, gap.end) {
+            (0, above) => format!("{article} gap before {above}"),
+            (below, above) if above > self.0.cells.len() => format!("{article} gap after {below}"),
+            (below, above) => format!("{article} gap from {below} to {above}"),
+        }
+    }
+
+    fn snag(&self, snag: &Snag) -> String {
+        match snag {
+            Snag::NoCell { number } => format!("no cell for {number}"),
+            Snag::NoNumber { cell } => format!("no number for {}", self.0.cells[*cell]),
+            Snag::NoRoute(gap) => format!("no route for {}", self.gap("the", gap)),
+        }
+    }
+
+    fn cells(&self, cells: &[usize]) -> String {
+        listed(cells.iter().sorted().map(|&cell| self.0.cells[cell]), "and")
+    }
+
+    /// Like `7 at (1, 2) or (2, 2), and 8 at (1, 3)`.
+    fn places(&self, places: &[Place]) -> String {
+        let of_one_number = |places: &[Place]| {
+            let cells = places.iter().map(|place| self.0.cells[place.cell]).sorted();
+            format!("{} at {}", places[0].number, listed(cells, "or"))
+        };
+        listed(places.chunk_by(|one, other| one.number == other.number).map(of_one_number), "and")
+    }
+
+    fn clues(&self, places: &[Place]) -> Vec<Clue> {
+        let clue = |place: &Place| Clue { at: self.0.cells[place.cell], value: place.number as i64 };
+        places.iter().map(clue).collect()
+    }
+}

@@ -1,0 +1,57 @@
+//! The one question that an audit and the generator ask again and again: which solutions does this
+//! variant of the puzzle have?
+//!
+//! Taking clues away can turn a puzzle of microseconds into one of hours. So a question may come
+//! with an [`Effort`], counted in the search's own rounds and never by the clock, and go unanswered.
+
+use std::ops::ControlFlow;
+
+use super::read::Puzzle;
+use super::{check, search};
+use crate::budget::Budget;
+use crate::record::Halt;
+
+/// A number for each cell.
+pub(super) type Numbers = Vec<u32>;
+
+/// The rounds that the search may take. Each doubles the work, from about a millisecond.
+#[derive(Clone, Copy)]
+pub(super) struct Effort(pub(super) u32);
+
+impl Effort {
+    pub(super) const FULL: Self = Self(u32::MAX);
+}
+
+pub(super) struct Found {
+    /// The checker has accepted each of them.
+    pub(super) solutions: Vec<Numbers>,
+    /// It is proved that there is no other.
+    pub(super) is_all: bool,
+}
+
+impl Found {
+    pub(super) fn is_unique(&self) -> bool {
+        self.is_all && self.solutions.len() == 1
+    }
+}
+
+/// Up to `most` solutions.
+pub(super) fn probe(
+    puzzle: &Puzzle,
+    most: usize,
+    effort: Effort,
+    budget: Budget<'_>,
+) -> Result<Found, Halt> {
+    budget.check()?;
+    let mut solutions = Vec::new();
+    let mut keep = |numbers: &[u32]| {
+        solutions.push(numbers.to_vec());
+        if solutions.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    };
+    let is_finished = check::misprint(puzzle).is_some()
+        || search::search_for(effort.0, puzzle, budget, &mut 0, &mut keep)?;
+    for numbers in &solutions {
+        check::check(puzzle, numbers).map_err(check::refused)?;
+    }
+    Ok(Found { is_all: is_finished && solutions.len() < most, solutions })
+}
