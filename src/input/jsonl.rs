@@ -6,9 +6,9 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 use super::lines::Line;
-use super::{Read, Reader, Reading, Unreadable, quick};
+use super::{Keys, Read, Reader, Reading, Unreadable, quick};
 use crate::error::Error;
-use crate::record::{Given, Instance};
+use crate::record::{Given, Instance, Key};
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object like {\"text\": \"1 . 3\"}")]
@@ -16,6 +16,13 @@ struct Fields {
     id: Option<Json>,
     text: Option<String>,
     set: Option<BTreeMap<String, Json>>,
+}
+
+/// Read on its own, so that only `check` pays for it.
+#[derive(Deserialize)]
+struct Keyed {
+    id: Option<Json>,
+    key: Option<Json>,
 }
 
 /// Whether a file that starts with this line holds JSON Lines, and not a nested list.
@@ -39,8 +46,33 @@ pub(super) fn read(line: &Line, count: usize, path: &str, name: &str, reading: &
         )
     })?;
     let id = fields.id.take().and_then(spelling);
-    instance(fields, line, path, reading, |title| id.clone().or(title).unwrap_or_else(unnamed))
-        .map_err(|error| unreadable(id, error))
+    let named = |title| id.clone().or(title).unwrap_or_else(unnamed);
+    let keyed = |instance: Instance| match reading.keys {
+        Keys::Attached => {
+            Ok(key(line, path, reading)?.1.map(Ok).into_iter().fold(instance, Instance::with_key))
+        }
+        Keys::Ignored | Keys::Filed(_) => Ok(instance),
+    };
+    let read = instance(fields, line, path, reading, named).and_then(keyed);
+    read.map_err(|error| unreadable(id, error))
+}
+
+/// The id and the key on a line of a file of keys.
+pub(super) fn filed_key(
+    line: &Line,
+    path: &str,
+    reading: &Reading,
+) -> Result<(Option<String>, Key), Error> {
+    let (id, key) = key(line, path, reading)?;
+    Ok((id, key.ok_or_else(|| line.blame(Error::new("this line has no `key` field")))?))
+}
+
+/// A key may also be a list of rows, which reads as it is spelt.
+fn key(line: &Line, path: &str, reading: &Reading) -> Result<(Option<String>, Option<Key>), Error> {
+    let Keyed { id, key } = serde_json::from_str(&line.text).map_err(|e| invalid(line, &e))?;
+    let (file, hole) = (format!("{path}:{}, key", line.number).into(), reading.hole.clone());
+    let key = key.and_then(spelling).map(|text| Key { text, file, line: 1, hole });
+    Ok((id.and_then(spelling), key))
 }
 
 fn instance(
@@ -61,15 +93,17 @@ fn instance(
         return Ok(reading.instance(id(None), vec![Given::Grid(grid)], settings));
     }
     let mut reader = Reader::of(text, settings);
-    let parts = reader.next_parts(reading).unwrap_or_default();
+    let mut parts = reader.next_parts(reading).unwrap_or_default();
+    let place = format!("{path}:{}, text", line.number);
     if let Some(error) = parts.error {
-        return Err(error.in_file(&format!("{path}:{}, text", line.number)));
+        return Err(error.in_file(&place));
     }
     if reader.next_parts(reading).is_some() {
         let error = Error::new("this line's `text` goes on after its instance");
         return Err(line.blame(error.help("give each instance a line of its own")));
     }
-    Ok(reading.instance(id(parts.title), parts.givens, parts.params))
+    let id = id(parts.title.take());
+    Ok(parts.into_instance(id, &place, reading))
 }
 
 fn spelling(value: Json) -> Option<String> {

@@ -65,6 +65,11 @@ impl Lines {
         Self::new(Box::new(io::Cursor::new(text)))
     }
 
+    /// Numbers the lines as they were in the file that they come from.
+    pub(super) fn starting_at(self, line: usize) -> Self {
+        Self { count: line - 1, ..self }
+    }
+
     fn new(bytes: Box<dyn BufRead + Send>) -> Self {
         let ahead = VecDeque::with_capacity(16);
         Self { bytes, ahead, count: 0, after_return: false, ended: false, failure: None }

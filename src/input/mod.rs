@@ -14,7 +14,8 @@
 //! | [`margins`], [`holes`] | which blanks are not part of the puzzle |
 //!
 //! [`sources`] opens the files, [`reader`] takes each instance through the stages, and [`plain`]
-//! writes it out again. A built-in puzzle may have a [`notation`] of its own instead.
+//! writes it out again. A built-in puzzle may have a [`notation`] of its own instead. Published answers
+//! are found by [`keys`].
 
 mod align;
 mod ascent;
@@ -26,6 +27,7 @@ mod grids;
 mod heading;
 mod holes;
 mod jsonl;
+mod keys;
 mod layout;
 mod lines;
 mod lists;
@@ -44,6 +46,7 @@ mod size;
 mod sources;
 mod table;
 
+pub(crate) use keys::{KeyFile, Keys, key_grid, misfit};
 pub(crate) use layout::{Column, Entries, Input, Layout, Param, Shape};
 pub(crate) use lines::{Line, Lines, read_model};
 pub(crate) use notation::{Notation, Written};
@@ -55,7 +58,7 @@ use crate::error::Error;
 use crate::record::Instance;
 
 /// The most squares that one grid may have, holes included.
-const MOST_SQUARES: usize = 4_000_000;
+pub(crate) const MOST_SQUARES: usize = 4_000_000;
 
 /// How many lines further down the reader looks for evidence about a line.
 const LOOKAHEAD: usize = 32;

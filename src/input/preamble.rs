@@ -1,13 +1,13 @@
 //! All that stands above a `given`: blank lines, comments, titles, settings and a size header.
 
 use super::grids::Due;
-use super::heading::{self, Heading};
+use super::heading::Heading;
 use super::lines::{Line, Lines};
-use super::punctuation::{Outline, bare};
+use super::punctuation::bare;
 use super::reader::Parts;
 use super::settings::Settings;
-use super::size::{self, Size};
-use super::{Entries, Layout, Shape, block, prose, table};
+use super::size;
+use super::{Entries, Layout, Shape, block, keys, prose, table};
 
 /// Takes the lines above one `given`, and notes what they say.
 pub(super) struct Preamble<'a> {
@@ -41,7 +41,7 @@ impl Preamble<'_> {
             match kind {
                 Kind::Data => return true,
                 Kind::Title | Kind::Solution if self.index > 0 => return false,
-                Kind::Solution => self.skip_solution(due),
+                Kind::Solution => drop(keys::take_section(self.lines, due.legend)),
                 Kind::Filler => self.lines.advance(1),
                 Kind::Setting | Kind::Size | Kind::Title | Kind::Prose => {
                     self.parts.last = self.lines.pop();
@@ -119,30 +119,6 @@ impl Preamble<'_> {
             }
         }
         true
-    }
-
-    /// Skips a `[Solution]` line and the paragraph under it, but not the start of another puzzle.
-    fn skip_solution(&mut self, due: Due<'_>) {
-        self.lines.advance(1);
-        while self.lines.peek(0).is_some_and(|line| line.is_blank() || heading::is_fence(line)) {
-            self.lines.advance(1);
-        }
-        // Only a solution that is known to be numbers can be told from a title.
-        let is_numbers = *due.legend.entries == Entries::Positive;
-        let mut above: Option<Outline> = None;
-        while let Some(line) = self.lines.peek(0) {
-            let own = Outline::of(line);
-            let is_size = Size::stated(line).is_some() || Size::possible(line).is_some();
-            if line.is_blank()
-                || block::is_heading(line)
-                || is_size && above.is_some_and(|above| !own.is_like(above))
-                || is_numbers && prose::is_prose(line, above, due.legend)
-            {
-                return;
-            }
-            above = Some(own).filter(|_| !is_size || above.is_some());
-            self.lines.advance(1);
-        }
     }
 }
 

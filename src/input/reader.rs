@@ -12,8 +12,8 @@ use super::marks::Legend;
 use super::preamble::Preamble;
 use super::settings::Settings;
 use super::size::Header;
-use super::{Entries, Layout, Notation, Read, Shape, Unreadable, Written};
-use super::{block, plain, single, table};
+use super::{Entries, Keys, Layout, Notation, Read, Shape, Unreadable, Written};
+use super::{block, keys, plain, single, table};
 use crate::error::Error;
 use crate::grid::Adjacency;
 use crate::record::{Contents, Given, Instance, Setting};
@@ -26,12 +26,14 @@ pub(crate) struct Reading {
     pub(crate) settings: Vec<Setting>,
     pub(crate) hole: Option<String>,
     pub(crate) notation: Option<Notation>,
+    pub(crate) keys: Keys,
 }
 
 impl Reading {
     pub(crate) fn new(layout: Layout) -> Self {
         let (fingerprint, settings) = (layout.fingerprint(), layout.defaults());
-        Self { layout: Arc::new(layout), fingerprint, settings, hole: None, notation: None }
+        let (layout, keys) = (Arc::new(layout), Keys::Ignored);
+        Self { layout, fingerprint, settings, hole: None, notation: None, keys }
     }
 
     pub(crate) fn instance(
@@ -45,7 +47,14 @@ impl Reading {
             Some(notation) => (notation.write)(&givens),
             None => plain::write(&self.layout.givens, &givens, is_hex),
         };
-        Instance(Arc::new(Contents { id, text, givens, params, layout: self.fingerprint }))
+        Instance(Arc::new(Contents {
+            id,
+            text,
+            givens,
+            params,
+            layout: self.fingerprint,
+            key: None,
+        }))
     }
 
     fn due(&self, index: usize) -> Due<'_> {
@@ -83,6 +92,8 @@ pub(super) struct Parts {
     pub(super) last: Option<Line>,
     pub(super) givens: Vec<Given>,
     pub(super) params: Vec<Setting>,
+    /// The lines of its `[Solution]`, if keys are wanted.
+    pub(super) key: Vec<Line>,
     /// How many values of the next line earlier `given`s have taken.
     taken: usize,
 }
@@ -91,6 +102,14 @@ impl Parts {
     /// Only the first mistake is reported.
     pub(super) fn fail(&mut self, error: Error) {
         self.error.get_or_insert(error);
+    }
+
+    pub(super) fn into_instance(self, id: String, path: &str, reading: &Reading) -> Instance {
+        let instance = reading.instance(id, self.givens, self.params);
+        match self.key.is_empty() {
+            true => instance,
+            false => instance.with_key(Ok(keys::key(&self.key, path, reading))),
+        }
     }
 }
 
@@ -109,7 +128,7 @@ impl Reader {
         let id = parts.title.take().unwrap_or_else(|| format!("{name}#{}", self.count));
         Some(match parts.error.take() {
             Some(error) => Err(Unreadable { id, error: error.in_file(path) }),
-            None => Ok(reading.instance(id, parts.givens, parts.params)),
+            None => Ok(parts.into_instance(id, path, reading)),
         })
     }
 
@@ -136,6 +155,9 @@ impl Reader {
                     "an instance is all of its `given`s, in order"
                 };
                 parts.fail(last.blame(error.help(hint)));
+            }
+            (None, Some(_), None) if matches!(reading.keys, Keys::Attached) => {
+                parts.key = keys::take_following(&mut self.lines, reading.due(0).legend);
             }
             (None, Some(_), None) => {}
         }

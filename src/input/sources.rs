@@ -8,13 +8,23 @@ use std::sync::Arc;
 use walkdir::WalkDir;
 
 use super::lines::{Line, Lines, cannot_read};
-use super::{Read, Reader, Reading, Unreadable, heading, jsonl};
+use super::{KeyFile, Keys, Read, Reader, Reading, Unreadable, heading, jsonl};
 use crate::error::Error;
 
 /// One instance. A JSON line is parsed later, so that many threads can share that work.
 pub(crate) enum Entry {
     Read(Read),
-    Json { line: Line, count: usize, names: Arc<Names> },
+    Json {
+        line: Line,
+        count: usize,
+        names: Arc<Names>,
+    },
+    /// With its place among all the instances, from 0, by which it may find its key.
+    Keyed {
+        entry: Box<Entry>,
+        place: usize,
+        keys: Arc<KeyFile>,
+    },
 }
 
 impl Entry {
@@ -24,6 +34,10 @@ impl Entry {
             Self::Json { line, count, names } => {
                 jsonl::read(&line, count, &names.path, &names.id, reading)
             }
+            Self::Keyed { entry, place, keys } => entry.read(reading).map(|instance| {
+                let key = keys.key(instance.id(), place);
+                instance.with_key(key)
+            }),
         }
     }
 }
@@ -54,13 +68,14 @@ pub(crate) struct Sources {
     /// The files still to open, the next one last.
     waiting: Vec<(Result<PathBuf, Error>, Names)>,
     open: Option<(Open, Arc<Names>)>,
+    count: usize,
 }
 
 impl Sources {
     /// The path `-` is standard input.
     pub(crate) fn new(paths: &[PathBuf], reading: Reading) -> Self {
         let waiting = paths.iter().rev().flat_map(|path| files(path).into_iter().rev()).collect();
-        Self { reading, waiting, open: None }
+        Self { reading, waiting, open: None, count: 0 }
     }
 
     fn open(&self, path: &Path) -> io::Result<Open> {
@@ -95,12 +110,8 @@ impl Sources {
             }
         }
     }
-}
 
-impl Iterator for Sources {
-    type Item = Entry;
-
-    fn next(&mut self) -> Option<Entry> {
+    fn next_in_any_file(&mut self) -> Option<Entry> {
         loop {
             if let Some(entry) = self.next_in_file() {
                 return Some(entry);
@@ -112,6 +123,19 @@ impl Iterator for Sources {
                 Err(error) => return Some(names.unreadable(error)),
             }
         }
+    }
+}
+
+impl Iterator for Sources {
+    type Item = Entry;
+
+    fn next(&mut self) -> Option<Entry> {
+        let (entry, place) = (self.next_in_any_file()?, self.count);
+        self.count += 1;
+        Some(match &self.reading.keys {
+            Keys::Filed(keys) => Entry::Keyed { entry: Box::new(entry), place, keys: keys.clone() },
+            Keys::Ignored | Keys::Attached => entry,
+        })
     }
 }
 

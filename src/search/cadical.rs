@@ -84,13 +84,13 @@ impl<'a> Cadical<'a> {
     ) -> Result<Option<Assignment>, Limit> {
         let guard = self.flag();
         totalizer::write(self, &Inequality::new(guard, terms.to_vec(), limit));
-        let answer = self.solve_assuming(guard)?;
+        let answer = self.solve_assuming(&[guard])?;
         self.require(&[!guard]);
         Ok(answer)
     }
 
-    fn solve_assuming(&mut self, assumption: Fact) -> Result<Option<Assignment>, Limit> {
-        while let Some(assignment) = self.satisfy(assumption)? {
+    pub(super) fn solve_assuming(&mut self, assumed: &[Fact]) -> Result<Option<Assignment>, Limit> {
+        while let Some(assignment) = self.satisfy(assumed)? {
             let cuts: Vec<_> =
                 self.pieces.iter_mut().flat_map(|piece| piece.cuts(&assignment)).collect();
             if cuts.is_empty() {
@@ -101,12 +101,16 @@ impl<'a> Cadical<'a> {
         Ok(None)
     }
 
+    /// Whether the proof used this assumption, just after a solve that found nothing.
+    pub(super) fn blames(&self, assumption: Fact) -> bool {
+        self.engine.failed(literal(assumption))
+    }
+
     /// An assignment that meets the clauses so far.
-    fn satisfy(&mut self, assumption: Fact) -> Result<Option<Assignment>, Limit> {
+    fn satisfy(&mut self, assumed: &[Fact]) -> Result<Option<Assignment>, Limit> {
         self.watch.meter.check()?;
         self.engine.set_callbacks(Some(self.watch));
-        let outcome =
-            self.engine.solve_with((assumption != Fact::TRUE).then(|| literal(assumption)));
+        let outcome = self.engine.solve_with(assumed.iter().copied().map(literal));
         self.watch = *self.engine.get_callbacks().expect("they were just set");
         self.watch.meter.status()?;
         // A variable is read as a positive literal, which is the flag's negation.
@@ -130,7 +134,7 @@ impl Clauses for Cadical<'_> {
 
 impl Solver for Cadical<'_> {
     fn solve(&mut self) -> Result<Option<Assignment>, Limit> {
-        self.solve_assuming(Fact::TRUE)
+        self.solve_assuming(&[])
     }
 
     fn require(&mut self, clause: &[Fact]) {

@@ -10,11 +10,13 @@
 //! | solving, if clauses can say it all | [`cadical`](mod@cadical), [`totalizer`] |
 //! | solving, with wide variables or large weights | [`pumpkin`], [`branching`], [`inequality`] |
 //! | optimising | [`objective`], [`ceiling`], [`relaxation`] |
+//! | naming the rules at fault | [`conflict`] |
 
 mod branching;
 mod cadical;
 mod cage;
 mod ceiling;
+mod conflict;
 mod connected;
 mod count;
 mod distinct;
@@ -49,6 +51,7 @@ use self::numbers::Numbers;
 use self::pumpkin::Pumpkin;
 use self::relaxation::Relaxation;
 use self::solver::Solver;
+pub(crate) use conflict::minimise_conflict;
 pub(crate) use planner::plan;
 
 use crate::budget::{Budget, Limit};

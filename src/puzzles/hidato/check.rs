@@ -1,5 +1,7 @@
 //! The rules, as plainly as they can be put. A property test holds them to the judge's verdicts.
 
+use itertools::Itertools;
+
 use super::read::Puzzle;
 use crate::grid::Cell;
 use crate::record::Halt;
@@ -17,7 +19,8 @@ pub(super) fn check(puzzle: &Puzzle, numbers: &[u32]) -> Result<(), String> {
         }
     }
     if let Some(missing) = path.iter().position(Option::is_none) {
-        return Err(format!("{} is missing", missing + 1));
+        let twice = numbers.iter().duplicates().map(|twice| format!(", and {twice} is repeated"));
+        return Err(format!("{} is missing{}", missing + 1, twice.take(1).format("")));
     }
     let path = path.iter().flatten();
     for (number, (from, to)) in (1..).zip(path.clone().zip(path.skip(1))) {

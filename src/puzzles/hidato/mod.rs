@@ -1,18 +1,29 @@
 //! Hidato: number the cells 1, 2, 3, … so that consecutive numbers touch.
 
+mod audit;
 mod check;
+pub(crate) mod generate;
+mod graph;
+mod ladder;
+mod probe;
+mod random;
 mod read;
 mod search;
 
 use std::ops::ControlFlow;
 
+pub(crate) use audit::grade;
 use read::Puzzle;
 
-use super::{Answers, Tuned};
+use super::{Answers, Own, Solver, Tuned};
 use crate::budget::Budget;
 use crate::record::{Halt, Instance, Value};
 
-pub(super) const TUNED: Tuned = Tuned { search: solve, refute };
+pub(super) const OWN: Own = Own {
+    solver: Solver::Picture(Tuned { search: solve, refute }),
+    audit: Some(audit::audit),
+    ..Own::NOTHING
+};
 
 fn solve(
     instance: &Instance,
@@ -28,8 +39,7 @@ fn solve(
     search::search(&puzzle, budget, nodes, &mut |numbers| match check::check(&puzzle, numbers) {
         Ok(()) => answers.accept(&|| vec![answer(&puzzle, numbers)]),
         Err(broken) => {
-            refused =
-                Some(Halt::Fault(format!("the checker refused the search's answer: {broken}")));
+            refused = Some(check::refused(broken));
             ControlFlow::Break(())
         }
     })?;

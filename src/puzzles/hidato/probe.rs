@@ -20,6 +20,16 @@ pub(super) struct Effort(pub(super) u32);
 
 impl Effort {
     pub(super) const FULL: Self = Self(u32::MAX);
+
+    /// Enough for an easy question about a grid of this size.
+    pub(super) fn slight(puzzle: &Puzzle) -> Self {
+        Self((puzzle.cells.len() / 64).checked_ilog2().unwrap_or(0))
+    }
+
+    /// Enough for most questions about a grid of this size that has nearly enough clues.
+    pub(super) fn modest(puzzle: &Puzzle) -> Self {
+        Self(Self::slight(puzzle).0 + 4)
+    }
 }
 
 pub(super) struct Found {
@@ -32,6 +42,12 @@ pub(super) struct Found {
 impl Found {
     pub(super) fn is_unique(&self) -> bool {
         self.is_all && self.solutions.len() == 1
+    }
+
+    /// `None` if the effort was too small to tell.
+    pub(super) fn is_solvable(&self) -> Option<bool> {
+        let is_solved = !self.solutions.is_empty();
+        (is_solved || self.is_all).then_some(is_solved)
     }
 }
 

@@ -10,7 +10,7 @@ impl Random {
         Self(Self(Self(seed).next() ^ stream).next())
     }
 
-    fn next(&mut self) -> u64 {
+    pub(super) fn next(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(1);
         scramble(scramble(self.0))
     }
@@ -30,7 +30,7 @@ impl Random {
 }
 
 /// Multiplies by the golden ratio's fraction, and folds the two halves of the product together.
-fn scramble(value: u64) -> u64 {
+pub(super) fn scramble(value: u64) -> u64 {
     let product = u128::from(value) * 0x9e37_79b9_7f4a_7c15;
     product as u64 ^ (product >> 64) as u64
 }

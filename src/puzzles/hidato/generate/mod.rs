@@ -1,8 +1,9 @@
 //! Making puzzles: draw a random [`path`], show all its numbers, and take clues away in a random
 //! order for as long as the ladder of the wanted grade can put each one back.
 //!
-//! If the ladder puts a clue back, it finishes as it did when the clue was there. So the puzzle stays
-//! unique and never gets harder than was asked. It may end up easier, and then the attempt has failed.
+//! A clue that the ladder puts back follows from the others, so the puzzle stays unique. A fiendish
+//! puzzle then loses a few that only the search can put back. The result is graded afresh, and if it
+//! is not of the grade that was asked, the attempt has failed.
 //!
 //! An attempt depends on its seed and its number alone. The clock can stop it, but decides nothing.
 
@@ -20,11 +21,12 @@ use super::read::Puzzle;
 use super::{check, ladder};
 use crate::budget::Budget;
 use crate::error::Error;
-use crate::grid::Grid;
-use crate::record::{Grade, Halt, Instance, Value};
+use crate::grid::{Adjacency, Grid, Square};
+use crate::input::Reading;
+use crate::record::{Generated, Given, Grade, Halt, Instance, Setting};
 
-/// What a fiendish puzzle may cost the search to prove unique, while its clues are being chosen.
-const FIENDISH_EFFORT: Effort = Effort(0);
+/// How many more clues a fiendish puzzle loses, at most. Each calls for more trials.
+const LEAPS: usize = 2;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Request {
@@ -37,6 +39,8 @@ pub(crate) struct Request {
 
 pub(crate) struct Generator {
     request: Request,
+    reading: Reading,
+    params: Vec<Setting>,
     shape: Puzzle,
     graph: Graph,
     pairs: Vec<Vec<usize>>,
@@ -46,12 +50,25 @@ pub(crate) struct Generator {
 
 impl Generator {
     /// Takes the cells and the adjacency of `mask`, and none of its clues.
-    pub(crate) fn new(mask: &Instance, request: Request, budget: Budget<'_>) -> Result<Self, Halt> {
+    pub(crate) fn new(
+        reading: Reading,
+        mask: &Instance,
+        request: Request,
+        budget: Budget<'_>,
+    ) -> Result<Self, Halt> {
         let shape = Puzzle::of(mask).keeping(&[]);
         budget.afford(shape.cells.len().saturating_mul(Graph::BYTES_PER_CELL))?;
         let (graph, pairs) = (Graph::new(&shape), request.symmetry.pairs(&shape)?);
         let first_path = first_path(&shape, &graph, &mut Random::new(request.seed, 0), budget)?;
-        Ok(Self { request, shape, graph, pairs, first_path })
+        Ok(Self {
+            request,
+            reading,
+            params: mask.params().to_vec(),
+            shape,
+            graph,
+            pairs,
+            first_path,
+        })
     }
 
     /// A puzzle and its solution, unless this attempt misses the grade. Attempts count from 1.
@@ -59,23 +76,29 @@ impl Generator {
         &self,
         attempt: u64,
         budget: Budget<'_>,
-    ) -> Result<Option<[Grid<Value>; 2]>, Halt> {
+    ) -> Result<Option<Generated>, Halt> {
         let mut random = Random::new(self.request.seed, attempt);
         let mut path = Path::new(&self.graph, self.first_path.clone());
         path.mix(&mut random, budget)?;
         let mut solved = self.shape.clone();
-        path.into_cells().into_iter().zip(1..).for_each(|(cell, number)| solved.clues[cell] = number);
+        path.into_cells()
+            .into_iter()
+            .zip(1..)
+            .for_each(|(cell, number)| solved.clues[cell] = number);
         let Some(puzzle) = self.thin(solved.clone(), &mut random, budget)? else { return Ok(None) };
-        if ladder::grade(&self.graph, &puzzle.clues, budget)? != self.request.grade {
-            return Ok(None);
+        let numbers = solved.clues.iter().map(|&number| number as u32).collect_vec();
+        check::check(&puzzle, &numbers).map_err(check::refused)?;
+        let [puzzle, key] = [puzzle, solved].map(|puzzle| {
+            let givens = vec![Given::Grid(puzzle.grid())];
+            self.reading.instance(String::new(), givens, self.params.clone())
+        });
+        // This proves it unique by the search, which shares no reasoning with the ladder.
+        match super::grade(&puzzle, budget)? {
+            Some(grade) => {
+                Ok((grade == self.request.grade).then_some(Generated { puzzle, key, grade }))
+            }
+            None => Err(Halt::Fault("a generated puzzle is not unique".to_owned())),
         }
-        // The search shares no reasoning with the ladder, so it is a check on it.
-        let found = probe(&puzzle, 2, Effort::FULL, budget)?;
-        if !found.is_unique() {
-            return Err(Halt::Fault("a generated puzzle is not unique".to_owned()));
-        }
-        check::check(&solved, &found.solutions[0]).map_err(check::refused)?;
-        Ok(Some([puzzle.grid(), solved.grid()]))
     }
 
     /// Takes away every clue that the grade can do without. `None` if the ends must go, and cannot.
@@ -88,35 +111,65 @@ impl Generator {
         let is_end = |&cell: &usize| [1, self.graph.size() as i64].contains(&puzzle.clues[cell]);
         let (ends, mut pairs): (Vec<_>, Vec<_>) =
             self.pairs.iter().partition(|pair| pair.iter().any(is_end));
-        if !self.request.shows_ends {
-            let ends = ends.into_iter().flatten().copied().collect_vec();
-            if !self.take_away(&mut puzzle, &ends, self.request.grade.min(Grade::Hard), budget)? {
-                return Ok(None);
-            }
+        let ends = ends.into_iter().flatten().copied().collect_vec();
+        if !self.request.shows_ends && !self.take_away(&mut puzzle, &ends, budget)? {
+            return Ok(None);
         }
         random.shuffle(&mut pairs);
+        let mut kept = Vec::new();
         for pair in pairs {
-            self.take_away(&mut puzzle, pair, self.request.grade, budget)?;
+            if !self.take_away(&mut puzzle, pair, budget)? {
+                kept.push(pair);
+            }
+        }
+        let mut leaps = if self.request.grade == Grade::Fiendish { LEAPS } else { 0 };
+        while leaps > 0
+            && let Some(pair) = kept.pop()
+        {
+            let thinner = puzzle.without(pair);
+            if probe(&thinner, 2, Effort::modest(&thinner), budget)?.is_unique() {
+                (puzzle, leaps) = (thinner, leaps - 1);
+            }
         }
         Ok(Some(puzzle))
     }
 
-    /// Takes the clues of these cells away if the puzzle stays within the grade, and says so.
+    /// Takes the clues of these cells away if the ladder puts them back, and says so.
     fn take_away(
         &self,
         puzzle: &mut Puzzle,
         cells: &[usize],
-        grade: Grade,
         budget: Budget<'_>,
     ) -> Result<bool, Halt> {
         let thinner = puzzle.without(cells);
-        let is_fair = ladder::fills(&self.graph, &thinner.clues, cells, grade, budget)?
-            || grade == Grade::Fiendish && probe(&thinner, 2, FIENDISH_EFFORT, budget)?.is_unique();
+        let is_fair =
+            ladder::fills(&self.graph, &thinner.clues, cells, self.request.grade, budget)?;
         if is_fair {
             *puzzle = thinner;
         }
         Ok(is_fair)
     }
+}
+
+/// A blank grid of this many rows and columns. Hex rows are indented by turns, and the indented ones
+/// are a cell shorter if the symmetry needs it.
+pub(crate) fn rectangle(
+    (height, width): (usize, usize),
+    symmetry: Symmetry,
+    reading: &Reading,
+) -> Instance {
+    let is_hex = Setting::adjacency(&reading.settings) == Some(Adjacency::Hex);
+    let is_even = symmetry == Symmetry::None || symmetry == Symmetry::Turn && height % 2 == 0;
+    let (slant, shortened) = (usize::from(is_hex), usize::from(is_hex && !is_even));
+    let start = |row: usize| slant * ((height - 1) / 2 - row / 2);
+    let columns = |row: usize| start(row)..start(row) + width - shortened * (row % 2);
+    let square = |(row, column)| match columns(row).contains(&column) {
+        true => Square::Blank,
+        false => Square::Hole,
+    };
+    let squares = (0..height).cartesian_product(0..columns(0).end).map(square).collect();
+    let givens = vec![Given::Grid(Grid::new(columns(0).end, squares))];
+    reading.instance(String::new(), givens, reading.settings.clone())
 }
 
 /// Growing a path is quick on any roomy shape. Only the search can show that there is none.
@@ -126,13 +179,16 @@ fn first_path(
     random: &mut Random,
     budget: Budget<'_>,
 ) -> Result<Vec<usize>, Halt> {
-    if let Some(path) = Path::grow(graph, random, budget)? {
+    let obstacle = super::search::refute(shape);
+    if obstacle.is_none()
+        && let Some(path) = Path::grow(graph, random, budget)?
+    {
         return Ok(path.into_cells());
     }
     let Some(numbers) = probe(shape, 1, Effort::FULL, budget)?.solutions.pop() else {
         let adjacency = shape.adjacency.name();
         let error = Error::new(format!("no {adjacency} path visits every cell of this shape"));
-        return Err(super::search::refute(shape).into_iter().fold(error, Error::help).into());
+        return Err(obstacle.into_iter().fold(error, Error::help).into());
     };
     Ok((0..graph.size()).sorted_by_key(|&cell| numbers[cell]).collect())
 }

@@ -2,13 +2,17 @@
 //!
 //! Many true deductions lead nowhere. So the next step is the lowest one after which a number can be
 //! written in, and only failing that the lowest one that rubs out the most.
+//!
+//! The order can matter: a number that is written in cuts its gap in two, and an argument about the
+//! whole gap may then hold for neither half. So the climb that gave the grade is kept in reserve,
+//! and where nothing else is left, the first of its deductions that is still news comes next.
 
 use itertools::Itertools;
 
 use super::super::graph::Graph;
 use super::super::read::Puzzle;
 use super::marks::{Gap, Marks, Place, Snag};
-use super::{Deduction, RUNGS, Why, trial};
+use super::{Deduction, RUNGS, Stop, Why, climb, trial};
 use crate::budget::Budget;
 use crate::error::listed;
 use crate::record::{Clue, Grade, Halt, Inference};
@@ -25,8 +29,14 @@ pub(in super::super) fn explain(
     let (words, mut steps) = (Words(puzzle), Vec::new());
     let is_true = |place: &Place| solution[place.cell] as usize == place.number;
     marks.settle().map_err(astray)?;
+    let mut reserve = climbed(marks.clone(), grade, budget)?.into_iter();
     while !marks.is_solved() {
-        let (rung, deduction) = next_step(&marks, grade, budget)?;
+        let is_news = |(_, deduction): &Named| deduction.is_news(&marks);
+        let (rung, deduction) =
+            match plain_step(&marks, grade, budget)?.or_else(|| reserve.find(is_news)) {
+                Some(step) => step,
+                None => trial_step(&marks, grade, budget)?,
+            };
         let text = words.sentence(&deduction);
         if !deduction.writes.iter().all(is_true) || deduction.strikes.iter().any(is_true) {
             return Err(Halt::Fault(format!("the solution contradicts the step \"{text}\"")));
@@ -43,11 +53,20 @@ fn astray(snag: Snag) -> Halt {
     Halt::Fault(format!("the deductions lost the solution, at {snag:?}"))
 }
 
-fn next_step(
-    marks: &Marks<'_>,
-    grade: Grade,
-    budget: Budget<'_>,
-) -> Result<(&'static str, Deduction), Halt> {
+/// A deduction, with the name of its rung.
+type Named = (&'static str, Deduction);
+
+fn climbed(mut marks: Marks<'_>, grade: Grade, budget: Budget<'_>) -> Result<Vec<Named>, Halt> {
+    let mut steps = Vec::new();
+    let note = |rung, deduction| steps.push((rung, deduction));
+    match climb(&mut marks, grade, Marks::is_solved, note, budget) {
+        Ok(()) => Ok(steps),
+        Err(Stop::Snag(snag)) => Err(astray(snag)),
+        Err(Stop::Limit(limit)) => Err(limit.into()),
+    }
+}
+
+fn plain_step(marks: &Marks<'_>, grade: Grade, budget: Budget<'_>) -> Result<Option<Named>, Halt> {
     let mut fallback = None;
     for rung in RUNGS.iter().filter(|rung| rung.grade <= grade) {
         let mut deductions = (rung.deduce)(marks).map_err(astray)?;
@@ -55,14 +74,15 @@ fn next_step(
         for deduction in deductions {
             budget.check()?;
             if !deduction.writes.is_empty() || leaves_a_single(marks, &deduction) {
-                return Ok((rung.name, deduction));
+                return Ok(Some((rung.name, deduction)));
             }
             fallback.get_or_insert((rung.name, deduction));
         }
     }
-    if let Some(step) = fallback {
-        return Ok(step);
-    }
+    Ok(fallback)
+}
+
+fn trial_step(marks: &Marks<'_>, grade: Grade, budget: Budget<'_>) -> Result<Named, Halt> {
     let deepest = if grade == Grade::Fiendish { marks.last() } else { 0 };
     let step = trial::trial(marks, deepest, budget)?.map(|deduction| (trial::NAME, deduction));
     step.ok_or_else(|| Halt::Fault("the deductions of the puzzle's grade ran out".to_owned()))
@@ -144,7 +164,8 @@ impl Words<'_> {
     }
 
     fn clues(&self, places: &[Place]) -> Vec<Clue> {
-        let clue = |place: &Place| Clue { at: self.0.cells[place.cell], value: place.number as i64 };
+        let clue =
+            |place: &Place| Clue { at: self.0.cells[place.cell], value: place.number as i64 };
         places.iter().map(clue).collect()
     }
 }

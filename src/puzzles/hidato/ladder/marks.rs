@@ -101,7 +101,8 @@ impl<'a> Marks<'a> {
 
     /// The numbers that are not yet written in.
     pub(super) fn missing(&self) -> impl Iterator<Item = usize> {
-        let is_written = |number| matches!(self.cells(number), &[cell] if self.written[cell] == number);
+        let is_written =
+            |number| matches!(self.cells(number), &[cell] if self.written[cell] == number);
         (1..=self.last()).filter(move |&number| !is_written(number))
     }
 

@@ -1,8 +1,8 @@
 //! Solving as a person does, by a ladder of named deductions.
 //!
 //! Each rung rubs out only [`marks`] that no solution uses, so a ladder that fills the grid also
-//! proves the puzzle unique. A puzzle's grade is that of the highest rung it needs. A deduction
-//! stays true when others are made first, so the grade does not depend on their order.
+//! proves the puzzle unique. A puzzle's grade is that of the highest rung it needs, when no rung is
+//! used until those below it have nothing more to say.
 //!
 //! Whatever the other rungs cannot finish needs [`trial`]. So a grade is known without any trial, and
 //! only an explanation makes them.
@@ -63,6 +63,11 @@ impl Deduction {
         Self { why, writes: Vec::new(), strikes }
     }
 
+    fn is_news(&self, marks: &Marks<'_>) -> bool {
+        self.writes.iter().any(|place| marks.is_empty(place.cell))
+            || self.strikes.iter().any(|place| marks.cells(place.number).contains(&place.cell))
+    }
+
     fn apply(&self, marks: &mut Marks<'_>) {
         self.writes.iter().for_each(|&place| marks.write(place));
         self.strikes.iter().for_each(|&place| marks.strike(place));
@@ -86,6 +91,19 @@ pub(super) fn grade(graph: &Graph, clues: &[i64], budget: Budget<'_>) -> Result<
     Ok(Grade::Fiendish)
 }
 
+/// The numbers that a blank cell is within reach of, in ascending order.
+pub(super) fn within_reach(
+    graph: &Graph,
+    clues: &[i64],
+    cell: usize,
+    budget: Budget<'_>,
+) -> Result<Vec<i64>, Limit> {
+    let mut marks = Marks::new(graph, clues, budget)?;
+    let is_settled = marks.settle().is_ok();
+    let numbers = marks.missing().filter(|&n| is_settled && marks.cells(n).contains(&cell));
+    Ok(numbers.map(|number| number as i64).collect())
+}
+
 /// Whether the rungs up to `grade`, short of trial, fill in these cells.
 pub(super) fn fills(
     graph: &Graph,
@@ -104,7 +122,7 @@ fn reaches<'a>(
     is_enough: impl Fn(&Marks<'a>) -> bool,
     budget: Budget<'_>,
 ) -> Result<bool, Limit> {
-    match climb(marks, grade, &is_enough, budget) {
+    match climb(marks, grade, &is_enough, |_, _| {}, budget) {
         Ok(()) => Ok(is_enough(marks)),
         Err(Stop::Snag(_)) => Ok(false),
         Err(Stop::Limit(limit)) => Err(limit),
@@ -112,11 +130,12 @@ fn reaches<'a>(
 }
 
 /// Makes every deduction of the lowest rung that has one, again and again, until there is none up to
-/// `grade` or the marks are as wanted.
+/// `grade` or the marks are as wanted. Each deduction is then handed to `note`.
 fn climb<'a>(
     marks: &mut Marks<'a>,
     grade: Grade,
     is_enough: impl Fn(&Marks<'a>) -> bool,
+    mut note: impl FnMut(&'static str, Deduction),
     budget: Budget<'_>,
 ) -> Result<(), Stop> {
     let rungs = &RUNGS[..RUNGS.partition_point(|rung| rung.grade <= grade)];
@@ -127,7 +146,10 @@ fn climb<'a>(
         let deductions = (rung.deduce)(marks).map_err(Stop::Snag)?;
         next += 1;
         if !deductions.is_empty() {
-            deductions.iter().for_each(|deduction| deduction.apply(marks));
+            for deduction in deductions {
+                deduction.apply(marks);
+                note(rung.name, deduction);
+            }
             marks.settle().map_err(Stop::Snag)?;
             next = 0;
         }

@@ -40,7 +40,7 @@ pub(super) fn trial(
 fn pursue(marks: &mut Marks<'_>, deepest: usize, budget: Budget<'_>) -> Result<(), Stop> {
     loop {
         budget.check().map_err(Stop::Limit)?;
-        climb(marks, Grade::Hard, Marks::is_solved, budget)?;
+        climb(marks, Grade::Hard, Marks::is_solved, |_, _| {}, budget)?;
         let Some(deduction) = trial(marks, deepest, budget).map_err(Stop::Limit)? else {
             return Ok(());
         };

@@ -34,7 +34,6 @@ use ledger::{Ledger, Stop};
 use negotiate::Negotiation;
 
 use super::graph::{self, Graph};
-use super::random::Random;
 use super::read::Puzzle;
 use crate::budget::{Budget, Limit};
 

@@ -1,0 +1,54 @@
+//! `gridwright check`
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use clap::Args;
+
+use super::flags::{self, BatchFlags};
+use super::{Exit, say, stream};
+use crate::error::Error;
+use crate::input::{KeyFile, Keys};
+use crate::record::{Audit, Engine};
+
+#[derive(Args)]
+#[command(mut_arg("unique", |flag| flag.hide(true)), mut_arg("horizon", |flag| flag.hide(true)))]
+pub(super) struct Check {
+    /// The published answers, in the order of the puzzles or under their titles
+    #[arg(long, value_name = "FILE")]
+    key: Option<PathBuf>,
+
+    /// Solve each unique Hidato as a person would, and print the steps
+    #[arg(long)]
+    explain: bool,
+
+    #[command(flatten)]
+    batch: BatchFlags,
+}
+
+impl Check {
+    pub(super) fn run(self) -> Result<Exit, Error> {
+        let Self { key, explain, batch } = self;
+        let mut model = batch.load()?;
+        if explain && model.name() != "hidato" {
+            say("note: --explain has no effect, except on the built-in model hidato");
+        }
+        model.reading.keys = match key {
+            None => Keys::Attached,
+            Some(path) => {
+                let can_count = batch.inputs.iter().all(|path| path.is_file() || path.is_dir());
+                let entries = can_count.then(|| flags::entries(&model, &batch.inputs));
+                let puzzles = entries.transpose()?.map(Iterator::count);
+                let file = KeyFile::read(&path, &model.reading, model.has_moves(), puzzles)?;
+                Keys::Filed(Arc::new(file))
+            }
+        };
+        stream::run(&batch, model, batch.options(), move |model, options, read| match read {
+            Ok(instance) => model.audit(&instance, options, explain),
+            Err(unreadable) => Audit {
+                explains: explain,
+                ..Audit::new(model.unreadable(unreadable, Engine::Search))
+            },
+        })
+    }
+}

@@ -1,0 +1,236 @@
+//! `gridwright generate`
+//!
+//! Attempts run side by side, but are taken in the order of their numbers. So which of them become
+//! puzzles does not depend on `--jobs`.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::{self, BufWriter, Stdout, Write};
+use std::num::{NonZeroU64, NonZeroUsize};
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::Instant;
+
+use clap::Args;
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::flags::{LimitFlags, ModelFlags};
+use super::{Exit, say, stream, unless_closed};
+use crate::batch::{self, Ended, Sink};
+use crate::budget::Interrupt;
+use crate::error::{Error, counted};
+use crate::input::MOST_SQUARES;
+use crate::puzzles::hidato::generate::{Generator, Request, Symmetry, rectangle};
+use crate::record::{Generated, Grade, Halt, Instance};
+use crate::render::{self, Format};
+use crate::solve::{Model, Options};
+
+/// After this many attempts in a row with no new puzzle, the request is given up.
+const PATIENCE: u64 = 5000;
+
+#[derive(Args)]
+#[command(mut_arg("model", |flag| flag.hide(true)), mut_arg("horizon", |flag| flag.hide(true)))]
+#[command(mut_arg("time_limit", |flag| flag.help("Wall time for each puzzle; 0 is no limit")))]
+pub(super) struct Generate {
+    /// Rows and columns
+    #[arg(long, value_name = "RxC", default_value = "8x8", value_parser = size)]
+    size: (usize, usize),
+
+    /// A grid that gives the shape, with `.` for a cell and `#` for a hole
+    #[arg(long, value_name = "FILE", conflicts_with = "size")]
+    mask: Option<PathBuf>,
+
+    /// How many puzzles to make. No two are the same
+    #[arg(long, value_name = "N", default_value = "1")]
+    count: NonZeroU64,
+
+    /// The grade, as `check` gives it
+    #[arg(long, value_name = "GRADE", default_value = "medium")]
+    difficulty: Grade,
+
+    /// The same seed gives the same puzzles
+    #[arg(long, value_name = "N", default_value = "1")]
+    seed: u64,
+
+    /// The pattern that the clues make
+    #[arg(long, default_value = "none")]
+    symmetry: Symmetry,
+
+    /// Leave the first and the last number for the solver to find
+    #[arg(long)]
+    hide_ends: bool,
+
+    /// How to write the puzzles
+    #[arg(long, default_value = "text")]
+    format: Format,
+
+    /// How many attempts to make at once [default: every core]
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+
+    #[command(flatten)]
+    model: ModelFlags,
+
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+impl Generate {
+    pub(super) fn run(self) -> Result<Exit, Error> {
+        let (start, interrupt) = (Instant::now(), stream::on_ctrl_c());
+        let options = self.limits.options().interrupt(&interrupt);
+        let generator = self.generator(&options);
+        let mut press = Press {
+            request: self.request(),
+            wanted: self.count.get(),
+            format: self.format,
+            options: options.clone(),
+            interrupt: interrupt.clone(),
+            out: BufWriter::new(io::stdout()),
+            seen: FxHashSet::default(),
+            misses: 0,
+            latest: start,
+            ending: None,
+        };
+        match generator {
+            Err(Halt::Mistake(error)) => return Err(error),
+            Err(halt) => press.ending = Some(Err(halt)),
+            Ok(generator) => {
+                let jobs = self.jobs.or_else(|| thread::available_parallelism().ok());
+                let attempt =
+                    move |number, ()| generator.attempt(number, options.budget(Instant::now()));
+                let (attempts, jobs) = (std::iter::repeat(()), jobs.unwrap_or(NonZeroUsize::MIN));
+                let Ended { sink, failure, .. } =
+                    batch::run(attempts, jobs, &interrupt, attempt, press);
+                if let Some(failure) = failure {
+                    return unless_closed(failure).map(|()| Exit::Fine);
+                }
+                press = sink;
+            }
+        }
+        Ok(press.conclude(start))
+    }
+
+    fn request(&self) -> Request {
+        let Self { difficulty, symmetry, hide_ends, seed, .. } = *self;
+        Request { grade: difficulty, symmetry, shows_ends: !hide_ends, seed }
+    }
+
+    fn generator(&self, options: &Options) -> Result<Generator, Halt> {
+        let model = self.model.load()?;
+        if model.name() != "hidato" {
+            return Err(Error::new("only the built-in model hidato has a generator").into());
+        }
+        let shape = match &self.mask {
+            Some(path) => mask(&model, path)?,
+            None => rectangle(self.size, self.symmetry, &model.reading),
+        };
+        Generator::new(model.reading, &shape, self.request(), options.budget(Instant::now()))
+    }
+}
+
+fn mask(model: &Model, path: &Path) -> Result<Instance, Error> {
+    let masks: Vec<_> = model.instances(path).take(2).try_collect()?;
+    let several = |_| Error::new("a mask is one grid").in_file(&path.display().to_string());
+    masks.into_iter().exactly_one().map_err(several)
+}
+
+fn size(text: &str) -> Result<(usize, usize), String> {
+    let (rows, columns) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    match (rows.trim().parse::<usize>(), columns.trim().parse()) {
+        (Ok(rows @ 1..), Ok(columns @ 1..)) => match rows.saturating_mul(columns) {
+            ..=MOST_SQUARES => Ok((rows, columns)),
+            _ => Err(format!("a grid has at most {MOST_SQUARES} squares")),
+        },
+        _ => Err("write the rows and the columns, like 8x10".to_owned()),
+    }
+}
+
+/// Prints each new puzzle, and stops the attempts when there are enough or none is coming.
+struct Press {
+    request: Request,
+    wanted: u64,
+    format: Format,
+    options: Options,
+    interrupt: Interrupt,
+    out: BufWriter<Stdout>,
+    /// A hash of each puzzle that has been printed.
+    seen: FxHashSet<u64>,
+    /// The attempts since the latest of them, and its time.
+    misses: u64,
+    latest: Instant,
+    ending: Option<Result<(), Halt>>,
+}
+
+impl Press {
+    fn end(&mut self, ending: Result<(), Halt>) {
+        self.ending.get_or_insert(ending);
+        self.interrupt.trigger();
+    }
+
+    fn is_new(&mut self, made: &Generated) -> bool {
+        let mut hasher = DefaultHasher::new();
+        made.puzzle.text().hash(&mut hasher);
+        self.seen.insert(hasher.finish())
+    }
+
+    fn conclude(self, start: Instant) -> Exit {
+        let made = counted(self.seen.len(), &format!("{} puzzle", self.request.grade.name()));
+        let halt = match self.ending {
+            Some(Ok(())) => {
+                say(format_args!("{made} ({:.2} s)", start.elapsed().as_secs_f64()));
+                return Exit::Fine;
+            }
+            Some(Err(halt)) => halt,
+            None => crate::budget::Limit::Interrupt.into(),
+        };
+        let error = Error::new(format!("made {made} of {}: {halt}", self.wanted));
+        let (error, exit) = match halt {
+            Halt::Fault(_) => (error, Exit::Wrong),
+            Halt::GaveUp(_) => (error.help("try another size or --difficulty"), Exit::Open),
+            _ => (error, Exit::Open),
+        };
+        say(format_args!("{error:#}"));
+        exit
+    }
+}
+
+impl Sink for Press {
+    type Item = Result<Option<Generated>, Halt>;
+
+    fn bytes(attempt: &Self::Item) -> usize {
+        let texts = attempt.iter().flatten().map(|made| 32 * made.key.text().len());
+        size_of::<Self::Item>() + texts.sum::<usize>()
+    }
+
+    fn take(&mut self, attempt: Self::Item) -> io::Result<()> {
+        match attempt {
+            _ if self.ending.is_some() => {}
+            Err(halt) => self.end(Err(halt)),
+            Ok(Some(made)) if self.is_new(&made) => {
+                (self.misses, self.latest) = (0, Instant::now());
+                let number = self.seen.len() as u64;
+                let title = format!("Hidato {}-{number}", self.request.seed);
+                self.out.write_all(&render::generated(&made, &title, number, self.format))?;
+                if number == self.wanted {
+                    self.end(Ok(()));
+                }
+            }
+            Ok(_) => {
+                self.misses += 1;
+                if self.misses == PATIENCE {
+                    let why = format!("{PATIENCE} attempts in a row gave no new one");
+                    self.end(Err(Halt::GaveUp(why)));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn tick(&mut self) -> io::Result<()> {
+        if let Err(limit) = self.options.budget(self.latest).check() {
+            self.end(Err(limit.into()));
+        }
+        self.out.flush()
+    }
+}

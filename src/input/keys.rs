@@ -1,0 +1,253 @@
+//! Answer keys: the `[Solution]` under a puzzle, or a file that has nothing but keys.
+//!
+//! A key is kept as text, since only the puzzle's auditor knows what it should hold. Only `check`
+//! asks for keys. Other commands never wait for the lines after a puzzle.
+
+use std::fs::File;
+use std::path::Path;
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::heading::{self, Heading};
+use super::lines::{Line, Lines, cannot_read};
+use super::marks::Legend;
+use super::punctuation::{Outline, bare};
+use super::size::Size;
+use super::{Entries, Input, LOOKAHEAD, Layout, Reader, Reading, Shape};
+use super::{block, compact, jsonl, prose};
+use crate::error::{Error, counted};
+use crate::grid::Grid;
+use crate::record::{Instance, Key, Value};
+
+/// Where the keys come from.
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Keys {
+    #[default]
+    Ignored,
+    /// Each puzzle's own `[Solution]` section or `key` field.
+    Attached,
+    Filed(Arc<KeyFile>),
+}
+
+#[derive(Debug)]
+pub(crate) struct KeyFile {
+    name: Arc<str>,
+    keys: Vec<Key>,
+    /// For each title, the place of its key, unless it has several.
+    titles: FxHashMap<String, Option<usize>>,
+    /// Whether a puzzle whose title is not there takes the key at its own place.
+    by_order: bool,
+}
+
+/// The lines of one key in a file of keys.
+#[derive(Default)]
+struct Section {
+    title: Option<String>,
+    /// It stands under `[Solution]`.
+    is_announced: bool,
+    lines: Vec<Line>,
+}
+
+impl KeyFile {
+    /// `puzzles` is how many there are to check, if that is known. The keys of a model `of_moves` are
+    /// lines of letters, and any others are grids.
+    pub(crate) fn read(
+        path: &Path,
+        reading: &Reading,
+        of_moves: bool,
+        puzzles: Option<usize>,
+    ) -> Result<Self, Error> {
+        let name: Arc<str> = path.display().to_string().into();
+        let read = || {
+            let mut lines = File::open(path).and_then(Lines::open).map_err(|e| cannot_read(&e))?;
+            while lines.peek(0).is_some_and(|line| line.is_blank() || line.is_comment()) {
+                lines.advance(1);
+            }
+            let titled = if lines.peek(0).is_some_and(jsonl::is_json) {
+                let lines = std::iter::from_fn(|| lines.pop()).filter(|line| !line.is_blank());
+                lines.map(|line| jsonl::filed_key(&line, &name, reading)).try_collect()?
+            } else {
+                let sections = one_key_each(sections(&mut lines, of_moves), of_moves, puzzles);
+                let key = |section: Section| (section.title, key(&section.lines, &name, reading));
+                sections.into_iter().map(key).collect()
+            };
+            lines.take_failure().map_or(Ok(()), Err)?;
+            Self::new(name.clone(), titled, puzzles)
+        };
+        read().map_err(|error| error.in_file(&name))
+    }
+
+    /// Keys that go by their order must be as many as the puzzles, or some would go astray.
+    fn new(
+        name: Arc<str>,
+        titled: Vec<(Option<String>, Key)>,
+        puzzles: Option<usize>,
+    ) -> Result<Self, Error> {
+        let (titles, keys): (Vec<_>, Vec<_>) = titled.into_iter().unzip();
+        let mut file = Self { name, keys, titles: FxHashMap::default(), by_order: true };
+        for (place, title) in titles.into_iter().enumerate() {
+            let Some(title) = title else { continue };
+            file.titles.entry(title).and_modify(|place| *place = None).or_insert(Some(place));
+        }
+        match puzzles {
+            _ if file.keys.is_empty() => Err(Error::new("there is no key in it")),
+            Some(puzzles) if puzzles != file.keys.len() && !file.is_all_titled() => {
+                let (keys, puzzles) = (counted(file.keys.len(), "key"), counted(puzzles, "puzzle"));
+                Err(Error::new(format!("it has {keys}, for {puzzles}"))
+                    .help("leave a blank line between keys, or give each its puzzle's `title:`"))
+            }
+            Some(puzzles) if puzzles != file.keys.len() => Ok(Self { by_order: false, ..file }),
+            _ => Ok(file),
+        }
+    }
+
+    fn is_all_titled(&self) -> bool {
+        self.titles.len() == self.keys.len()
+    }
+
+    /// The key with the puzzle's title, or else the one at its place, from 0.
+    pub(super) fn key(&self, id: &str, place: usize) -> Result<Key, Error> {
+        let place = self.titles.get(id).copied().flatten().or(self.by_order.then_some(place));
+        let missing = || Error::new(format!("there is no key for `{id}`")).in_file(&self.name);
+        place.and_then(|place| self.keys.get(place)).cloned().ok_or_else(missing)
+    }
+}
+
+/// The paragraphs of a file, each with the title above it. If any is under `[Solution]`, the others
+/// are puzzles, and pass their titles on.
+fn sections(lines: &mut Lines, of_moves: bool) -> Vec<Section> {
+    let legend = Legend { entries: &Entries::Int, hole: None };
+    let (mut sections, mut open) = (Vec::new(), Section::default());
+    while lines.peek(0).is_some() {
+        let is_prose = !of_moves && open.lines.is_empty() && prose::stands_at(lines, 0, legend);
+        let Some(line) = lines.pop() else { break };
+        let heading = Heading::of(&line);
+        let is_remark = line.is_comment() || of_moves && line.text.trim_start().starts_with(';');
+        if is_remark || open.lines.is_empty() && Size::stated(&line).is_some() {
+            continue;
+        }
+        let is_break = heading.is_some() || line.is_empty_row();
+        if is_break && !open.lines.is_empty() {
+            sections.push(std::mem::take(&mut open));
+        }
+        match heading {
+            Some(Heading::Title(title)) => open.title = Some(title.to_owned()),
+            Some(Heading::Solution) => open.is_announced = true,
+            _ if is_break || is_prose && heading::assignment(&line).is_some() => {}
+            _ if is_prose => _ = open.title.get_or_insert_with(|| bare(line.content()).to_owned()),
+            _ => open.lines.push(line),
+        }
+    }
+    sections.extend((!open.lines.is_empty()).then_some(open));
+    if sections.iter().any(|section| section.is_announced) {
+        let mut title = None;
+        sections.retain_mut(|section| {
+            title = section.title.take().or(title.take());
+            section.title = title.take_if(|_| section.is_announced);
+            section.is_announced
+        });
+    }
+    sections
+}
+
+/// Parts the paragraphs that have a key on each line: Sudokus, and plans if there are too few.
+fn one_key_each(sections: Vec<Section>, of_moves: bool, puzzles: Option<usize>) -> Vec<Section> {
+    let are_too_few = of_moves && puzzles.is_some_and(|puzzles| puzzles > sections.len());
+    let is_sudoku = |line: &Line| {
+        !of_moves && compact::is_sudoku(line, Legend { entries: &Entries::Positive, hole: None })
+    };
+    let parted = |section: Section| {
+        if section.title.is_some() || !are_too_few && !section.lines.iter().all(is_sudoku) {
+            return vec![section];
+        }
+        let alone = |line| Section { lines: vec![line], ..Section::default() };
+        section.lines.into_iter().map(alone).collect()
+    };
+    sections.into_iter().flat_map(parted).collect()
+}
+
+/// Each line keeps its number, whatever was left out between them. There is at least one.
+pub(super) fn key(lines: &[Line], file: &str, reading: &Reading) -> Key {
+    let (first, mut text) = (lines[0].number, String::new());
+    let mut next = first;
+    for line in lines {
+        text.extend(std::iter::repeat_n("//\n", line.number - next));
+        text.extend([&line.text, "\n"]);
+        next = line.number + 1;
+    }
+    Key { text, file: file.into(), line: first, hole: reading.hole.clone() }
+}
+
+/// Takes the `[Solution]` section that follows a puzzle, if one does.
+pub(super) fn take_following(lines: &mut Lines, legend: Legend<'_>) -> Vec<Line> {
+    let is_idle = |line: &Line| {
+        line.is_empty_row() || line.is_comment() || Heading::of(line) == Some(Heading::Ignored)
+    };
+    let next = (0..LOOKAHEAD).find(|&at| !lines.peek(at).is_some_and(is_idle));
+    match next.filter(|&at| lines.peek(at).and_then(Heading::of) == Some(Heading::Solution)) {
+        Some(heading) => {
+            lines.advance(heading);
+            take_section(lines, legend)
+        }
+        None => Vec::new(),
+    }
+}
+
+/// Takes a `[Solution]` line and gives the paragraph under it, but not the start of another puzzle.
+pub(super) fn take_section(lines: &mut Lines, legend: Legend<'_>) -> Vec<Line> {
+    lines.advance(1);
+    // Only a solution that is known to be numbers can be told from a title, or has no empty row.
+    let is_numbers = *legend.entries == Entries::Positive;
+    let is_gap = |line: &Line| line.is_blank() || is_numbers && line.is_empty_row();
+    while lines.peek(0).is_some_and(|line| is_gap(line) || heading::is_fence(line)) {
+        lines.advance(1);
+    }
+    let (mut section, mut above) = (Vec::new(), None::<Outline>);
+    while let Some(line) = lines.peek(0) {
+        let own = Outline::of(line);
+        let is_size = Size::stated(line).is_some() || Size::possible(line).is_some();
+        if is_gap(line)
+            || block::is_heading(line)
+            || is_size && above.is_some_and(|above| !own.is_like(above))
+            || is_numbers && prose::is_prose(line, above, legend)
+        {
+            break;
+        }
+        above = Some(own).filter(|_| !is_size || above.is_some());
+        section.extend(lines.pop());
+    }
+    section
+}
+
+/// Reads a key as one grid, in any form that a puzzle may have.
+pub(crate) fn key_grid(
+    key: &Key,
+    entries: Entries,
+    instance: &Instance,
+) -> Result<Grid<Value>, Error> {
+    let givens = vec![Input { name: "key".to_owned(), shape: Shape::Grid(entries) }];
+    let mut reading = Reading::new(Layout { givens, params: Vec::new() });
+    reading.hole.clone_from(&key.hole);
+    let lines = Lines::of(key.text.clone()).starting_at(key.line);
+    let mut reader = Reader::new(lines, instance.params().to_vec());
+    let mut next = || reader.next(&reading, &key.file, "key");
+    match (next(), next()) {
+        (Some(Err(unreadable)), _) => Err(unreadable.error),
+        (Some(Ok(read)), None) => Ok(read.board().expect("the layout has a grid").clone()),
+        _ => Err(Error::new("the key goes on after its grid").in_file(&key.file)),
+    }
+}
+
+/// Says how a key's shape differs from its puzzle's, unless it is only by a cell left empty.
+pub(crate) fn misfit(key: &Grid<Value>, board: &Grid<Value>) -> Option<String> {
+    let [own, wanted] = [key, board].map(|grid| format!("{}x{}", grid.height(), grid.width()));
+    if own != wanted {
+        return Some(format!("the grid is {own}, but the puzzle is {wanted}"));
+    }
+    let is_astray =
+        |(cell, value): &(_, &Value)| **value != Value::Int(0) && board.get(*cell).is_hole();
+    let (cell, value) = key.filled().find(is_astray)?;
+    Some(format!("{cell} holds {value}, but it is a hole"))
+}

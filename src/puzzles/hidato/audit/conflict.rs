@@ -1,0 +1,126 @@
+//! Which clues of an unsolvable puzzle are at fault.
+//!
+//! Clues are taken away for as long as the rest stay unsolvable. The fewer are left, the harder that
+//! can be to prove. So at first only quick proofs are accepted, which also leads to a conflict that
+//! is small and local, and the effort is raised for the clues that are still in doubt.
+//!
+//! A *suspect* is a clue without which the whole puzzle is solvable. It is in every conflict, so only
+//! the first conflict's clues need be tried.
+
+use itertools::Itertools;
+
+use super::super::graph::Graph;
+use super::super::probe::{Effort, probe};
+use super::super::read::Puzzle;
+use super::super::{check, ladder};
+use crate::budget::Budget;
+use crate::record::{Clue, Demand, Findings, Halt, Mend};
+
+pub(super) fn examine(
+    puzzle: &Puzzle,
+    budget: Budget<'_>,
+    findings: &mut Findings,
+) -> Result<(), Halt> {
+    let clues = puzzle.clued().sorted_by_key(|&cell| puzzle.clues[cell]).collect();
+    let mut conflict = Conflict { puzzle, budget, needed: Vec::new(), doubtful: clues };
+    conflict.thin_by_runs()?;
+    findings.core = Some(conflict.demands());
+
+    let suspects = conflict.take_suspects()?;
+    findings.suspects = Some(suspects.iter().map(|&cell| puzzle.cells[cell]).collect());
+    let mends = suspects.iter().map(|&cell| mends(puzzle, cell, budget));
+    findings.mends = Some(mends.flatten_ok().try_collect()?);
+
+    for rounds in 0.. {
+        if conflict.doubtful.is_empty() {
+            break;
+        }
+        conflict.thin_singly(Effort(rounds))?;
+        findings.core = Some(conflict.demands());
+    }
+    findings.conflict = findings.core.take();
+    Ok(())
+}
+
+/// Together, the needed and the doubtful clues have no solution.
+struct Conflict<'a> {
+    puzzle: &'a Puzzle,
+    budget: Budget<'a>,
+    /// Without any one of these, the others have a solution.
+    needed: Vec<usize>,
+    /// In the order of the path.
+    doubtful: Vec<usize>,
+}
+
+impl Conflict<'_> {
+    /// Takes away runs of clues, from the whole path down to pairs.
+    fn thin_by_runs(&mut self) -> Result<(), Halt> {
+        let (mut length, effort) = (self.doubtful.len(), Effort::slight(self.puzzle));
+        while length > 1 {
+            let mut start = 0;
+            while start < self.doubtful.len() {
+                let run = start..self.doubtful.len().min(start + length);
+                match self.is_solvable_without(run.clone(), effort)? {
+                    Some(false) => drop(self.doubtful.drain(run)),
+                    _ => start = run.end,
+                }
+            }
+            length = length.div_ceil(2);
+        }
+        Ok(())
+    }
+
+    /// Settles every doubtful clue that this effort can.
+    fn thin_singly(&mut self, effort: Effort) -> Result<(), Halt> {
+        for at in (0..self.doubtful.len()).rev() {
+            match self.is_solvable_without(at..at + 1, effort)? {
+                Some(true) => self.needed.push(self.doubtful.remove(at)),
+                Some(false) => _ = self.doubtful.remove(at),
+                None => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn is_solvable_without(
+        &self,
+        run: std::ops::Range<usize>,
+        effort: Effort,
+    ) -> Result<Option<bool>, Halt> {
+        let kept = [&self.needed, &self.doubtful[..run.start], &self.doubtful[run.end..]].concat();
+        Ok(probe(&self.puzzle.keeping(&kept), 1, effort, self.budget)?.is_solvable())
+    }
+
+    /// The suspects, in reading order. They are needed, and no longer in doubt.
+    fn take_suspects(&mut self) -> Result<Vec<usize>, Halt> {
+        for &cell in &self.doubtful {
+            let found = probe(&self.puzzle.without(&[cell]), 1, Effort::FULL, self.budget)?;
+            self.needed.extend((!found.solutions.is_empty()).then_some(cell));
+        }
+        self.doubtful.retain(|cell| !self.needed.contains(cell));
+        Ok(self.needed.iter().copied().sorted().collect())
+    }
+
+    /// With no clue to blame, the shape is at fault. The names are those of the model's rules.
+    fn demands(&self) -> Vec<Demand> {
+        let demand = |rule: &str, at| Demand { rule: rule.to_owned(), at, binding: None };
+        let cells = self.needed.iter().chain(&self.doubtful).sorted();
+        let clues = cells.map(|&cell| demand("clue", vec![self.puzzle.cells[cell]]));
+        clues.pad_using(1, |_| demand("one chain", Vec::new())).collect()
+    }
+}
+
+/// The values that a suspect has in the solutions of the other clues.
+fn mends(puzzle: &Puzzle, suspect: usize, budget: Budget<'_>) -> Result<Vec<Mend>, Halt> {
+    let (mut mended, mut mends) = (puzzle.without(&[suspect]), Vec::new());
+    debug_assert!(check::misprint(&mended).is_none(), "the other clues have a solution");
+    for value in ladder::within_reach(&Graph::new(&mended), &mended.clues, suspect, budget)? {
+        mended.clues[suspect] = value;
+        let found = probe(&mended, 2, Effort::FULL, budget)?;
+        if !found.solutions.is_empty() {
+            let clue = Clue { at: puzzle.cells[suspect], value };
+            mends.push(Mend { clue, unique: found.is_unique() });
+        }
+    }
+    Ok(mends)
+}

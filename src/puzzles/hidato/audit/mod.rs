@@ -1,0 +1,97 @@
+//! The editor's audit. Every finding is a [`probe`] of the puzzle with a few clues changed.
+//!
+//! | The puzzle has | Findings | In |
+//! |---|---|---|
+//! | no solution | a conflict, its suspects and their mends | [`conflict`] |
+//! | several | clues to add | [`ambiguity`] |
+//! | one | its grade, its spare clues and its explanation | here, and [`ladder`] |
+
+mod ambiguity;
+mod conflict;
+
+use super::graph::Graph;
+use super::probe::{Effort, Numbers, probe};
+use super::read::Puzzle;
+use super::{check, ladder};
+use crate::budget::Budget;
+use crate::grid::Cell;
+use crate::input::{self, Entries};
+use crate::record::{Audit, Grade, Halt, Instance, Key, Marking, Record, Solution, Status};
+
+pub(super) fn audit(
+    instance: &Instance,
+    key: Option<&Key>,
+    budget: Budget<'_>,
+    audit: &mut Audit,
+) -> Result<(), Halt> {
+    let Audit { record, findings, explains } = audit;
+    let puzzle = Puzzle::of(instance);
+    if let Some(key) = key {
+        findings.key = Some(mark(&puzzle, instance, key, record));
+    }
+    match (record.solution.as_ref().map(numbers), record.unique) {
+        _ if record.status == Status::Infeasible => conflict::examine(&puzzle, budget, findings)?,
+        (Some(solution), Some(false)) => {
+            findings.add = Some(ambiguity::clues_to_add(&puzzle, &solution, budget)?);
+        }
+        (Some(solution), Some(true)) => {
+            let graph = Graph::new(&puzzle);
+            let grade = *findings.grade.insert(ladder::grade(&graph, &puzzle.clues, budget)?);
+            findings.spare = Some(spare(&puzzle, budget)?);
+            if *explains {
+                findings.steps = Some(ladder::explain(&puzzle, &graph, &solution, grade, budget)?);
+            }
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+/// The grade of a Hidato instance, or `None` if it does not have exactly one solution.
+pub(crate) fn grade(instance: &Instance, budget: Budget<'_>) -> Result<Option<Grade>, Halt> {
+    let puzzle = Puzzle::of(instance);
+    if !probe(&puzzle, 2, Effort::FULL, budget)?.is_unique() {
+        return Ok(None);
+    }
+    Ok(Some(ladder::grade(&Graph::new(&puzzle), &puzzle.clues, budget)?))
+}
+
+fn numbers(solution: &Solution) -> Numbers {
+    solution.values[0].1.as_map().values.iter().map(|number| number.int() as u32).collect()
+}
+
+fn spare(puzzle: &Puzzle, budget: Budget<'_>) -> Result<Vec<Cell>, Halt> {
+    let mut spare = Vec::new();
+    for cell in puzzle.clued() {
+        if probe(&puzzle.without(&[cell]), 2, Effort::FULL, budget)?.is_unique() {
+            spare.push(puzzle.cells[cell]);
+        }
+    }
+    Ok(spare)
+}
+
+/// Among several solutions, a key that is one of them becomes the one that the record shows.
+fn mark(puzzle: &Puzzle, instance: &Instance, key: &Key, record: &mut Record) -> Marking {
+    let grid = match input::key_grid(key, Entries::Positive, instance) {
+        Ok(grid) => grid,
+        Err(error) => return Marking::Unreadable(error),
+    };
+    let number = |&cell: &Cell| {
+        let number = grid.get(cell).value().ok_or_else(|| format!("{cell} has no number"))?;
+        u32::try_from(number.int())
+            .map_err(|_| format!("{cell} holds {number}, which is out of range"))
+    };
+    let judged = || {
+        instance.board().and_then(|board| input::misfit(&grid, board)).map_or(Ok(()), Err)?;
+        let numbers = puzzle.cells.iter().map(number).collect::<Result<Numbers, _>>()?;
+        check::check(puzzle, &numbers).map(|()| super::answer(puzzle, &numbers))
+    };
+    let judged = judged();
+    if let (Ok(answer), Some(shown), Some(rival)) =
+        (&judged, &mut record.solution, &mut record.rival)
+        && shown.values[0].1 != *answer
+    {
+        rival.values[0].1 = std::mem::replace(&mut shown.values[0].1, answer.clone());
+    }
+    Marking::of(judged.err())
+}

@@ -1,0 +1,222 @@
+//! What `check` finds out about one puzzle, beyond its solution.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde::ser::{SerializeMap, Serializer};
+
+use super::{Instance, Numbered, Record, Status};
+use crate::error::Error;
+use crate::grid::Cell;
+
+/// The search's record, and the findings that follow from it.
+#[derive(Clone, Debug)]
+pub(crate) struct Audit {
+    pub(crate) record: Record,
+    /// Whether to write down the [`steps`](Findings::steps).
+    pub(crate) explains: bool,
+    pub(crate) findings: Findings,
+}
+
+/// Each is absent if it does not apply, or if a limit came first. The names are those of the JSON.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Findings {
+    /// Rules that cannot all hold, though without any one of them the rest can.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) conflict: Option<Vec<Demand>>,
+    /// Rules that cannot all hold, where a limit left it open whether each is needed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) core: Option<Vec<Demand>>,
+    /// The clues that, taken away alone, leave a solvable puzzle.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) suspects: Option<Vec<Cell>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) mends: Option<Vec<Mend>>,
+
+    /// The cells where the solution and its rival differ.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) differs: Option<Vec<Cell>>,
+    /// Clues that would leave only the solution.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) add: Option<Vec<Clue>>,
+
+    /// The clues that, taken away alone, leave the puzzle unique.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) spare: Option<Vec<Cell>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) grade: Option<Grade>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) steps: Option<Vec<Inference>>,
+
+    #[serde(flatten)]
+    pub(crate) key: Option<Marking>,
+}
+
+/// One rule of a model, with values for its `for`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub(crate) struct Demand {
+    pub(crate) rule: String,
+    /// The cells among those values.
+    pub(crate) at: Vec<Cell>,
+    /// The values as they are written, unless `at` says it all.
+    #[serde(rename = "for", skip_serializing_if = "Option::is_none")]
+    pub(crate) binding: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub(crate) struct Clue {
+    pub(crate) at: Cell,
+    pub(crate) value: i64,
+}
+
+/// A value for a suspect with which the puzzle has a solution.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub(crate) struct Mend {
+    #[serde(flatten)]
+    pub(crate) clue: Clue,
+    pub(crate) unique: bool,
+}
+
+/// How far up the ladder of deductions a solver must go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Grade {
+    /// The only cell for a number, and the only number for a cell
+    Easy,
+    /// Also dead ends, and the only route through a gap
+    Medium,
+    /// Also the cells that a gap must use
+    Hard,
+    /// Also trial
+    Fiendish,
+}
+
+impl Grade {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Easy => "easy",
+            Self::Medium => "medium",
+            Self::Hard => "hard",
+            Self::Fiendish => "fiendish",
+        }
+    }
+}
+
+/// One step of an explanation.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Inference {
+    pub(crate) rung: &'static str,
+    pub(crate) text: String,
+    pub(crate) writes: Vec<Clue>,
+    /// What it rules out.
+    pub(crate) strikes: Vec<Clue>,
+}
+
+/// A new puzzle, and the same grid with every number filled in.
+#[derive(Clone, Debug)]
+pub(crate) struct Generated {
+    pub(crate) puzzle: Instance,
+    pub(crate) key: Instance,
+    pub(crate) grade: Grade,
+}
+
+/// An answer as it was published. Only the puzzle's auditor knows how to read it.
+#[derive(Clone, Debug)]
+pub(crate) struct Key {
+    pub(crate) text: String,
+    /// Where the text starts, for errors.
+    pub(crate) file: Arc<str>,
+    pub(crate) line: usize,
+    /// The mark that the user has declared to be a hole.
+    pub(crate) hole: Option<String>,
+}
+
+/// The verdict on a key.
+#[derive(Clone, Debug)]
+pub(crate) enum Marking {
+    Read {
+        /// Whether the key is a solution, and with an objective one of the best.
+        matches: bool,
+        /// A sentence, such as the first rule that it breaks.
+        reason: Option<String>,
+        /// Further JSON fields, of the puzzle's own choosing.
+        fields: Vec<(&'static str, serde_json::Value)>,
+    },
+    Unreadable(Error),
+}
+
+impl Marking {
+    /// A key that matches, unless it has this fault.
+    pub(crate) fn of(fault: Option<String>) -> Self {
+        Self::Read { matches: fault.is_none(), reason: fault, fields: Vec::new() }
+    }
+
+    /// `matches` or `differs`, if the key could be read.
+    pub(crate) fn word(&self) -> Option<&'static str> {
+        let Self::Read { matches, .. } = self else { return None };
+        Some(if *matches { "matches" } else { "differs" })
+    }
+
+    pub(crate) fn reason(&self) -> Option<String> {
+        match self {
+            Self::Read { reason, .. } => reason.clone(),
+            Self::Unreadable(error) => Some(error.to_string()),
+        }
+    }
+}
+
+impl Audit {
+    pub(crate) fn new(record: Record) -> Self {
+        Self { record, explains: false, findings: Findings::default() }
+    }
+
+    pub(crate) fn has_wrong_key(&self) -> bool {
+        matches!(self.findings.key, Some(Marking::Read { matches: false, .. }))
+    }
+
+    /// Whether an editor would hold the puzzle back.
+    pub(crate) fn is_flawed(&self) -> bool {
+        let Record { status, unique, .. } = self.record;
+        status == Status::Infeasible || unique == Some(false) || self.has_wrong_key()
+    }
+
+    /// One line of `check --format jsonl`.
+    pub(crate) fn json(&self, index: u64) -> impl Serialize {
+        #[derive(Serialize)]
+        struct Line<'a> {
+            #[serde(flatten)]
+            record: Numbered<'a, Record>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            rival: Option<&'a super::Solution>,
+            #[serde(flatten)]
+            findings: &'a Findings,
+        }
+        let Self { record, findings, .. } = self;
+        Line { record: Numbered(Some(index), record), rival: record.rival.as_ref(), findings }
+    }
+}
+
+impl Serialize for Marking {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        self.word().iter().try_for_each(|word| map.serialize_entry("key", word))?;
+        self.reason().iter().try_for_each(|reason| map.serialize_entry("key_reason", reason))?;
+        if let Self::Read { fields, .. } = self {
+            fields.iter().try_for_each(|(name, value)| map.serialize_entry(name, value))?;
+        }
+        map.end()
+    }
+}
+
+impl Serialize for Cell {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        [self.row, self.column].serialize(serializer)
+    }
+}
+
+impl fmt::Display for Clue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} at {}", self.value, self.at)
+    }
+}

@@ -1,0 +1,279 @@
+//! An audit as text and as CSV. In text, the findings are marked on the grid and then named.
+
+use itertools::{EitherOrBoth, Itertools};
+use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
+
+use super::{Outcome, Render, csv, drawing};
+use crate::error::{counted, listed, printable};
+use crate::grid::{Adjacency, Cell, Grid, Square};
+use crate::input::arrange;
+use crate::record::{
+    Audit, Clue, Demand, Findings, Marking, Mend, Record, Solution, Status, Value,
+};
+
+/// Two solutions that need more columns than this stand one above the other.
+const WIDEST: usize = 160;
+
+/// What stands on either side of a value.
+type Brackets = [char; 2];
+const PLAIN: Brackets = [' ', ' '];
+const CLUE: Brackets = ['[', ']'];
+const SPARE: Brackets = ['(', ')'];
+const AT_FAULT: Brackets = ['>', '<'];
+
+impl Render for Audit {
+    fn text(&self) -> String {
+        let Self { record, findings, .. } = self;
+        // A mistake is shown in full on standard error.
+        let halt = record.halt.iter().filter(|_| record.mistake().is_none());
+        let reasons = record.refutation.iter().cloned().chain(halt.map(ToString::to_string));
+        let picture = picture(self);
+        let notes = [of_conflict(self), of_solutions(self), of_key(findings), of_steps(findings)];
+        let lines = reasons.chain(picture.lines().map(String::from)).chain(notes.concat());
+        let lines = lines.map(|line| format!("  {}", printable(&line)).trim_end().to_owned());
+        let heading = format!("{}: {}", printable(&record.id), verdict(self));
+        [heading].into_iter().chain(lines).map(|line| line + "\n").collect()
+    }
+
+    fn json(&self, index: u64) -> impl Serialize {
+        Audit::json(self, index)
+    }
+
+    fn csv(&self, index: u64) -> Vec<u8> {
+        fn list(items: &Option<impl Serialize>) -> String {
+            items.iter().filter_map(|items| serde_json::to_string(items).ok()).collect()
+        }
+        let Self { record, findings, .. } = self;
+        let key = findings.key.as_ref();
+        let own = vec![
+            ("grade", findings.grade.map_or("", |grade| grade.name()).to_owned()),
+            ("key", key.and_then(Marking::word).unwrap_or_default().to_owned()),
+            ("key_reason", csv::inert(&key.and_then(Marking::reason).unwrap_or_default())),
+            ("conflict", list(&findings.conflict)),
+            ("suspects", list(&findings.suspects)),
+            ("mends", list(&findings.mends)),
+            ("differs", list(&findings.differs)),
+            ("add", list(&findings.add)),
+            ("spare", list(&findings.spare)),
+        ];
+        let steps = self.explains.then(|| ("steps", list(&findings.steps)));
+        let own = own.into_iter().chain(steps).collect();
+        csv::write([[csv::facts(record, index), own, csv::work(record)].concat()], index)
+    }
+
+    fn outcome(&self) -> Outcome {
+        let Self { record, findings, .. } = self;
+        let word = match findings.grade {
+            _ if record.status == Status::Infeasible => "with no solution",
+            _ if self.has_wrong_key() => "with a wrong key",
+            Some(grade) => grade.name(),
+            None => record.status.name(),
+        };
+        let mut outcome = Outcome::of(word, std::slice::from_ref(record), false);
+        outcome.is_flawed = self.is_flawed();
+        if let Some(Marking::Unreadable(error)) = &findings.key {
+            outcome.mistake = Some(error.clone());
+        }
+        outcome
+    }
+}
+
+fn verdict(audit: &Audit) -> String {
+    let Audit { record, findings, .. } = audit;
+    let solutions = match (record.status, record.unique, record.count) {
+        (Status::Infeasible, ..) => "no solution".to_owned(),
+        (_, Some(true), _) => "unique".to_owned(),
+        (_, Some(false), Some(count)) if count.found > 1 => {
+            let least = if count.complete { "" } else { "at least " };
+            format!("{least}{}", counted(count.found as usize, "solution"))
+        }
+        (_, Some(false), _) => "several solutions".to_owned(),
+        (status, None, _) => status.name().to_owned(),
+    };
+    let name = if record.status == Status::Unknown { "best" } else { "objective" };
+    let objective = record.objective.map(|objective| format!("{name} {objective}"));
+    let grade = findings.grade.map(|grade| grade.name().to_owned());
+    let key = findings.key.as_ref().map(|key| format!("key {}", key.word().unwrap_or("not read")));
+    [Some(solutions), objective, grade, key].into_iter().flatten().join(", ")
+}
+
+fn picture(Audit { record, findings, .. }: &Audit) -> String {
+    let is_in = |cells: &Option<Vec<Cell>>, cell| {
+        cells.as_ref().is_some_and(|cells| cells.binary_search(&cell).is_ok())
+    };
+    let Some(solution) = &record.solution else {
+        let demands = findings.conflict.iter().chain(&findings.core).flatten();
+        let named = Some(demands.flat_map(|demand| &demand.at).copied().sorted().collect_vec());
+        let board = record.instance.as_ref().and_then(|instance| instance.board());
+        let board = board.filter(|_| named.iter().any(|cells| !cells.is_empty()));
+        return board.map_or_else(String::new, |board| {
+            marked(board, record, |cell| match board.get(cell).value() {
+                _ if is_in(&findings.suspects, cell) => AT_FAULT,
+                Some(_) if is_in(&named, cell) => CLUE,
+                _ => PLAIN,
+            })
+        });
+    };
+    let draw = |solution: &Solution| match filled_in(solution, record) {
+        Some((board, filled)) => marked(&filled, record, |cell| match board.get(cell).value() {
+            _ if is_in(&findings.differs, cell) => AT_FAULT,
+            _ if is_in(&findings.spare, cell) => SPARE,
+            Some(_) => CLUE,
+            None => PLAIN,
+        }),
+        None => {
+            let text =
+                drawing::solution(&Record { solution: Some(solution.clone()), ..record.clone() });
+            text.lines().map(|line| line.strip_prefix("  ").unwrap_or(line)).join("\n")
+        }
+    };
+    match &record.rival {
+        Some(rival) => side_by_side(&draw(solution), &draw(rival)),
+        None => draw(solution),
+    }
+}
+
+/// The puzzle and its solution as two grids, if the solution does no more than fill in the blanks.
+fn filled_in<'a>(
+    solution: &Solution,
+    record: &'a Record,
+) -> Option<(&'a Grid<Value>, Grid<Value>)> {
+    let (board, [(_, answer)]) = (record.instance.as_ref()?.board()?, &solution.values[..]) else {
+        return None;
+    };
+    let values = solution.as_rows(answer)?.iter().flatten();
+    let square = |(given, value): (&Square<Value>, Option<&Value>)| match (given, value) {
+        (Square::Hole, None) => Some(Square::Hole),
+        (Square::Blank, Some(value)) => Some(Square::Filled(value.clone())),
+        (Square::Filled(clue), Some(value)) if clue == value => Some(given.clone()),
+        _ => None,
+    };
+    let squares = board.squares().iter().zip(values).map(square).collect::<Option<_>>()?;
+    Some((board, Grid::new(board.width(), squares)))
+}
+
+fn marked(grid: &Grid<Value>, record: &Record, brackets: impl Fn(Cell) -> Brackets) -> String {
+    let width = grid.filled().map(|(_, value)| value.to_string().width()).max().unwrap_or(1);
+    let square = |(cell, square): (Cell, &Square<Value>)| {
+        let mark = square.value().map_or_else(|| ".".to_owned(), Value::to_string);
+        let ([open, close], padding) =
+            (brackets(cell), " ".repeat(width.saturating_sub(mark.width())));
+        match square {
+            Square::Hole => Square::Hole,
+            _ => Square::Filled(format!("{open}{padding}{mark}{close}")),
+        }
+    };
+    let squares = Cell::rectangle(grid.height(), grid.width()).zip(grid.squares()).map(square);
+    let is_hex = record.instance.iter().any(|it| it.adjacency() == Some(Adjacency::Hex));
+    let (marks, hole) = (Grid::new(grid.width(), squares.collect()), " ".repeat(width + 2));
+    let mut text = String::new();
+    arrange(&mut text, &marks, is_hex, width + 2, |square, text| {
+        text.push_str(square.value().unwrap_or(&hole));
+    });
+    text
+}
+
+fn side_by_side(left: &str, right: &str) -> String {
+    let width = left.lines().map(UnicodeWidthStr::width).max().unwrap_or(0);
+    if 2 * width > WIDEST {
+        return format!("{}\nor\n{right}", left.trim_end());
+    }
+    let row = |(at, lines): (usize, EitherOrBoth<&str>)| {
+        let (left, right) = lines.or_default();
+        let between = if at == 0 { "or" } else { "" };
+        format!("{left}{}   {between:2}   {right}", " ".repeat(width - left.width()))
+    };
+    left.lines().zip_longest(right.lines()).enumerate().map(row).join("\n")
+}
+
+fn clue_at(record: &Record, at: Cell) -> Option<&Value> {
+    record.instance.as_ref()?.board()?.get(at).value()
+}
+
+/// Like `12 at (2, 3)`.
+fn clue(record: &Record, at: Cell) -> String {
+    clue_at(record, at).map_or_else(|| at.to_string(), |value| format!("{value} at {at}"))
+}
+
+fn of_conflict(Audit { record, findings, .. }: &Audit) -> Vec<String> {
+    let mut notes = Vec::new();
+    let Some(demands) = findings.conflict.as_ref().or(findings.core.as_ref()) else { return notes };
+    notes.push(match findings.conflict {
+        Some(_) => "these conflict:".to_owned(),
+        None => "these conflict, though some may not be needed:".to_owned(),
+    });
+    for alike in demands.chunk_by(|one, other| one.rule == other.rule) {
+        let bindings = listed(alike.iter().filter_map(|demand| binding(demand, record)), "and");
+        let colon = if bindings.is_empty() { "" } else { ": " };
+        notes.push(format!("  \"{}\"{colon}{bindings}", alike[0].rule));
+    }
+    let Some(suspects) = &findings.suspects else { return notes };
+    if suspects.is_empty() {
+        notes.push("no change to one clue can mend it".to_owned());
+    }
+    for &at in suspects {
+        let mends = findings.mends.iter().flatten().filter(|mend| mend.clue.at == at);
+        let values = |unique, outcome| {
+            let values = mends.clone().filter(|mend: &&Mend| mend.unique == unique);
+            let values = listed(values.map(|mend| mend.clue.value), "or");
+            (!values.is_empty()).then(|| format!("{values} gives {outcome}"))
+        };
+        let ways = [values(true, "one solution"), values(false, "several solutions")];
+        let ways = ways.into_iter().flatten().join("; ");
+        let colon = if ways.is_empty() { "" } else { ": " };
+        notes.push(format!("suspect {}{colon}{ways}", clue(record, at)));
+    }
+    notes
+}
+
+/// What a rule is applied to, in few words.
+fn binding(Demand { at, binding, .. }: &Demand, record: &Record) -> Option<String> {
+    let (first, last) = match (binding, &at[..]) {
+        (Some(binding), _) if binding.contains(", ") => return Some(format!("[{binding}]")),
+        (Some(_), _) | (None, []) => return binding.clone(),
+        (None, &[cell]) => return Some(clue(record, cell)),
+        (None, &[first, .., last]) => (first, last),
+    };
+    let columns = first.column..=last.column;
+    let area = (last.row - first.row + 1) * (last.column - first.column + 1);
+    let is_block = at.len() as i64 == area && at.iter().all(|cell| columns.contains(&cell.column));
+    Some(match is_block {
+        true => format!("{first} to {last}"),
+        false => format!("{{{}}}", at.iter().format(", ")),
+    })
+}
+
+fn of_solutions(Audit { record, findings, .. }: &Audit) -> Vec<String> {
+    let differs = findings.differs.as_ref().filter(|cells| !cells.is_empty());
+    let differs = differs.map(|cells| match cells.len() {
+        ..=12 => format!("they differ at {}", listed(cells, "and")),
+        count => format!("they differ at {count} cells"),
+    });
+    let add = |clues: &Vec<Clue>| format!("to leave only the first, add {}", listed(clues, "and"));
+    let spare = findings.spare.as_ref().map(|cells| match cells.is_empty() {
+        true => "no clue is spare".to_owned(),
+        false => {
+            let values = cells.iter().filter_map(|&at| clue_at(record, at)).sorted();
+            format!("spare clues, any one of which can go: {}", values.format(", "))
+        }
+    });
+    [differs, findings.add.as_ref().map(add), spare].into_iter().flatten().collect()
+}
+
+/// The reason why a key could not be read is shown in full on standard error.
+fn of_key(findings: &Findings) -> Vec<String> {
+    match &findings.key {
+        Some(Marking::Read { reason: Some(reason), .. }) => vec![format!("in the key, {reason}")],
+        _ => Vec::new(),
+    }
+}
+
+fn of_steps(findings: &Findings) -> Vec<String> {
+    let steps = findings.steps.as_deref().unwrap_or_default();
+    let width = steps.len().to_string().len();
+    let lines = steps.iter().zip(1..);
+    lines
+        .map(|(step, number)| format!("{number:width$}. {:11}  {}", step.rung, step.text))
+        .collect()
+}

@@ -1,0 +1,143 @@
+//! Auditing one puzzle: solve it, and then find out what is at fault or to spare.
+//!
+//! A built-in puzzle may have an auditor of its own. Any other model gets what its rules alone can
+//! tell: the cells where two solutions differ, a minimal conflict, and a verdict on its key.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Instant;
+
+use itertools::{EitherOrBoth, Itertools};
+
+use super::{Model, Options};
+use crate::budget::Budget;
+use crate::flat::{Flat, Switch};
+use crate::grid::{Cell, Grid};
+use crate::language;
+use crate::puzzles::Solver;
+use crate::record::{Audit, Demand, Engine, Halt, Instance, Key, Marking, Status, Value};
+use crate::search;
+
+impl Model {
+    /// One time limit covers the solve and all that follows it.
+    pub(crate) fn audit(&self, instance: &Instance, options: &Options, explains: bool) -> Audit {
+        let start = Instant::now();
+        let options = options.clone().engine(Engine::Search).unique(true);
+        let mut audit = Audit { explains, ..Audit::new(self.solve(instance, &options)) };
+        if audit.record.status == Status::Error {
+            return audit;
+        }
+        let attempt = || self.examine(instance, options.budget(start), &mut audit);
+        let ending = catch_unwind(AssertUnwindSafe(attempt))
+            .unwrap_or_else(|_| Err(Halt::Fault("the audit crashed".to_owned())));
+        audit.record.stats.time = start.elapsed();
+        match ending {
+            Ok(()) => audit,
+            Err(halt @ (Halt::Mistake(_) | Halt::Fault(_))) => {
+                Audit::new(audit.record.halted(halt))
+            }
+            Err(halt) => Audit { record: audit.record.halted(halt), ..audit },
+        }
+    }
+
+    fn examine(
+        &self,
+        instance: &Instance,
+        budget: Budget<'_>,
+        audit: &mut Audit,
+    ) -> Result<(), Halt> {
+        let key = instance.key().transpose().unwrap_or_else(|missing| {
+            audit.findings.key = Some(Marking::Unreadable(missing.clone()));
+            None
+        });
+        let ending = match self.own.audit {
+            Some(own) => own(instance, key, budget, audit),
+            None => self.examine_rules(instance, key, budget, audit),
+        };
+        if let (Some(one), Some(other)) = (&audit.record.solution, &audit.record.rival) {
+            let pairs = one.values.iter().zip(&other.values);
+            let differences = pairs.flat_map(|((_, one), (_, other))| differences(one, other));
+            audit.findings.differs = Some(cells_of(differences, instance.board()));
+        }
+        ending
+    }
+
+    fn examine_rules(
+        &self,
+        instance: &Instance,
+        key: Option<&Key>,
+        budget: Budget<'_>,
+        audit: &mut Audit,
+    ) -> Result<(), Halt> {
+        if self.has_moves() || matches!(self.own.solver, Solver::Native(_)) {
+            audit.findings.key = key.map(super::key::not_a_grid).or(audit.findings.key.take());
+            return Ok(());
+        }
+        if let Some(key) = key {
+            audit.findings.key = self.mark(instance, key, &audit.record, budget)?;
+        }
+        if audit.record.status != Status::Infeasible {
+            return Ok(());
+        }
+        let (flat, mut conflict) = language::ground_with_switches(&self.program, instance, budget)?;
+        let (rules, ending) =
+            (conflict.len(), search::minimise_conflict(&flat, &mut conflict, budget));
+        let demands = conflict.iter().map(|&switch| demand(&flat, switch, instance.board()));
+        match ending {
+            Ok(()) => audit.findings.conflict = Some(demands.collect()),
+            Err(_) => audit.findings.core = (conflict.len() < rules).then(|| demands.collect()),
+        }
+        // Without some of its rules, a model may have an unknown too wide for the search.
+        ending.map_err(|halt| match halt {
+            Halt::Mistake(error) => Halt::GaveUp(format!("no conflict could be named: {error}")),
+            halt => halt,
+        })
+    }
+}
+
+fn demand(flat: &Flat, switch: Switch, board: Option<&Grid<Value>>) -> Demand {
+    let origin = &flat.origins[switch.origin];
+    let at = cells_of(&origin.binding, board);
+    let parts = origin.binding.iter().flat_map(|value| match value {
+        Value::Set(members) | Value::List(members) => members,
+        other => std::slice::from_ref(other),
+    });
+    let is_cell = |part: &Value| matches!(part, Value::Pair(cell) if at.contains(cell));
+    let binding = (!parts.into_iter().all(is_cell)).then(|| origin.binding.iter().join(", "));
+    Demand { rule: origin.name.to_string(), at, binding }
+}
+
+/// The keys at which two maps differ, or the members that only one of two sets has.
+pub(super) fn differences<'a>(one: &'a Value, other: &'a Value) -> Vec<&'a Value> {
+    match (one, other) {
+        _ if one == other => Vec::new(),
+        (Value::Map(one), Value::Map(other)) => {
+            one.iter().zip(other.iter()).filter(|(a, b)| a != b).map(|((key, _), _)| key).collect()
+        }
+        (Value::Set(one), Value::Set(other)) => {
+            let merged = one.iter().merge_join_by(other.iter(), Ord::cmp);
+            merged.filter(|member| !member.is_both()).map(EitherOrBoth::into_left).collect()
+        }
+        _ => vec![one, other],
+    }
+}
+
+/// The board's cells that these values speak of, in reading order. A border speaks of both its sides.
+fn cells_of<'a>(
+    values: impl IntoIterator<Item = &'a Value>,
+    board: Option<&Grid<Value>>,
+) -> Vec<Cell> {
+    let (mut waiting, mut cells) = (values.into_iter().collect_vec(), Vec::new());
+    while let Some(value) = waiting.pop() {
+        match value {
+            Value::Pair(cell) => cells.push(*cell),
+            Value::Link(ends) if let [Value::Corner(from), Value::Corner(to)] = **ends => {
+                let across = if from.row == to.row { Cell::NORTH } else { Cell::WEST };
+                cells.extend([from].into_iter().chain(from.plus(across)));
+            }
+            Value::Link(_) | Value::Set(_) | Value::List(_) => waiting.extend(value.members()),
+            _ => {}
+        }
+    }
+    cells.retain(|&cell| board.is_some_and(|board| !board.get(cell).is_hole()));
+    cells.into_iter().sorted().dedup().collect()
+}
