@@ -216,7 +216,7 @@ fn of_conflict(Audit { record, findings, .. }: &Audit) -> Vec<String> {
         let mends = findings.mends.iter().flatten().filter(|mend| mend.clue.at == at);
         let values = |unique, outcome| {
             let values = mends.clone().filter(|mend: &&Mend| mend.unique == unique);
-            let values = listed(values.map(|mend| mend.clue.value), "or");
+            let values = listed(ranges(values.map(|mend| mend.clue.value).collect()), "or");
             (!values.is_empty()).then(|| format!("{values} gives {outcome}"))
         };
         let ways = [values(true, "one solution"), values(false, "several solutions")];
@@ -225,6 +225,15 @@ fn of_conflict(Audit { record, findings, .. }: &Audit) -> Vec<String> {
         notes.push(format!("suspect {}{colon}{ways}", clue(record, at)));
     }
     notes
+}
+
+/// Ascending numbers, with a run of four or more written like `3 to 9`.
+fn ranges(numbers: Vec<i64>) -> Vec<String> {
+    let written = |run: &[i64]| match run {
+        [first, _, _, .., last] => vec![format!("{first} to {last}")],
+        _ => run.iter().map(i64::to_string).collect(),
+    };
+    numbers.chunk_by(|one, next| one + 1 == *next).flat_map(written).collect()
 }
 
 /// What a rule is applied to, in few words.
