@@ -4,7 +4,7 @@
 //! puzzles does not depend on `--jobs`.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{self, BufWriter, Stdout, Write};
+use std::io::{self, Stdout, Write};
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::{Path, PathBuf};
 use std::thread;
@@ -17,9 +17,8 @@ use rustc_hash::FxHashSet;
 use super::flags::{LimitFlags, ModelFlags};
 use super::{Exit, say, stream, unless_closed};
 use crate::batch::{self, Ended, Sink};
-use crate::budget::Interrupt;
+use crate::budget::{Interrupt, Limit};
 use crate::error::{Error, counted};
-use crate::input::MOST_SQUARES;
 use crate::puzzles::hidato::generate::{Generator, Request, Symmetry, rectangle};
 use crate::record::{Generated, Grade, Halt, Instance};
 use crate::render::{self, Format};
@@ -86,7 +85,7 @@ impl Generate {
             format: self.format,
             options: options.clone(),
             interrupt: interrupt.clone(),
-            out: BufWriter::new(io::stdout()),
+            out: io::stdout(),
             seen: FxHashSet::default(),
             misses: 0,
             latest: start,
@@ -123,7 +122,7 @@ impl Generate {
         }
         let shape = match &self.mask {
             Some(path) => mask(&model, path)?,
-            None => rectangle(self.size, self.symmetry, &model.reading),
+            None => rectangle(self.size, self.symmetry, &model.reading)?,
         };
         Generator::new(model.reading, &shape, self.request(), options.budget(Instant::now()))
     }
@@ -135,14 +134,11 @@ fn mask(model: &Model, path: &Path) -> Result<Instance, Error> {
     masks.into_iter().exactly_one().map_err(several)
 }
 
-fn size(text: &str) -> Result<(usize, usize), String> {
+fn size(text: &str) -> Result<(usize, usize), &'static str> {
     let (rows, columns) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-    match (rows.trim().parse::<usize>(), columns.trim().parse()) {
-        (Ok(rows @ 1..), Ok(columns @ 1..)) => match rows.saturating_mul(columns) {
-            ..=MOST_SQUARES => Ok((rows, columns)),
-            _ => Err(format!("a grid has at most {MOST_SQUARES} squares")),
-        },
-        _ => Err("write the rows and the columns, like 8x10".to_owned()),
+    match (rows.trim().parse(), columns.trim().parse()) {
+        (Ok(rows @ 1..), Ok(columns @ 1..)) => Ok((rows, columns)),
+        _ => Err("write the rows and the columns, like 8x10"),
     }
 }
 
@@ -153,7 +149,7 @@ struct Press {
     format: Format,
     options: Options,
     interrupt: Interrupt,
-    out: BufWriter<Stdout>,
+    out: Stdout,
     /// A hash of each puzzle that has been printed.
     seen: FxHashSet<u64>,
     /// The attempts since the latest of them, and its time.
@@ -182,7 +178,7 @@ impl Press {
                 return Exit::Fine;
             }
             Some(Err(halt)) => halt,
-            None => crate::budget::Limit::Interrupt.into(),
+            None => Limit::Interrupt.into(),
         };
         let error = Error::new(format!("made {made} of {}: {halt}", self.wanted));
         let (error, exit) = match halt {
@@ -208,10 +204,11 @@ impl Sink for Press {
             _ if self.ending.is_some() => {}
             Err(halt) => self.end(Err(halt)),
             Ok(Some(made)) if self.is_new(&made) => {
-                (self.misses, self.latest) = (0, Instant::now());
                 let number = self.seen.len() as u64;
                 let title = format!("Hidato {}-{number}", self.request.seed);
                 self.out.write_all(&render::generated(&made, &title, number, self.format))?;
+                self.out.flush()?;
+                (self.misses, self.latest) = (0, Instant::now());
                 if number == self.wanted {
                     self.end(Ok(()));
                 }
@@ -231,6 +228,6 @@ impl Sink for Press {
         if let Err(limit) = self.options.budget(self.latest).check() {
             self.end(Err(limit.into()));
         }
-        self.out.flush()
+        Ok(())
     }
 }

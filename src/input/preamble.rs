@@ -17,6 +17,8 @@ pub(super) struct Preamble<'a> {
     pub(super) layout: &'a Layout,
     /// The `given`'s place among the instance's.
     pub(super) index: usize,
+    /// The height of the latest grid, to which a `[Solution]` would belong.
+    pub(super) last_height: usize,
 }
 
 /// What a line above a `given` turned out to be.
@@ -41,7 +43,9 @@ impl Preamble<'_> {
             match kind {
                 Kind::Data => return true,
                 Kind::Title | Kind::Solution if self.index > 0 => return false,
-                Kind::Solution => drop(keys::take_section(self.lines, due.legend)),
+                Kind::Solution => {
+                    drop(keys::take_section(self.lines, due.legend, self.last_height))
+                }
                 Kind::Filler => self.lines.advance(1),
                 Kind::Setting | Kind::Size | Kind::Title | Kind::Prose => {
                     self.parts.last = self.lines.pop();

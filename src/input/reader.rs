@@ -76,6 +76,7 @@ pub(crate) struct Reader {
     lines: Lines,
     settings: Settings,
     count: usize,
+    last_height: usize,
     /// Instances that a notation has read ahead.
     written: std::vec::IntoIter<Written>,
 }
@@ -119,7 +120,13 @@ impl Reader {
     }
 
     pub(super) fn new(lines: Lines, settings: Vec<Setting>) -> Self {
-        Self { lines, settings: Settings::new(settings), count: 0, written: Vec::new().into_iter() }
+        Self {
+            lines,
+            settings: Settings::new(settings),
+            count: 0,
+            last_height: 0,
+            written: Vec::new().into_iter(),
+        }
     }
 
     /// The next instance of the file that errors call `path` and ids call `name`.
@@ -157,7 +164,8 @@ impl Reader {
                 parts.fail(last.blame(error.help(hint)));
             }
             (None, Some(_), None) if matches!(reading.keys, Keys::Attached) => {
-                parts.key = keys::take_following(&mut self.lines, reading.due(0).legend);
+                parts.key =
+                    keys::take_following(&mut self.lines, reading.due(0).legend, self.last_height);
             }
             (None, Some(_), None) => {}
         }
@@ -197,8 +205,11 @@ impl Reader {
     /// Reads one `given`. False if it is not there.
     fn given(&mut self, reading: &Reading, index: usize, parts: &mut Parts) -> bool {
         let (layout, due) = (&*reading.layout, reading.due(index));
-        let Self { lines, settings, .. } = self;
-        if parts.taken == 0 && !(Preamble { lines, settings, parts, layout, index }).take(due) {
+        let (lines, settings, last_height) =
+            (&mut self.lines, &mut self.settings, self.last_height);
+        if parts.taken == 0
+            && !(Preamble { lines, settings, parts, layout, index, last_height }).take(due)
+        {
             return false;
         }
         let due = Due { is_hex: self.settings.is_hex(parts.adjacency), ..due };
@@ -209,6 +220,9 @@ impl Reader {
             Shape::Table(columns) => self
                 .paragraph(None, due, parts, |lines| table::read(lines, columns).map(Given::Value)),
         };
+        if let Ok(Given::Grid(grid)) = &given {
+            self.last_height = grid.height();
+        }
         match given {
             Ok(given) => parts.givens.push(given),
             Err(error) => parts.fail(error),

@@ -9,7 +9,7 @@ use crate::error::{counted, listed, printable};
 use crate::grid::{Adjacency, Cell, Grid, Square};
 use crate::input::arrange;
 use crate::record::{
-    Audit, Clue, Demand, Findings, Marking, Mend, Record, Solution, Status, Value,
+    Audit, Clue, Demand, Findings, Given, Marking, Mend, Record, Solution, Status, Value,
 };
 
 /// Two solutions that need more columns than this stand one above the other.
@@ -187,8 +187,12 @@ fn side_by_side(left: &str, right: &str) -> String {
     left.lines().zip_longest(right.lines()).enumerate().map(row).join("\n")
 }
 
+/// With several grids, there is no telling which one's value is meant.
 fn clue_at(record: &Record, at: Cell) -> Option<&Value> {
-    record.instance.as_ref()?.board()?.get(at).value()
+    let givens = record.instance.as_ref()?.givens().iter();
+    let grids =
+        givens.filter_map(|given| if let Given::Grid(grid) = given { Some(grid) } else { None });
+    grids.exactly_one().ok()?.get(at).value()
 }
 
 /// Like `12 at (2, 3)`.
@@ -273,7 +277,7 @@ fn of_solutions(Audit { record, findings, .. }: &Audit) -> Vec<String> {
 /// The reason why a key could not be read is shown in full on standard error.
 fn of_key(findings: &Findings) -> Vec<String> {
     match &findings.key {
-        Some(Marking::Read { reason: Some(reason), .. }) => vec![format!("in the key, {reason}")],
+        Some(Marking::Read { reason: Some(reason), .. }) => vec![format!("key: {reason}")],
         _ => Vec::new(),
     }
 }

@@ -120,7 +120,7 @@ impl<'a> Rules<'a> {
         }
         for (mut constraint, origin) in std::mem::take(&mut flat.constraints) {
             let guard = match &mut constraint {
-                Constraint::Clause(_) | Constraint::Connected(_) => Lit::TRUE,
+                Constraint::Clause(_) => Lit::TRUE,
                 // A sum with no condition has better encodings.
                 Constraint::Linear { when, .. } => {
                     let is = flat.is(when.var, when.value);

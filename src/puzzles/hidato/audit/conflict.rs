@@ -7,12 +7,14 @@
 //! A *suspect* is a clue without which the whole puzzle is solvable. It is in every conflict, so only
 //! the first conflict's clues need be tried.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 
 use super::super::graph::Graph;
+use super::super::ladder;
 use super::super::probe::{Effort, probe};
 use super::super::read::Puzzle;
-use super::super::{check, ladder};
 use crate::budget::Budget;
 use crate::record::{Clue, Demand, Findings, Halt, Mend};
 
@@ -24,22 +26,17 @@ pub(super) fn examine(
     let clues = puzzle.clued().sorted_by_key(|&cell| puzzle.clues[cell]).collect();
     let mut conflict = Conflict { puzzle, budget, needed: Vec::new(), doubtful: clues };
     conflict.thin_by_runs()?;
-    findings.core = Some(conflict.demands());
+    conflict.report(findings);
 
     let suspects = conflict.take_suspects()?;
     findings.suspects = Some(suspects.iter().map(|&cell| puzzle.cells[cell]).collect());
+
+    // Either of the last two findings can take hours, so the conflict has only a start on the mends.
+    let Effort(modest) = Effort::modest(puzzle);
+    conflict.settle(0..modest, findings)?;
     let mends = suspects.iter().map(|&cell| mends(puzzle, cell, budget));
     findings.mends = Some(mends.flatten_ok().try_collect()?);
-
-    for rounds in 0.. {
-        if conflict.doubtful.is_empty() {
-            break;
-        }
-        conflict.thin_singly(Effort(rounds))?;
-        findings.core = Some(conflict.demands());
-    }
-    findings.conflict = findings.core.take();
-    Ok(())
+    conflict.settle(modest..u32::MAX, findings)
 }
 
 /// Together, the needed and the doubtful clues have no solution.
@@ -70,6 +67,18 @@ impl Conflict<'_> {
         Ok(())
     }
 
+    /// Tries each of these efforts in turn, until no clue is in doubt.
+    fn settle(&mut self, rounds: Range<u32>, findings: &mut Findings) -> Result<(), Halt> {
+        for effort in rounds.map(Effort) {
+            let ending = self.thin_singly(effort);
+            self.report(findings);
+            if ending.is_err() || self.doubtful.is_empty() {
+                return ending;
+            }
+        }
+        Ok(())
+    }
+
     /// Settles every doubtful clue that this effort can.
     fn thin_singly(&mut self, effort: Effort) -> Result<(), Halt> {
         for at in (0..self.doubtful.len()).rev() {
@@ -82,11 +91,7 @@ impl Conflict<'_> {
         Ok(())
     }
 
-    fn is_solvable_without(
-        &self,
-        run: std::ops::Range<usize>,
-        effort: Effort,
-    ) -> Result<Option<bool>, Halt> {
+    fn is_solvable_without(&self, run: Range<usize>, effort: Effort) -> Result<Option<bool>, Halt> {
         let kept = [&self.needed, &self.doubtful[..run.start], &self.doubtful[run.end..]].concat();
         Ok(probe(&self.puzzle.keeping(&kept), 1, effort, self.budget)?.is_solvable())
     }
@@ -102,18 +107,19 @@ impl Conflict<'_> {
     }
 
     /// With no clue to blame, the shape is at fault. The names are those of the model's rules.
-    fn demands(&self) -> Vec<Demand> {
+    fn report(&self, findings: &mut Findings) {
         let demand = |rule: &str, at| Demand { rule: rule.to_owned(), at, binding: None };
         let cells = self.needed.iter().chain(&self.doubtful).sorted();
         let clues = cells.map(|&cell| demand("clue", vec![self.puzzle.cells[cell]]));
-        clues.pad_using(1, |_| demand("one chain", Vec::new())).collect()
+        let demands = Some(clues.pad_using(1, |_| demand("one chain", Vec::new())).collect());
+        (findings.conflict, findings.core) =
+            if self.doubtful.is_empty() { (demands, None) } else { (None, demands) };
     }
 }
 
 /// The values that a suspect has in the solutions of the other clues.
 fn mends(puzzle: &Puzzle, suspect: usize, budget: Budget<'_>) -> Result<Vec<Mend>, Halt> {
     let (mut mended, mut mends) = (puzzle.without(&[suspect]), Vec::new());
-    debug_assert!(check::misprint(&mended).is_none(), "the other clues have a solution");
     for value in ladder::within_reach(&Graph::new(&mended), &mended.clues, suspect, budget)? {
         mended.clues[suspect] = value;
         let found = probe(&mended, 2, Effort::FULL, budget)?;

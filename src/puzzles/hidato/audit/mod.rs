@@ -4,10 +4,11 @@
 //! |---|---|---|
 //! | no solution | a conflict, its suspects and their mends | [`conflict`] |
 //! | several | clues to add | [`ambiguity`] |
-//! | one | its grade, its spare clues and its explanation | here, and [`ladder`] |
+//! | one | its spare clues, its grade and its explanation | [`spare`], [`ladder`] |
 
 mod ambiguity;
 mod conflict;
+mod spare;
 
 use super::graph::Graph;
 use super::probe::{Effort, Numbers, probe};
@@ -37,7 +38,7 @@ pub(super) fn audit(
         (Some(solution), Some(true)) => {
             let graph = Graph::new(&puzzle);
             let grade = *findings.grade.insert(ladder::grade(&graph, &puzzle.clues, budget)?);
-            findings.spare = Some(spare(&puzzle, budget)?);
+            findings.spare = Some(spare::clues(&puzzle, &graph, &solution, budget)?);
             if *explains {
                 findings.steps = Some(ladder::explain(&puzzle, &graph, &solution, grade, budget)?);
             }
@@ -58,16 +59,6 @@ pub(crate) fn grade(instance: &Instance, budget: Budget<'_>) -> Result<Option<Gr
 
 fn numbers(solution: &Solution) -> Numbers {
     solution.values[0].1.as_map().values.iter().map(|number| number.int() as u32).collect()
-}
-
-fn spare(puzzle: &Puzzle, budget: Budget<'_>) -> Result<Vec<Cell>, Halt> {
-    let mut spare = Vec::new();
-    for cell in puzzle.clued() {
-        if probe(&puzzle.without(&[cell]), 2, Effort::FULL, budget)?.is_unique() {
-            spare.push(puzzle.cells[cell]);
-        }
-    }
-    Ok(spare)
 }
 
 /// Among several solutions, a key that is one of them becomes the one that the record shows.

@@ -18,11 +18,12 @@ use super::graph::Graph;
 use super::probe::{Effort, probe};
 use super::random::Random;
 use super::read::Puzzle;
+use super::search::{refute, structure};
 use super::{check, ladder};
 use crate::budget::Budget;
 use crate::error::Error;
 use crate::grid::{Adjacency, Grid, Square};
-use crate::input::Reading;
+use crate::input::{MOST_SQUARES, Reading};
 use crate::record::{Generated, Given, Grade, Halt, Instance, Setting};
 
 /// How many more clues a fiendish puzzle loses, at most. Each calls for more trials.
@@ -157,19 +158,22 @@ pub(crate) fn rectangle(
     (height, width): (usize, usize),
     symmetry: Symmetry,
     reading: &Reading,
-) -> Instance {
+) -> Result<Instance, Error> {
     let is_hex = Setting::adjacency(&reading.settings) == Some(Adjacency::Hex);
     let is_even = symmetry == Symmetry::None || symmetry == Symmetry::Turn && height % 2 == 0;
     let (slant, shortened) = (usize::from(is_hex), usize::from(is_hex && !is_even));
     let start = |row: usize| slant * ((height - 1) / 2 - row / 2);
     let columns = |row: usize| start(row)..start(row) + width - shortened * (row % 2);
+    if height.saturating_mul(start(0).saturating_add(width)) > MOST_SQUARES {
+        return Err(Error::new(format!("a grid has at most {MOST_SQUARES} squares")));
+    }
     let square = |(row, column)| match columns(row).contains(&column) {
         true => Square::Blank,
         false => Square::Hole,
     };
     let squares = (0..height).cartesian_product(0..columns(0).end).map(square).collect();
     let givens = vec![Given::Grid(Grid::new(columns(0).end, squares))];
-    reading.instance(String::new(), givens, reading.settings.clone())
+    Ok(reading.instance(String::new(), givens, reading.settings.clone()))
 }
 
 /// Growing a path is quick on any roomy shape. Only the search can show that there is none.
@@ -179,7 +183,7 @@ fn first_path(
     random: &mut Random,
     budget: Budget<'_>,
 ) -> Result<Vec<usize>, Halt> {
-    let obstacle = super::search::refute(shape);
+    let obstacle = structure::obstacle(shape, graph, budget)?;
     if obstacle.is_none()
         && let Some(path) = Path::grow(graph, random, budget)?
     {
@@ -188,7 +192,7 @@ fn first_path(
     let Some(numbers) = probe(shape, 1, Effort::FULL, budget)?.solutions.pop() else {
         let adjacency = shape.adjacency.name();
         let error = Error::new(format!("no {adjacency} path visits every cell of this shape"));
-        return Err(obstacle.into_iter().fold(error, Error::help).into());
+        return Err(obstacle.or_else(|| refute(shape)).into_iter().fold(error, Error::help).into());
     };
     Ok((0..graph.size()).sorted_by_key(|&cell| numbers[cell]).collect())
 }

@@ -22,7 +22,7 @@ mod narrow;
 mod negotiate;
 mod reach;
 mod sat;
-mod structure;
+pub(super) mod structure;
 #[cfg(test)]
 mod tests;
 

@@ -9,7 +9,7 @@ use super::{Puzzle, doors, place};
 use crate::budget::{Budget, Limit};
 
 /// The first argument that refutes the puzzle, among those that take one pass or little more.
-pub(super) fn obstacle(
+pub(in super::super) fn obstacle(
     puzzle: &Puzzle,
     graph: &Graph,
     budget: Budget<'_>,
