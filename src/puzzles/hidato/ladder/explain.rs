@@ -144,9 +144,9 @@ impl Words<'_> {
 
     fn snag(&self, snag: &Snag) -> String {
         match snag {
-            Snag::NoCell { number } => format!("no cell for {number}"),
-            Snag::NoNumber { cell } => format!("no number for {}", self.0.cells[*cell]),
-            Snag::NoRoute(gap) => format!("no route for {}", self.gap("the", gap)),
+            Snag::Homeless { number } => format!("no cell for {number}"),
+            Snag::Vacant { cell } => format!("no number for {}", self.0.cells[*cell]),
+            Snag::Blocked(gap) => format!("no route for {}", self.gap("the", gap)),
         }
     }
 

@@ -22,9 +22,12 @@ pub(super) type Gap = Range<usize>;
 /// What shows that the marks lead to no solution.
 #[derive(Clone, Debug)]
 pub(super) enum Snag {
-    NoCell { number: usize },
-    NoNumber { cell: usize },
-    NoRoute(Gap),
+    /// The number has no cell left.
+    Homeless { number: usize },
+    /// The cell has no number left.
+    Vacant { cell: usize },
+    /// The gap has no route left.
+    Blocked(Gap),
 }
 
 #[derive(Clone)]
@@ -153,7 +156,7 @@ impl<'a> Marks<'a> {
             let is_open = |cell: usize| written[cell] == 0 || written[cell] == number;
             is_stale[number] |= retain(&mut cells[number], is_open);
             if cells[number].is_empty() {
-                return Err(Snag::NoCell { number });
+                return Err(Snag::Homeless { number });
             }
         }
         // For each cell, the latest step of the passes that came beside it.
@@ -166,7 +169,7 @@ impl<'a> Marks<'a> {
                 onward.for_each(|cell| reached[cell] = step);
                 is_stale[number] |= retain(&mut cells[number], |cell| reached[cell] == step);
                 if cells[number].is_empty() {
-                    return Err(Snag::NoCell { number });
+                    return Err(Snag::Homeless { number });
                 }
             }
         }

@@ -66,7 +66,7 @@ impl Routes<'_> {
 
     /// The cells that are on every route, besides the gap's own.
     fn unavoidable(&self) -> Result<Vec<usize>, Snag> {
-        let mut cells = self.find(1, None).pop().ok_or(Snag::NoRoute(self.gap.clone()))?;
+        let mut cells = self.find(1, None).pop().ok_or(Snag::Blocked(self.gap.clone()))?;
         cells.retain(|&cell| self.own.iter().all(|own| own.cell != cell));
         let mut proved = 0;
         while let Some(&cell) = cells.get(proved) {
@@ -105,7 +105,7 @@ pub(super) fn only_route(marks: &Marks<'_>) -> Deduced {
     let mut deductions = Vec::new();
     for routes in short_gaps(marks, &marks.pencilled()) {
         match &routes.find(2, None)[..] {
-            [] => return Err(Snag::NoRoute(routes.gap)),
+            [] => return Err(Snag::Blocked(routes.gap)),
             [route] => {
                 let places = routes.gap.clone().zip(route);
                 let places = places.map(|(number, &cell)| Place { number, cell }).collect();

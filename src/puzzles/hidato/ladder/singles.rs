@@ -15,7 +15,7 @@ pub(super) fn only_number(marks: &Marks<'_>) -> Deduced {
     let mut deductions = Vec::new();
     for (cell, pencilled) in marks.pencilled().into_iter().enumerate() {
         match pencilled.count {
-            0 if marks.is_empty(cell) => return Err(Snag::NoNumber { cell }),
+            0 if marks.is_empty(cell) => return Err(Snag::Vacant { cell }),
             1 => {
                 let place = Place { number: pencilled.least, cell };
                 deductions.push(Deduction::writing(Why::OnlyNumber, vec![place]));
