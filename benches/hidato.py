@@ -10,6 +10,7 @@ from pathlib import Path
 
 from harness import Json, Measured, peak_mib, read, solutions, solve, write
 from peers import hidato as peers
+from peers.hidato_encoding import STEPS
 
 Peer = Callable[[Json, float], peers.Outcome]
 
@@ -32,7 +33,7 @@ def beside(name: str, peer: Peer, cases: list[Json], limit: float, ours: Measure
 
 def planted(side: int, seed: int) -> Json:
     """A king's path, mixed by reversing its tail at random, with half its numbers as clues."""
-    rng, steps = random.Random(seed), peers.STEPS["king"]
+    rng, steps = random.Random(seed), STEPS["king"]
     path = [r * side + c for r in range(side) for c in range(side)[:: 1 if r % 2 else -1]]
     for move in range(10 * len(path)):
         if move % 50 == 0:
