@@ -15,10 +15,11 @@ use super::lines::{Line, Lines, cannot_read};
 use super::marks::Legend;
 use super::punctuation::{Outline, bare};
 use super::size::Size;
+use super::sources::is_idle;
 use super::{Entries, Input, LOOKAHEAD, Layout, Reader, Reading, Shape};
 use super::{block, compact, jsonl, prose};
 use crate::error::{Error, counted};
-use crate::grid::Grid;
+use crate::grid::{Grid, Square};
 use crate::record::{Instance, Key, Value};
 
 /// Where the keys come from.
@@ -62,11 +63,11 @@ impl KeyFile {
         let name: Arc<str> = path.display().to_string().into();
         let read = || {
             let mut lines = File::open(path).and_then(Lines::open).map_err(|e| cannot_read(&e))?;
-            while lines.peek(0).is_some_and(|line| line.is_blank() || line.is_comment()) {
+            while lines.peek(0).is_some_and(is_idle) {
                 lines.advance(1);
             }
             let titled = if lines.peek(0).is_some_and(jsonl::is_json) {
-                let lines = std::iter::from_fn(|| lines.pop()).filter(|line| !line.is_blank());
+                let lines = std::iter::from_fn(|| lines.pop()).filter(|line| !is_idle(line));
                 lines.map(|line| jsonl::filed_key(&line, &name, reading)).try_collect()?
             } else {
                 let sections = one_key_each(sections(&mut lines, of_moves), of_moves, puzzles);
@@ -182,10 +183,10 @@ pub(super) fn key(lines: &[Line], file: &str, reading: &Reading) -> Key {
 
 /// Takes the `[Solution]` section that follows a puzzle, if one does.
 pub(super) fn take_following(lines: &mut Lines, legend: Legend<'_>, height: usize) -> Vec<Line> {
-    let is_idle = |line: &Line| {
+    let is_between = |line: &Line| {
         line.is_empty_row() || line.is_comment() || Heading::of(line) == Some(Heading::Ignored)
     };
-    let next = (0..LOOKAHEAD).find(|&at| !lines.peek(at).is_some_and(is_idle));
+    let next = (0..LOOKAHEAD).find(|&at| !lines.peek(at).is_some_and(is_between));
     match next.filter(|&at| lines.peek(at).and_then(Heading::of) == Some(Heading::Solution)) {
         Some(heading) => {
             lines.advance(heading);
@@ -239,9 +240,26 @@ pub(crate) fn key_grid(
     let mut next = || reader.next(&reading, &key.file, "key");
     match (next(), next()) {
         (Some(Err(unreadable)), _) => Err(unreadable.error),
-        (Some(Ok(read)), None) => Ok(read.board().expect("the layout has a grid").clone()),
+        (Some(Ok(read)), None) => {
+            let grid = read.board().expect("the layout has a grid");
+            Ok(instance.board().map_or_else(|| grid.clone(), |board| unpadded(grid, board)))
+        }
         _ => Err(Error::new("the key goes on after its grid").in_file(&key.file)),
     }
+}
+
+/// Drops the blank edges that make a key larger than its puzzle, as a spreadsheet's padding does.
+fn unpadded(key: &Grid<Value>, board: &Grid<Value>) -> Grid<Value> {
+    let marked = || key.squares().iter().positions(|square| *square != Square::Blank);
+    let kept = |marked: Vec<usize>, size: usize, wanted: usize| {
+        let (first, last) = marked.into_iter().minmax().into_option().unwrap_or((0, 0));
+        let end = (last + 1).max(wanted).min(size);
+        first.min(end.saturating_sub(wanted))..end
+    };
+    let rows = kept(marked().map(|at| at / key.width()).collect(), key.height(), board.height());
+    let columns = kept(marked().map(|at| at % key.width()).collect(), key.width(), board.width());
+    let squares = key.rows().take(rows.end).skip(rows.start).flat_map(|row| &row[columns.clone()]);
+    Grid::new(columns.len(), squares.cloned().collect())
 }
 
 /// Says how a key's shape differs from its puzzle's, unless it is only by a cell left empty.

@@ -139,7 +139,7 @@ impl Iterator for Sources {
     }
 }
 
-fn is_idle(line: &Line) -> bool {
+pub(super) fn is_idle(line: &Line) -> bool {
     line.is_blank() || line.is_comment() || heading::is_fence(line)
 }
 

@@ -44,7 +44,14 @@ fn a_short_row_of_a_key_is_not_the_size_of_the_next_puzzle() {
 
 #[test]
 fn a_key_may_have_any_form_that_a_grid_may() {
-    let forms = [RIGHT, "1,2,3\n8,,4\n7,6,5", "1 2 3\n8 0 4\n7 6 5", "3x3\n123\n8#4\n765"];
+    let forms = [
+        RIGHT,
+        "1,2,3\n8,,4\n7,6,5",
+        "1,2,3,\n8,#,4,\n7,6,5,",
+        ",1,2,3\n,8,#,4\n,7,6,5",
+        "1 2 3\n8 0 4\n7 6 5",
+        "3x3\n123\n8#4\n765",
+    ];
     for key in
         forms.map(Json::from).into_iter().chain([json!([[1, 2, 3], [8, null, 4], [7, 6, 5]])])
     {
@@ -98,7 +105,7 @@ fn a_file_of_keys_goes_by_title_or_else_by_order() {
         format!("3x3\n\n{RIGHT}\n[Solution]\n{WRONG}\n").replacen("3x3", "[Solution]\n3x3", 1),
         format!("Tuesday\n{WRONG}\n\nSunday\n{WRONG}\ntitle: Monday\n\n{RIGHT}"),
         format!("Tuesday\n{PUZZLE}\n[Solution]\n{WRONG}\n\nMonday\n{PUZZLE}\n\nSolution:\n{RIGHT}"),
-        format!("{}\n{}", line("Tuesday", WRONG), line("Monday", RIGHT)),
+        format!("```json\n{}\n{}\n```", line("Tuesday", WRONG), line("Monday", RIGHT)),
     ] {
         assert_eq!(
             with_file("", &puzzles, &keys).column("key"),

@@ -31,12 +31,11 @@ pub(super) fn examine(
     let suspects = conflict.take_suspects()?;
     findings.suspects = Some(suspects.iter().map(|&cell| puzzle.cells[cell]).collect());
 
-    // Either of the last two findings can take hours, so the conflict has only a start on the mends.
-    let Effort(modest) = Effort::modest(puzzle);
-    conflict.settle(0..modest, findings)?;
+    // Either of the last two findings can take hours, so the conflict gets only a quick turn first.
+    conflict.settle(0..1, findings)?;
     let mends = suspects.iter().map(|&cell| mends(puzzle, cell, budget));
     findings.mends = Some(mends.flatten_ok().try_collect()?);
-    conflict.settle(modest..u32::MAX, findings)
+    conflict.settle(1..u32::MAX, findings)
 }
 
 /// Together, the needed and the doubtful clues have no solution.
