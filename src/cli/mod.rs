@@ -1,8 +1,10 @@
 //! The command line: one file for each subcommand.
 
+mod check;
 mod compare;
 mod export;
 mod flags;
+mod generate;
 mod models;
 mod solve;
 mod stream;
@@ -33,6 +35,10 @@ enum Command {
     Solve(solve::Solve),
     /// Solve each instance by search and by MILP, and say whether they agree
     Compare(compare::Compare),
+    /// Audit each puzzle: unique or not, the clues at fault or to spare, the grade, the key
+    Check(check::Check),
+    /// Make Hidato puzzles of a given size and grade
+    Generate(generate::Generate),
     /// Write one instance's MILP as an LP or MPS file
     Export(export::Export),
     /// List the built-in models, or print one
@@ -43,6 +49,8 @@ enum Command {
 #[derive(Clone, Copy, Debug)]
 enum Exit {
     Fine = 0,
+    /// `check` found no solution, several, or a key that differs.
+    Flawed = 1,
     /// Wrong usage, or an input could not be read.
     Mistake = 2,
     /// A limit left a question open.
@@ -56,6 +64,8 @@ pub fn run() -> ExitCode {
     let exit = match Arguments::parse().command {
         Command::Solve(command) => command.run(),
         Command::Compare(command) => command.run(),
+        Command::Check(command) => command.run(),
+        Command::Generate(command) => command.run(),
         Command::Export(command) => command.run(),
         Command::Models(command) => command.run(),
     };

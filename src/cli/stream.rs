@@ -64,12 +64,13 @@ pub(super) fn run<R: Render>(
         Summary { has_wrong: true, .. } => Exit::Wrong,
         Summary { has_mistake: true, .. } => Exit::Mistake,
         Summary { has_open, .. } if has_open || was_stopped => Exit::Open,
+        Summary { has_flawed: true, .. } => Exit::Flawed,
         _ => Exit::Fine,
     })
 }
 
 /// The first Ctrl-C lets the engines wind down. HiGHS's presolve may not listen, so a second exits.
-fn on_ctrl_c() -> Interrupt {
+pub(super) fn on_ctrl_c() -> Interrupt {
     let interrupt = Interrupt::default();
     let own = interrupt.clone();
     // Without a handler, Ctrl-C still ends the process.

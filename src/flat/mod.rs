@@ -193,6 +193,13 @@ pub(crate) struct Origin {
     pub(crate) binding: Vec<Value>,
 }
 
+/// Turns one [`Origin`]'s requirements on and off.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Switch {
+    pub(crate) is_on: Lit,
+    pub(crate) origin: usize,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Flat {
     pub(crate) source: Source,

@@ -13,7 +13,7 @@ mod program;
 mod syntax;
 mod types;
 
-pub(crate) use ground::{Machine, Unknowns, Unrolled, ground, unroll};
+pub(crate) use ground::{Machine, Unknowns, Unrolled, ground, ground_with_switches, unroll};
 pub(crate) use judge::{judge, replay};
 pub(crate) use program::Program;
 

@@ -1,6 +1,6 @@
 //! The built-in models, and the tuned solvers that some of them have.
 
-mod hidato;
+pub(crate) mod hidato;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -8,7 +8,7 @@ use std::sync::Arc;
 use crate::budget::Budget;
 use crate::error::Error;
 use crate::input::Notation;
-use crate::record::{Engine, Halt, Instance, Record, Solution, Step, Value};
+use crate::record::{Audit, Engine, Halt, Instance, Key, Record, Solution, Step, Value};
 
 pub(crate) struct BuiltIn {
     pub(crate) name: &'static str,
@@ -25,14 +25,19 @@ pub(crate) struct Own {
     pub(crate) describe: Option<fn(&Instance, &[Step]) -> Extras>,
     /// The answer as a picture in characters.
     pub(crate) sketch: Option<fn(&Instance, &Solution) -> String>,
+    /// Takes the place of the audit that any model gets.
+    pub(crate) audit: Option<Auditor>,
 }
+
+/// Adds its findings to an audit that has the search's record, which a limit may have left open.
+pub(crate) type Auditor = fn(&Instance, Option<&Key>, Budget<'_>, &mut Audit) -> Result<(), Halt>;
 
 /// Fields of a solution that stand beside its plan.
 pub(crate) type Extras = Vec<(Arc<str>, Value)>;
 
 impl Own {
     pub(crate) const NOTHING: Self =
-        Self { solver: Solver::General, notation: None, describe: None, sketch: None };
+        Self { solver: Solver::General, notation: None, describe: None, sketch: None, audit: None };
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -88,7 +93,7 @@ macro_rules! built_in {
 }
 
 pub(crate) const BUILT_INS: &[BuiltIn] = &[
-    built_in!("hidato", Own { solver: Solver::Picture(hidato::TUNED), ..Own::NOTHING }),
+    built_in!("hidato", hidato::OWN),
     built_in!("sudoku"),
     built_in!("killer"),
     built_in!("suguru"),

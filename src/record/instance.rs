@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use super::Value;
+use super::{Key, Value};
+use crate::error::Error;
 use crate::grid::{Adjacency, Grid};
 
 /// One puzzle: a value for each `given` and each `param` of the model that read it.
 #[derive(Clone, Debug)]
 pub struct Instance(pub(crate) Arc<Contents>);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Contents {
     pub(crate) id: String,
     /// The instance written out plainly. Reading it gives the same `givens`.
@@ -18,6 +19,8 @@ pub(crate) struct Contents {
     pub(crate) params: Vec<Setting>,
     /// Identifies the `given`s and `param`s of the model that read it.
     pub(crate) layout: u64,
+    /// Its published answer, if keys were asked for. An error says why a file of keys has none.
+    pub(crate) key: Option<Box<Result<Key, Error>>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,6 +62,15 @@ impl Instance {
     pub fn param(&self, name: &str) -> Option<String> {
         let setting = self.params().iter().find(|setting| &*setting.name == name)?;
         Some(setting.value.to_string())
+    }
+
+    pub(crate) fn key(&self) -> Option<Result<&Key, &Error>> {
+        self.0.key.as_deref().map(Result::as_ref)
+    }
+
+    pub(crate) fn with_key(mut self, key: Result<Key, Error>) -> Self {
+        Arc::make_mut(&mut self.0).key = Some(Box::new(key));
+        self
     }
 
     pub(crate) fn givens(&self) -> &[Given] {

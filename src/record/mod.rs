@@ -1,5 +1,6 @@
 //! Values, and what a solve can end in.
 
+mod audit;
 mod comparison;
 mod instance;
 mod json;
@@ -10,6 +11,9 @@ mod value;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub(crate) use audit::{
+    Audit, Clue, Demand, Findings, Generated, Grade, Inference, Key, Marking, Mend,
+};
 pub use comparison::{Comparison, Verdict};
 pub use instance::Instance;
 pub(crate) use instance::{Contents, Given, Setting};
@@ -122,6 +126,8 @@ pub struct Record {
     /// Why there is no solution, where that is known.
     pub(crate) refutation: Option<String>,
     pub(crate) solution: Option<Solution>,
+    /// A second solution, if one was found.
+    pub(crate) rival: Option<Solution>,
     pub(crate) objective: Option<i64>,
     pub(crate) bound: Option<i64>,
     pub(crate) unique: Option<bool>,
@@ -149,6 +155,7 @@ impl Record {
             halt: None,
             refutation: None,
             solution: None,
+            rival: None,
             objective: None,
             bound: None,
             unique: None,

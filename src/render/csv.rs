@@ -24,7 +24,7 @@ pub(super) fn comparison(comparison: &Comparison, index: u64) -> Vec<u8> {
     write(comparison.runs.iter().map(row), index)
 }
 
-fn facts(record: &Record, index: u64) -> Fields {
+pub(super) fn facts(record: &Record, index: u64) -> Fields {
     vec![
         ("version", VERSION.to_string()),
         ("id", inert(&record.id)),
@@ -41,7 +41,7 @@ fn facts(record: &Record, index: u64) -> Fields {
     ]
 }
 
-fn work(record: &Record) -> Fields {
+pub(super) fn work(record: &Record) -> Fields {
     let solution =
         record.solution.as_ref().and_then(|solution| serde_json::to_string(solution).ok());
     vec![
@@ -56,12 +56,12 @@ fn or_empty(value: Option<impl ToString>) -> String {
 }
 
 /// A user's text, which a spreadsheet will not take for a formula.
-fn inert(text: &str) -> String {
+pub(super) fn inert(text: &str) -> String {
     let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
     format!("{guard}{text}")
 }
 
-fn write(rows: impl IntoIterator<Item = Fields>, index: u64) -> Vec<u8> {
+pub(super) fn write(rows: impl IntoIterator<Item = Fields>, index: u64) -> Vec<u8> {
     let mut writer = csv::WriterBuilder::new().buffer_capacity(512).from_writer(Vec::new());
     for (at, row) in rows.into_iter().enumerate() {
         if index == 1 && at == 0 {

@@ -1,13 +1,16 @@
 //! Records as text, JSON Lines and CSV.
 
+mod audit;
 mod csv;
 mod drawing;
+mod generated;
 mod plan;
 mod summary;
 mod text;
 
 use serde::Serialize;
 
+pub(crate) use generated::generated;
 pub(crate) use summary::{Outcome, Summary};
 
 use crate::record::{Comparison, Numbered, Record};

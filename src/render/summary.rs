@@ -14,6 +14,8 @@ pub(crate) struct Outcome {
     pub(crate) mistake: Option<Error>,
     is_wrong: bool,
     is_open: bool,
+    /// `check` found fault with the puzzle or its key.
+    pub(super) is_flawed: bool,
     /// A limit came after a solution.
     is_half_done: bool,
 }
@@ -26,6 +28,7 @@ impl Outcome {
             mistake: runs.iter().find_map(Record::mistake).cloned(),
             is_wrong: is_conflict || runs.iter().any(Record::is_fault),
             is_open: runs.iter().any(Record::is_open),
+            is_flawed: false,
             is_half_done: matches!(runs, [only] if only.is_open() && only.status != Status::Unknown),
         }
     }
@@ -41,6 +44,7 @@ pub(crate) struct Summary {
     pub(crate) has_wrong: bool,
     pub(crate) has_mistake: bool,
     pub(crate) has_open: bool,
+    pub(crate) has_flawed: bool,
 }
 
 impl Summary {
@@ -55,6 +59,7 @@ impl Summary {
         self.has_wrong |= outcome.is_wrong;
         self.has_mistake |= outcome.mistake.is_some();
         self.has_open |= outcome.is_open;
+        self.has_flawed |= outcome.is_flawed;
     }
 
     pub(crate) fn total(&self) -> usize {

@@ -1,11 +1,13 @@
 //! One instance: choose the engine, judge its answers, and compare engines.
 
+mod audit;
 mod compare;
 #[cfg(test)]
 mod crosscheck;
 mod export;
 mod general;
 mod horizon;
+mod key;
 mod model;
 mod options;
 mod plans;

@@ -2,6 +2,8 @@
 
 use std::ops::ControlFlow;
 
+use itertools::Itertools;
+
 use super::Options;
 use crate::language::Program;
 use crate::puzzles::Answers;
@@ -12,6 +14,7 @@ pub(super) struct Tally {
     asks_count: Option<u64>,
     found: u64,
     first: Option<Vec<Value>>,
+    second: Option<Vec<Value>>,
     /// The best answer of an optimisation. It counts as found only once it is proved optimal.
     pub(super) best: Option<Vec<Value>>,
     is_repeated: bool,
@@ -25,6 +28,7 @@ impl Tally {
             asks_count,
             found: 0,
             first: None,
+            second: None,
             best: None,
             is_repeated: false,
         }
@@ -67,11 +71,11 @@ impl Tally {
             is_cut_short: found > most,
         });
         let board = instance.board().map(|grid| (grid.height(), grid.width()));
-        record.solution = self.best.or(self.first).map(|values| Solution {
-            values: program.present(&values),
-            board,
-            plan: None,
-        });
+        let solution =
+            |values: Vec<_>| Solution { values: program.present(&values), board, plan: None };
+        let mut answers = [self.best, self.first, self.second].into_iter().flatten().dedup();
+        record.solution = answers.next().map(solution);
+        record.rival = answers.next().map(solution);
         // A limit that only stopped the look past the count leaves nothing open that was asked.
         let is_answered =
             self.asks_count.is_some_and(|most| found >= most) && (is_settled || !self.asks_unique);
@@ -88,7 +92,10 @@ impl Answers for Tally {
         match self.found {
             1 => self.first = Some(answer()),
             // "Not unique" rests on this one, so it is seen to differ.
-            2 => self.is_repeated = self.first == Some(answer()),
+            2 => {
+                self.second = Some(answer());
+                self.is_repeated = self.first == self.second;
+            }
             _ => {}
         }
         if self.found < self.wanted() && !self.is_repeated {

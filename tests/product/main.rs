@@ -1,12 +1,17 @@
 //! The binary and the library, driven from outside.
 
+mod audit;
 mod batches;
 mod command;
+mod conflicts;
 mod docs;
 mod export;
+mod generate;
 mod hidato;
+mod keys;
 mod language;
 mod layers;
 mod library;
 mod mistakes;
 mod moves;
+mod sheet;

@@ -35,7 +35,7 @@ impl Grounder<'_> {
     /// Makes the global hold under the guards in force.
     pub(super) fn require_global(&mut self, global: Global, operands: &[Symbol]) -> Grounded<()> {
         let when = self.and(self.guards.clone())?;
-        if when == Lit::TRUE
+        if when == self.switch()
             && let Some(whole) = self.whole(global, operands)?
         {
             return self.add(whole);
@@ -93,7 +93,7 @@ impl Grounder<'_> {
                     Some(&[from, to]) if from != to => Ends::Between(from, to),
                     _ => return Ok(None),
                 };
-                self_links.into_iter().try_for_each(|link| self.clause([!link]))?;
+                self_links.into_iter().try_for_each(|link| self.require([!link]))?;
                 Some(Constraint::Trail(Box::new(Trail { graph, ends })))
             }
             _ => None,

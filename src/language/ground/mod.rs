@@ -21,6 +21,7 @@ mod operations;
 mod packing;
 mod post;
 mod relations;
+mod switches;
 mod symbol;
 mod unknowns;
 mod unroll;
@@ -30,6 +31,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 pub(crate) use machine::Machine;
+pub(crate) use switches::ground_with_switches;
 use symbol::Symbol;
 pub(crate) use unknowns::Unknowns;
 pub(crate) use unroll::{Unrolled, unroll};
@@ -40,7 +42,9 @@ use super::inputs;
 use super::program::{Definition, Program, Term};
 use crate::budget::{Budget, Limit};
 use crate::error::{Error, Span};
-use crate::flat::{Constraint, Domain, Flat, Linear, Lit, Objective, Origin, Relation, Sense, Var};
+use crate::flat::{
+    Constraint, Domain, Flat, Linear, Lit, Objective, Origin, Relation, Sense, Switch, Var,
+};
 use crate::record::{Halt, Instance};
 
 /// A variable with at most this many values is compared value by value, with no big-M.
@@ -92,6 +96,8 @@ struct Grounder<'a> {
     defined: Vec<Kept>,
     locals: Vec<Symbol>,
     guards: Vec<Lit>,
+    /// One for each binding of a rule so far, if they are wanted.
+    switches: Option<Vec<Switch>>,
     /// What must hold for the values evaluated so far to exist. The nearest condition takes these.
     needs: Vec<Lit>,
     reusable: FxHashMap<(*const Term, bool), Kept>,
@@ -138,6 +144,7 @@ impl<'a> Grounder<'a> {
             defined: Vec::new(),
             locals: Vec::new(),
             guards: Vec::new(),
+            switches: None,
             needs: Vec::new(),
             reusable: FxHashMap::default(),
             disjunctions: FxHashMap::default(),
@@ -191,7 +198,8 @@ impl<'a> Grounder<'a> {
     fn objective(&mut self, sense: Sense, term: &Term) -> Grounded<()> {
         self.begin("objective".into(), term.span);
         let value = self.evaluate(term)?;
-        std::mem::take(&mut self.needs).into_iter().try_for_each(|need| self.require([need]))?;
+        let needs = std::mem::take(&mut self.needs);
+        self.switched(|grounder| needs.into_iter().try_for_each(|need| grounder.require([need])))?;
         let value = self.linear(&value)?;
         let cost = self.combine([(&value, sense.sign())])?;
         self.flat.objective = Some(Objective { cost, sense, origin: self.flat.origins.len() - 1 });

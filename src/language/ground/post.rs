@@ -25,10 +25,16 @@ impl Grounder<'_> {
                     grounder.grow(grounder.locals.len())?;
                     grounder.begin(rule.name.clone(), rule.span);
                 }
-                grounder.post(&rule.body)
+                grounder.switched(|grounder| grounder.post(&rule.body))
             })
         };
-        self.require_to_exist(post).map(drop)
+        let needs = self.keep(post)?.map_or(vec![Lit::FALSE], |(_, needs)| needs);
+        if needs.is_empty() {
+            return Ok(());
+        }
+        // What its `for` reads must exist too, which is no one binding's demand.
+        self.begin(rule.name.clone(), rule.span);
+        self.switched(|grounder| needs.iter().try_for_each(|&need| grounder.require([need])))
     }
 
     /// Makes the condition hold under the guards in force.
