@@ -1,9 +1,11 @@
 //! The command line: one file for each subcommand.
 
+mod check;
 mod compare;
 mod draw;
 mod export;
 mod flags;
+mod generate;
 mod models;
 mod sokoban;
 mod solve;
@@ -37,6 +39,10 @@ enum Command {
     Compare(compare::Compare),
     /// Draw puzzles and their answers as an SVG or PDF file
     Draw(draw::Draw),
+    /// Audit each puzzle: unique or not, the clues at fault or to spare, the grade, the key
+    Check(check::Check),
+    /// Make Hidato puzzles of a given size and grade
+    Generate(generate::Generate),
     /// Write one instance's MILP as an LP or MPS file
     Export(export::Export),
     /// List the built-in models, or print one
@@ -50,6 +56,8 @@ enum Command {
 #[derive(Clone, Copy, Debug)]
 enum Exit {
     Fine = 0,
+    /// `check` found no solution, several, or a key that differs.
+    Flawed = 1,
     /// Wrong usage, or an input could not be read.
     Mistake = 2,
     /// A limit left a question open.
@@ -64,6 +72,8 @@ pub fn run() -> ExitCode {
         Command::Solve(command) => command.run(),
         Command::Compare(command) => command.run(),
         Command::Draw(command) => command.run(),
+        Command::Check(command) => command.run(),
+        Command::Generate(command) => command.run(),
         Command::Export(command) => command.run(),
         Command::Models(command) => command.run(),
         Command::Sokoban(command) => command.run(),

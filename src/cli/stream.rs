@@ -68,6 +68,7 @@ pub(super) fn exit(summary: &Summary, was_stopped: bool) -> Exit {
         Summary { has_wrong: true, .. } => Exit::Wrong,
         Summary { has_mistake: true, .. } => Exit::Mistake,
         Summary { has_open, .. } if has_open || was_stopped => Exit::Open,
+        Summary { has_flawed: true, .. } => Exit::Flawed,
         _ => Exit::Fine,
     }
 }

@@ -12,8 +12,8 @@ use super::marks::Legend;
 use super::preamble::Preamble;
 use super::settings::Settings;
 use super::size::Header;
-use super::{Entries, Layout, Notation, Read, Shape, Unreadable, Written};
-use super::{block, plain, single, table};
+use super::{Entries, Keys, Layout, Notation, Read, Shape, Unreadable, Written};
+use super::{block, keys, plain, single, table};
 use crate::error::Error;
 use crate::grid::Adjacency;
 use crate::record::{Contents, Given, Instance, Setting};
@@ -26,12 +26,14 @@ pub(crate) struct Reading {
     pub(crate) settings: Vec<Setting>,
     pub(crate) hole: Option<String>,
     pub(crate) notation: Option<Notation>,
+    pub(crate) keys: Keys,
 }
 
 impl Reading {
     pub(crate) fn new(layout: Layout) -> Self {
         let (fingerprint, settings) = (layout.fingerprint(), layout.defaults());
-        Self { layout: Arc::new(layout), fingerprint, settings, hole: None, notation: None }
+        let (layout, keys) = (Arc::new(layout), Keys::Ignored);
+        Self { layout, fingerprint, settings, hole: None, notation: None, keys }
     }
 
     pub(crate) fn instance(
@@ -45,7 +47,14 @@ impl Reading {
             Some(notation) => (notation.write)(&givens),
             None => plain::write(&self.layout.givens, &givens, is_hex),
         };
-        Instance(Arc::new(Contents { id, text, givens, params, layout: self.fingerprint }))
+        Instance(Arc::new(Contents {
+            id,
+            text,
+            givens,
+            params,
+            layout: self.fingerprint,
+            key: None,
+        }))
     }
 
     fn due(&self, index: usize) -> Due<'_> {
@@ -67,6 +76,7 @@ pub(crate) struct Reader {
     lines: Lines,
     settings: Settings,
     count: usize,
+    last_height: usize,
     /// Instances that a notation has read ahead.
     written: std::vec::IntoIter<Written>,
 }
@@ -83,6 +93,8 @@ pub(super) struct Parts {
     pub(super) last: Option<Line>,
     pub(super) givens: Vec<Given>,
     pub(super) params: Vec<Setting>,
+    /// The lines of its `[Solution]`, if keys are wanted.
+    pub(super) key: Vec<Line>,
     /// How many values of the next line earlier `given`s have taken.
     taken: usize,
 }
@@ -92,6 +104,14 @@ impl Parts {
     pub(super) fn fail(&mut self, error: Error) {
         self.error.get_or_insert(error);
     }
+
+    pub(super) fn into_instance(self, id: String, path: &str, reading: &Reading) -> Instance {
+        let instance = reading.instance(id, self.givens, self.params);
+        match self.key.is_empty() {
+            true => instance,
+            false => instance.with_key(Ok(keys::key(&self.key, path, reading))),
+        }
+    }
 }
 
 impl Reader {
@@ -100,7 +120,13 @@ impl Reader {
     }
 
     pub(super) fn new(lines: Lines, settings: Vec<Setting>) -> Self {
-        Self { lines, settings: Settings::new(settings), count: 0, written: Vec::new().into_iter() }
+        Self {
+            lines,
+            settings: Settings::new(settings),
+            count: 0,
+            last_height: 0,
+            written: Vec::new().into_iter(),
+        }
     }
 
     /// The next instance of the file that errors call `path` and ids call `name`.
@@ -109,7 +135,7 @@ impl Reader {
         let id = parts.title.take().unwrap_or_else(|| format!("{name}#{}", self.count));
         Some(match parts.error.take() {
             Some(error) => Err(Unreadable { id, error: error.in_file(path) }),
-            None => Ok(reading.instance(id, parts.givens, parts.params)),
+            None => Ok(parts.into_instance(id, path, reading)),
         })
     }
 
@@ -136,6 +162,10 @@ impl Reader {
                     "an instance is all of its `given`s, in order"
                 };
                 parts.fail(last.blame(error.help(hint)));
+            }
+            (None, Some(_), None) if matches!(reading.keys, Keys::Attached) => {
+                parts.key =
+                    keys::take_following(&mut self.lines, reading.due(0).legend, self.last_height);
             }
             (None, Some(_), None) => {}
         }
@@ -176,8 +206,11 @@ impl Reader {
     /// Reads one `given`. False if it is not there.
     fn given(&mut self, reading: &Reading, index: usize, parts: &mut Parts) -> bool {
         let (layout, due) = (&*reading.layout, reading.due(index));
-        let Self { lines, settings, .. } = self;
-        if parts.taken == 0 && !(Preamble { lines, settings, parts, layout, index }).take(due) {
+        let (lines, settings, last_height) =
+            (&mut self.lines, &mut self.settings, self.last_height);
+        if parts.taken == 0
+            && !(Preamble { lines, settings, parts, layout, index, last_height }).take(due)
+        {
             return false;
         }
         let due = Due { is_hex: self.settings.is_hex(parts.adjacency), ..due };
@@ -188,6 +221,9 @@ impl Reader {
             Shape::Table(columns) => self
                 .paragraph(None, due, parts, |lines| table::read(lines, columns).map(Given::Value)),
         };
+        if let Ok(Given::Grid(grid)) = &given {
+            self.last_height = grid.height();
+        }
         match given {
             Ok(given) => parts.givens.push(given),
             Err(error) => parts.fail(error),

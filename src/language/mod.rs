@@ -15,7 +15,7 @@ mod syntax;
 mod types;
 
 pub(crate) use features::{Answer, Features};
-pub(crate) use ground::{Machine, Unknowns, Unrolled, ground, unroll};
+pub(crate) use ground::{Machine, Unknowns, Unrolled, ground, ground_with_switches, unroll};
 pub(crate) use judge::{judge, replay};
 pub(crate) use program::Program;
 

@@ -1,8 +1,7 @@
 //! The built-in models, and the tuned solvers that some of them have.
 
-mod hidato;
-#[allow(dead_code, unused_imports, reason = "`check` does not call `audit` yet")]
 pub(crate) mod sokoban;
+pub(crate) mod hidato;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -10,7 +9,7 @@ use std::sync::Arc;
 use crate::budget::Budget;
 use crate::error::Error;
 use crate::input::Notation;
-use crate::record::{Engine, Halt, Instance, Record, Solution, Step, Value};
+use crate::record::{Audit, Engine, Halt, Instance, Key, Record, Solution, Step, Value};
 
 pub(crate) struct BuiltIn {
     pub(crate) name: &'static str,
@@ -29,7 +28,12 @@ pub(crate) struct Own {
     pub(crate) sketch: Option<fn(&Instance, &Solution) -> String>,
     /// The words that each of these `param`s may be.
     pub(crate) choices: &'static [(&'static str, &'static [&'static str])],
+    /// Takes the place of the audit that any model gets.
+    pub(crate) audit: Option<Auditor>,
 }
+
+/// Adds its findings to an audit that has the search's record, which a limit may have left open.
+pub(crate) type Auditor = fn(&Instance, Option<&Key>, Budget<'_>, &mut Audit) -> Result<(), Halt>;
 
 /// Fields of a solution that stand beside its plan.
 pub(crate) type Extras = Vec<(Arc<str>, Value)>;
@@ -41,6 +45,7 @@ impl Own {
         describe: None,
         sketch: None,
         choices: &[],
+ audit: None,
     };
 }
 
@@ -97,7 +102,7 @@ macro_rules! built_in {
 }
 
 pub(crate) const BUILT_INS: &[BuiltIn] = &[
-    built_in!("hidato", Own { solver: Solver::Picture(hidato::TUNED), ..Own::NOTHING }),
+    built_in!("hidato", hidato::OWN),
     built_in!("sudoku"),
     built_in!("killer"),
     built_in!("suguru"),
