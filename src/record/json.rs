@@ -29,7 +29,11 @@ impl Serialize for Numbered<'_, Record> {
         map.serialize_entry("engine", record.engine.name())?;
         map.serialize_entry("status", record.status.name())?;
         optional(&mut map, "reason", record.reason())?;
-        optional(&mut map, "objective", record.objective)?;
+        match &record.digits {
+            // Many readers of JSON round a large number.
+            Some(digits) => map.serialize_entry("objective", &**digits)?,
+            None => optional(&mut map, "objective", record.objective)?,
+        }
         optional(&mut map, "bound", record.bound)?;
         optional(&mut map, "unique", record.unique)?;
         optional(&mut map, "count", record.count())?;

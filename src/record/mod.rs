@@ -1,6 +1,7 @@
 //! Values, and what a solve can end in.
 
 mod comparison;
+mod digits;
 mod instance;
 mod json;
 mod plan;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use comparison::{Comparison, Verdict};
+pub(crate) use digits::abridged;
 pub use instance::Instance;
 pub(crate) use instance::{Contents, Given, Setting};
 pub(crate) use json::{Numbered, VERSION};
@@ -124,6 +126,8 @@ pub struct Record {
     pub(crate) solution: Option<Solution>,
     pub(crate) objective: Option<i64>,
     pub(crate) bound: Option<i64>,
+    /// The objective in decimal digits, for a puzzle whose objectives can pass 64 bits.
+    pub(crate) digits: Option<Arc<str>>,
     pub(crate) unique: Option<bool>,
     pub(crate) count: Option<Count>,
     pub(crate) stats: Stats,
@@ -151,6 +155,7 @@ impl Record {
             solution: None,
             objective: None,
             bound: None,
+            digits: None,
             unique: None,
             count: None,
             stats: Stats::default(),
@@ -192,9 +197,14 @@ impl Record {
         self.solution.as_ref()
     }
 
-    /// The objective's value in [`solution`](Self::solution).
+    /// The objective's value in [`solution`](Self::solution), if it fits in 64 bits.
     pub fn objective(&self) -> Option<i64> {
         self.objective
+    }
+
+    /// The objective's value in decimal digits, whatever its size.
+    pub fn objective_digits(&self) -> Option<String> {
+        self.digits.as_deref().map(str::to_owned).or_else(|| Some(self.objective?.to_string()))
     }
 
     /// No solution is better than this.

@@ -1,0 +1,58 @@
+//! Titles and comments, for a [notation](super::Notation) in which `#` is no mark.
+
+use std::ops::Range;
+
+use super::heading::Heading;
+use super::lines::{Line, Lines};
+use super::punctuation::bare;
+
+impl Line {
+    /// Where its data stands: after any `label:` or `label =`, before any comment, and within the
+    /// quotes and empty fields that a spreadsheet adds.
+    pub(crate) fn data(&self, labels: &[&str]) -> Range<usize> {
+        let text = bare(self.content().split('#').next().unwrap_or_default());
+        let unlabelled = labels.iter().find_map(|label| after(label, text));
+        let data = unlabelled.map_or(text, |rest| bare(rest.strip_prefix([':', '=']).unwrap_or(rest)));
+        let start = data.as_ptr().addr() - self.text.as_ptr().addr();
+        start..start + data.len()
+    }
+
+    pub(crate) fn has_label(&self, labels: &[&str]) -> bool {
+        self.data(labels) != self.data(&[])
+    }
+
+    /// Whether it is only a comment, a rule or a fence.
+    pub(crate) fn is_remark(&self) -> bool {
+        bare(&self.text).starts_with('#')
+            || self.is_comment()
+            || self.is_rule()
+            || Heading::of(self) == Some(Heading::Ignored)
+    }
+
+    pub(crate) fn title(&self) -> Option<&str> {
+        if let Some(Heading::Title(title)) = Heading::of(self) { Some(title) } else { None }
+    }
+}
+
+/// What follows `word`, if `text` starts with it.
+fn after<'a>(word: &str, text: &'a str) -> Option<&'a str> {
+    let (start, rest) = text.split_at_checked(word.len())?;
+    let is_word = start.eq_ignore_ascii_case(word) && !rest.starts_with(char::is_alphanumeric);
+    is_word.then(|| rest.trim_start())
+}
+
+impl Lines {
+    /// Skips to the next line with data on it, and gives the last title on the way.
+    pub(crate) fn skip_to_data(&mut self, labels: &[&str]) -> Option<String> {
+        let mut title = None;
+        while let Some(line) = self.peek(0) {
+            match line.title() {
+                Some(given) => title = Some(given.to_owned()).filter(|given| !given.is_empty()),
+                None if line.is_remark() || line.data(labels).is_empty() => {}
+                None => break,
+            }
+            self.advance(1);
+        }
+        title
+    }
+}

@@ -1,0 +1,66 @@
+//! Resilience: the least d for which R(d) = φ(d)/(d − 1) is strictly below a threshold.
+//!
+//! Both engines answer with the prime factors of d, from which φ(d) follows, and [`check`] works out
+//! R(d) from them in big integers.
+
+mod check;
+mod factors;
+mod fraction;
+mod logarithms;
+mod read;
+mod search;
+
+pub(crate) use check::Denominator;
+pub(crate) use factors::Factors;
+pub(crate) use read::whole_number;
+pub(crate) use search::record_lows;
+
+use super::{Own, Solver};
+use crate::budget::Budget;
+use crate::milp::Milp;
+use crate::record::{Engine, Halt, Instance, Record, Solution, Stats, Status, Value, abridged};
+
+pub(super) const OWN: Own = Own {
+    solver: Solver::Native(solve),
+    notation: Some(read::NOTATION),
+    sketch: Some(sketch),
+    describe: None,
+};
+
+fn solve(
+    instance: &Instance,
+    _: Engine,
+    budget: Budget<'_>,
+    record: &mut Record,
+) -> Result<(), Halt> {
+    let Some(threshold) = read::threshold(instance) else {
+        record.status = Status::Infeasible;
+        record.refutation = Some("R(d) is above 0 for every d".to_owned());
+        return Ok(());
+    };
+    let factors = match &mut record.stats {
+        Stats { nodes, milp: Some(stats), .. } => {
+            "logarithms".clone_into(&mut stats.formulation);
+            logarithms::least(&threshold, &mut Milp { formulation: None, budget, stats, nodes })?
+        }
+        Stats { nodes, .. } => search::least(&threshold, budget, nodes)?,
+    };
+    let answer = check::check(factors, &threshold)
+        .map_err(|why| Halt::Fault(format!("the checker refused an answer: {why}")))?;
+    let values = answer.fields();
+    record.digits = Some(values[0].1.to_string().into());
+    record.objective = i64::try_from(&answer.d).ok();
+    record.solution = Some(Solution { values, ..Solution::default() });
+    // There is only one least d. Saying so makes `compare` hold the two solutions to be equal.
+    (record.status, record.unique) = (Status::Optimal, Some(true));
+    Ok(())
+}
+
+fn sketch(_: &Instance, solution: &Solution) -> String {
+    let field = |name| solution.get(name).expect("the solution is a denominator's fields");
+    let power = |power: &Value| (power.members()[0].int() as u64, power.members()[1].int() as u32);
+    let factors = Factors(field("factors").members().iter().map(power).collect());
+    let share = field("resilience").to_string().split('/').map(abridged).collect::<Vec<_>>();
+    let (d, decimal) = (field("d"), field("decimal"));
+    format!("d = {d}\n  = {factors}\nR(d) = {} ≈ {decimal}\n", share.join(" / "))
+}
