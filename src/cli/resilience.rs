@@ -80,7 +80,10 @@ fn table(
     let width = if width > 200 { 1 } else { width };
     let line = |[d, resilience, decimal, factors]: [&str; 4]| match format {
         Format::Csv => format!("{d},{resilience},{decimal},{factors}"),
-        _ => format!("{d:>width$}  {resilience:>0$}  {decimal:14}  {factors}", (2 * width + 1).max(4)),
+        _ => format!(
+            "{d:>width$}  {resilience:>0$}  {decimal:14}  {factors}",
+            (2 * width + 1).max(4)
+        ),
     };
     match format {
         Format::Text => writeln!(out, "{}", line(["d", "R(d)", "decimal", "factors"]))?,

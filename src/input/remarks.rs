@@ -12,7 +12,8 @@ impl Line {
     pub(crate) fn data(&self, labels: &[&str]) -> Range<usize> {
         let text = bare(self.content().split('#').next().unwrap_or_default());
         let unlabelled = labels.iter().find_map(|label| after(label, text));
-        let data = unlabelled.map_or(text, |rest| bare(rest.strip_prefix([':', '=']).unwrap_or(rest)));
+        let data =
+            unlabelled.map_or(text, |rest| bare(rest.strip_prefix([':', '=']).unwrap_or(rest)));
         let start = data.as_ptr().addr() - self.text.as_ptr().addr();
         start..start + data.len()
     }

@@ -149,7 +149,8 @@ impl<'a> Search<'a> {
 
     /// Tries the runs from these places. Those that lower an excess are added to `better`.
     fn try_runs(&mut self, places: &[u32], axis: usize, excess: u32, better: &mut Sieve) {
-        let Self { puzzle, excesses: Excesses { known: [across, down], discount }, onward, .. } = self;
+        let Self { puzzle, excesses: Excesses { known: [across, down], discount }, onward, .. } =
+            self;
         let (own, turned) = if axis == 0 { (across, down) } else { (down, across) };
         let tolls = &puzzle.tolls[..];
         let (own, turned) = (&own[..tolls.len()], &mut turned[..tolls.len()]);

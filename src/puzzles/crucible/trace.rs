@@ -67,7 +67,8 @@ fn origins(puzzle: &Puzzle, excesses: &Excesses, axis: usize, end: usize) -> Vec
             excess -= i64::from(puzzle.tolls[place]) + surcharge;
             place = place.wrapping_add_signed(-step);
             let known = excesses.known[1 - axis][place];
-            if puzzle.lengths.contains(&length) && known != UNREACHED && i64::from(known) == excess {
+            if puzzle.lengths.contains(&length) && known != UNREACHED && i64::from(known) == excess
+            {
                 origins.push(place);
             }
         }

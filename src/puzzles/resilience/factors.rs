@@ -78,9 +78,8 @@ fn divisor(composite: u64) -> u64 {
 impl fmt::Display for Factors {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let powers = self.powers().collect_vec();
-        let follows = |a: &(u64, u32), b: &(u64, u32)| {
-            a.1 == 1 && b.1 == 1 && !(a.0 + 1..b.0).any(is_prime)
-        };
+        let follows =
+            |a: &(u64, u32), b: &(u64, u32)| a.1 == 1 && b.1 == 1 && !(a.0 + 1..b.0).any(is_prime);
         let power = |&(prime, exponent): &(u64, u32)| match exponent {
             1 => prime.to_string(),
             _ => format!("{prime}^{exponent}"),

@@ -106,7 +106,8 @@ fn least_cofactor(factors: &Factors, threshold: &Fraction) -> Option<f64> {
     let primes = || factors.powers().map(|(prime, _)| prime);
     let allowed = &threshold.numerator * product(primes());
     let used = &threshold.denominator * product(primes().map(|prime| prime - 1));
-    let least: BigUint = (allowed > used).then(|| &threshold.numerator / (allowed - used) + 1_u8)?;
+    let least: BigUint =
+        (allowed > used).then(|| &threshold.numerator / (allowed - used) + 1_u8)?;
     // A smaller figure only weakens the cut.
     Some(least.to_u32().unwrap_or(u32::MAX).into())
 }

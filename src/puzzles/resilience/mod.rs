@@ -24,7 +24,7 @@ pub(super) const OWN: Own = Own {
     solver: Solver::Native(solve),
     notation: Some(read::NOTATION),
     sketch: Some(sketch),
-    describe: None,
+    ..Own::NOTHING
 };
 
 fn solve(

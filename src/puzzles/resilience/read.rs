@@ -88,7 +88,9 @@ fn decimal(text: &str) -> Result<Option<BigRational>, Error> {
     let (whole, places) = unsigned.split_once('.').unwrap_or((unsigned, ""));
     let all = [whole, places].concat();
     let is_digits = !all.is_empty() && all.bytes().all(|digit| digit.is_ascii_digit());
-    let Some(exponent) = exponent.parse::<i32>().ok().filter(|_| is_digits) else { return Ok(None) };
+    let Some(exponent) = exponent.parse::<i32>().ok().filter(|_| is_digits) else {
+        return Ok(None);
+    };
     if all.len() + exponent.unsigned_abs() as usize > MOST_DIGITS {
         return Err(Error::new(format!("a number is limited to {MOST_DIGITS} digits")));
     }

@@ -10,7 +10,8 @@ use crate::record::{Step, Value};
 pub(super) const SIDE: usize = 3;
 pub(super) const CELLS: usize = SIDE * SIDE;
 
-pub(super) const NAMES: [&str; 8] = ["Sun", "Moon", "Fish", "Bird", "Horse", "Boat", "Seed", "Tree"];
+pub(super) const NAMES: [&str; 8] =
+    ["Sun", "Moon", "Fish", "Bird", "Horse", "Boat", "Seed", "Tree"];
 
 /// How many tiles of each kind a board has.
 pub(super) const STOCK: [usize; 4] = [1, 2, 3, 3];
@@ -83,8 +84,20 @@ pub(super) fn cell(number: usize) -> Cell {
     Cell::new((number / SIDE + 1) as i64, (number % SIDE + 1) as i64)
 }
 
-pub(super) const SWAPS: [(usize, usize); 12] =
-    [(0, 1), (0, 3), (1, 2), (1, 4), (2, 5), (3, 4), (3, 6), (4, 5), (4, 7), (5, 8), (6, 7), (7, 8)];
+pub(super) const SWAPS: [(usize, usize); 12] = [
+    (0, 1),
+    (0, 3),
+    (1, 2),
+    (1, 4),
+    (2, 5),
+    (3, 4),
+    (3, 6),
+    (4, 5),
+    (4, 7),
+    (5, 8),
+    (6, 7),
+    (7, 8),
+];
 
 const fn shift(cell: usize) -> usize {
     3 * (CELLS - 1 - cell)

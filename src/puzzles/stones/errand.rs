@@ -17,7 +17,8 @@ const CROSSINGS: [[u64; CELLS + 1]; CELLS] = {
     let mut entry = 0;
     while entry < CELLS * CELLS * 4 {
         let (cell, home, line) = (entry / 4 / CELLS, entry / 4 % CELLS, entry % 4);
-        let (from, to) = if line < 2 { (cell / SIDE, home / SIDE) } else { (cell % SIDE, home % SIDE) };
+        let (from, to) =
+            if line < 2 { (cell / SIDE, home / SIDE) } else { (cell % SIDE, home % SIDE) };
         let (is_beyond, ends_beyond) = (from > line % 2, to > line % 2);
         if is_beyond != ends_beyond {
             table[cell][home] |= 1 << (8 * (line + 4 * is_beyond as usize));

@@ -11,11 +11,14 @@ use board::{Card, Miscount, Move, census};
 
 use super::{Extras, Own, Planned, Solver};
 use crate::budget::Budget;
+use crate::milp::Formulation;
 use crate::record::{Halt, Instance, Step, Value};
 
 pub(super) const OWN: Own = Own {
     solver: Solver::Planner(plan),
     notation: Some(read::NOTATION),
+    // A board has 2,580,480 states.
+    formulation: Some(Formulation::Unrolled),
     describe: Some(describe),
     sketch: Some(sketch::sketch),
 };

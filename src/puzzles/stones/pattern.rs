@@ -143,7 +143,9 @@ pub(super) fn board(words: &[Word<'_>]) -> Result<Board, Error> {
 pub(super) fn card(words: &[Word<'_>], in_bits: bool) -> Result<Card, Error> {
     let rows: Vec<_> = rows(words).map(|row| marks(row, in_bits)).try_collect()?;
     let cause = match rows.iter().map(Vec::len).all_equal_value() {
-        Ok(width) if width.max(rows.len()) <= SIDE => return Ok(Card { width, marks: rows.concat() }),
+        Ok(width) if width.max(rows.len()) <= SIDE => {
+            return Ok(Card { width, marks: rows.concat() });
+        }
         Ok(width) => format!("a card is at most {SIDE}x{SIDE}, but this is {}x{width}", rows.len()),
         Err(_) => {
             let lengths = rows.iter().map(Vec::len).format(", ");

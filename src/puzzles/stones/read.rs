@@ -21,10 +21,14 @@ const CARD: &[&str] = &["card", "cards", "hand"];
 fn read(lines: &mut Lines) -> Vec<Written> {
     let title = lines.skip_to_data(BOARD);
     let written = board_lines(lines);
-    let words = written.iter().flat_map(|line| pattern::words(line, line.data(BOARD))).collect_vec();
+    let words =
+        written.iter().flat_map(|line| pattern::words(line, line.data(BOARD))).collect_vec();
     let Some(first) = written.first() else { return Vec::new() };
     if words.is_empty() {
-        return vec![Written { title, givens: Err(first.blame(Error::new("there is no face here"))) }];
+        return vec![Written {
+            title,
+            givens: Err(first.blame(Error::new("there is no face here"))),
+        }];
     }
     let (tiles, rest) = words.split_at(board_length(&words).unwrap_or(words.len()));
     let (board, style) = (pattern::board(tiles), Style::of(tiles));
@@ -44,7 +48,9 @@ fn read(lines: &mut Lines) -> Vec<Written> {
     };
     let is_alone = hand.len() == 1;
     let instance = |(number, card): (usize, Result<Card, Error>)| Written {
-        title: title.clone().map(|title| if is_alone { title } else { format!("{title}#{number}") }),
+        title: title
+            .clone()
+            .map(|title| if is_alone { title } else { format!("{title}#{number}") }),
         givens: card.map(|card| vec![grid(&board.into()), grid(&card)]),
     };
     (1..).zip(hand).map(instance).collect()
@@ -118,9 +124,11 @@ impl Style {
     }
 
     fn cards(self, paragraph: &[Line]) -> Vec<Result<Card, Error>> {
-        let lines = paragraph.iter().map(|line| pattern::words(line, line.data(CARD))).collect_vec();
+        let lines =
+            paragraph.iter().map(|line| pattern::words(line, line.data(CARD))).collect_vec();
         let words = lines.concat();
-        let are_rows = lines.iter().all(|line| line.iter().skip(1).all(|word| word.gap != Gap::Row));
+        let are_rows =
+            lines.iter().all(|line| line.iter().skip(1).all(|word| word.gap != Gap::Row));
         if words.is_empty() {
             return Vec::new();
         } else if are_rows && self.is_grid {
