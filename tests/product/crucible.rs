@@ -116,6 +116,7 @@ fn the_route_is_drawn_on_the_grid() {
     };
     assert_eq!(drawn("", "119\n#1.\n911\n"), "1>9 #v. 9v>");
     assert_eq!(drawn("", "7\n"), "7");
+    assert_eq!(drawn("", "02\n19\n11\n"), "02 v9 v>", "the first row is no size header");
     // The first turn south would end a run too soon, so the route has to loop.
     assert_eq!(
         drawn(

@@ -87,7 +87,7 @@ pub(super) fn search(
     let mut better = Sieve::new(batch * runs);
     let (mut places, mut batches, mut excess) = (Vec::new(), 0_u32, 0);
     while search.excesses.known.iter().all(|known| known[puzzle.goal] > excess) {
-        if search.waiting == 0 {
+        if search.waiting == 0 || puzzle.lengths.is_empty() {
             return Ok(None);
         } else if excess > LARGEST_EXCESS {
             return Err(Halt::GaveUp(format!("no route costs {LARGEST_EXCESS} or less")));
