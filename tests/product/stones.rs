@@ -167,6 +167,7 @@ fn boards_and_hands_are_read_in_every_notation() {
     let (one, hand) = (&[".7./2.4"][..], &["7/2", "04", "1"][..]);
     for (text, cards) in [
         ("062/457/374 .7./2.4".to_owned(), one),
+        ("Board,Card\n062/457/374,.7./2.4".to_owned(), one),
         ("062457374,?7?/2?4 // a comment".to_owned(), one),
         ("0 6 2 / 4 5 7 / 3 7 4   . 7 . / 2 . 4".to_owned(), one),
         ("062/457/374 . 7 . / 2 . 4".to_owned(), one),

@@ -19,7 +19,11 @@ const BOARD: &[&str] = &["board"];
 const CARD: &[&str] = &["card", "cards", "hand"];
 
 fn read(lines: &mut Lines) -> Vec<Written> {
-    let title = lines.skip_to_data(BOARD);
+    let mut title = lines.skip_to_data(BOARD);
+    if lines.peek(0).is_some_and(is_column_heading) {
+        lines.advance(1);
+        title = lines.skip_to_data(BOARD).or(title);
+    }
     let written = board_lines(lines);
     let words =
         written.iter().flat_map(|line| pattern::words(line, line.data(BOARD))).collect_vec();
@@ -54,6 +58,12 @@ fn read(lines: &mut Lines) -> Vec<Written> {
         givens: card.map(|card| vec![grid(&board.into()), grid(&card)]),
     };
     (1..).zip(hand).map(instance).collect()
+}
+
+/// A spreadsheet's `board,card`.
+fn is_column_heading(line: &Line) -> bool {
+    let rest = &line.text[line.data(BOARD)];
+    line.has_label(BOARD) && CARD.iter().any(|label| label.eq_ignore_ascii_case(rest))
 }
 
 fn no_card() -> Error {
