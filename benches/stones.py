@@ -26,7 +26,9 @@ def main() -> None:
         peer = build(Path(__file__).parent / "peers/stones.rs", Path(folder))
         for name, texts in [("220 ordinary cards", ordinary), ("21 moves", [FARTHEST])]:
             cases = [{"text": text} for text in texts]
-            report(name, [(ours("stones", cases, 3), theirs([peer], texts, 3)) for _ in range(ROUNDS)])
+            report(
+                name, [(ours("stones", cases, 3), theirs([peer], texts, 3)) for _ in range(ROUNDS)]
+            )
 
 
 if __name__ == "__main__":
