@@ -4,6 +4,7 @@ mod compare;
 mod export;
 mod flags;
 mod models;
+mod resilience;
 mod solve;
 mod stream;
 
@@ -37,6 +38,9 @@ enum Command {
     Export(export::Export),
     /// List the built-in models, or print one
     Models(models::Models),
+    /// Give the resilience R(d) of a denominator, or list its record lows
+    #[command(subcommand)]
+    Resilience(resilience::Resilience),
 }
 
 /// The exit statuses.
@@ -58,6 +62,7 @@ pub fn run() -> ExitCode {
         Command::Compare(command) => command.run(),
         Command::Export(command) => command.run(),
         Command::Models(command) => command.run(),
+        Command::Resilience(command) => command.run(),
     };
     let exit = exit.unwrap_or_else(|error| {
         say(format_args!("{error:#}"));

@@ -38,6 +38,7 @@ mod prose;
 mod punctuation;
 mod quick;
 mod reader;
+mod remarks;
 mod settings;
 mod single;
 mod size;
@@ -46,6 +47,7 @@ mod table;
 
 pub(crate) use layout::{Column, Entries, Input, Layout, Param, Shape};
 pub(crate) use lines::{Line, Lines, read_model};
+pub(crate) use marks::quoted;
 pub(crate) use notation::{Notation, Written};
 pub(crate) use plain::arrange;
 pub(crate) use reader::{Reader, Reading};

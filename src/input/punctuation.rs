@@ -28,7 +28,7 @@ impl Line {
     }
 
     /// Whether the line has only empty fields, if any.
-    pub(super) fn is_empty_row(&self) -> bool {
+    pub(crate) fn is_empty_row(&self) -> bool {
         bare(&self.text).is_empty()
     }
 

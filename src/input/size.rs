@@ -121,7 +121,8 @@ fn is_bare_header(Header { size, line }: &Header, below: &Below, due: Due<'_>) -
         let is_evident = match is_positive {
             true if largest > below.cells => false,
             true => counts_the_cells || has_times_sign || is_repeated && !is_padded,
-            false => !is_padded,
+            // `003` over three rows of three digits is a row.
+            false => !is_padded && !below.is_compact,
         };
         due.is_first && below.fits && size.rows > 1 && (is_twin || is_evident)
     } else if below.is_apart {

@@ -4,6 +4,7 @@
 //! constraint writes its rows. Cuts and excluded solutions are added between solves.
 
 mod connected;
+mod direct;
 mod distinct;
 mod exclude;
 mod export;
@@ -21,6 +22,7 @@ mod sequence;
 mod states;
 mod trail;
 
+pub(crate) use direct::{Direct, Terms};
 pub(crate) use export::{File, FileFormat};
 pub use formulation::Formulation;
 pub(crate) use formulation::Subject;

@@ -1,6 +1,9 @@
 //! The built-in models, and the tuned solvers that some of them have.
 
+mod crucible;
 mod hidato;
+pub(crate) mod resilience;
+mod stones;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -8,6 +11,7 @@ use std::sync::Arc;
 use crate::budget::Budget;
 use crate::error::Error;
 use crate::input::Notation;
+use crate::milp::Formulation;
 use crate::record::{Engine, Halt, Instance, Record, Solution, Step, Value};
 
 pub(crate) struct BuiltIn {
@@ -21,6 +25,8 @@ pub(crate) struct BuiltIn {
 pub(crate) struct Own {
     pub(crate) solver: Solver,
     pub(crate) notation: Option<Notation>,
+    /// The default for a model of moves whose states are known to be many, or few.
+    pub(crate) formulation: Option<Formulation>,
     /// What to add to a plan from any engine, once the judge has accepted it.
     pub(crate) describe: Option<fn(&Instance, &[Step]) -> Extras>,
     /// The answer as a picture in characters.
@@ -31,8 +37,13 @@ pub(crate) struct Own {
 pub(crate) type Extras = Vec<(Arc<str>, Value)>;
 
 impl Own {
-    pub(crate) const NOTHING: Self =
-        Self { solver: Solver::General, notation: None, describe: None, sketch: None };
+    pub(crate) const NOTHING: Self = Self {
+        solver: Solver::General,
+        notation: None,
+        formulation: None,
+        describe: None,
+        sketch: None,
+    };
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -105,6 +116,9 @@ pub(crate) const BUILT_INS: &[BuiltIn] = &[
     built_in!("tsp"),
     built_in!("longest-path"),
     built_in!("sliding"),
+    built_in!("crucible", crucible::OWN),
+    built_in!("stones", stones::OWN),
+    built_in!("resilience", resilience::OWN),
 ];
 
 impl BuiltIn {

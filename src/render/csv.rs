@@ -33,7 +33,7 @@ fn facts(record: &Record, index: u64) -> Fields {
         ("engine", record.engine.name().to_owned()),
         ("status", record.status.name().to_owned()),
         ("reason", inert(&record.reason().unwrap_or_default())),
-        ("objective", or_empty(record.objective)),
+        ("objective", or_empty(record.objective_digits())),
         ("bound", or_empty(record.bound)),
         ("unique", or_empty(record.unique)),
         ("count", or_empty(record.count())),

@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::drawing;
 use crate::error::{counted, printable};
-use crate::record::{Comparison, Record, Status};
+use crate::record::{Comparison, Record, Status, abridged};
 
 pub(super) fn record(record: &Record) -> String {
     let mut text = format!("{}: {}", printable(&record.id), findings(record));
@@ -48,9 +48,9 @@ fn findings(record: &Record) -> String {
     });
     let unique =
         record.unique.map(|unique| if unique { "unique" } else { "not unique" }.to_owned());
-    let objective = record
-        .objective
-        .map(|objective| format!("{} {objective}", if is_open { "best" } else { "objective" }));
+    let objective = record.objective_digits().map(|digits| {
+        format!("{} {}", if is_open { "best" } else { "objective" }, abridged(&digits))
+    });
     let bound = record.bound.filter(|_| is_open).map(|bound| format!("bound {bound}"));
     [Some(record.status.name().to_owned()), objective, bound, count.or(unique)]
         .into_iter()

@@ -53,7 +53,8 @@ impl Model {
         budget: Budget<'_>,
     ) -> Result<Labelled, Halt> {
         let mut machine = Machine::new(&self.program, instance, budget)?;
-        match (plans::form(&mut machine, options.formulation, options, budget)?, options.horizon) {
+        let wanted = options.formulation.or(self.own.formulation);
+        match (plans::form(&mut machine, wanted, options, budget)?, options.horizon) {
             (Form::Graph(graph), _) => {
                 let note =
                     "State 0 is the start. Moves after which no goal can be reached are left out.";

@@ -58,7 +58,12 @@ impl Model {
         let ending = match &mut record.stats {
             Stats { nodes, milp: Some(stats), .. } => {
                 let mut milp = Milp { formulation: None, budget, stats, nodes };
-                match form(&mut machine, route.formulation, options, budget)? {
+                match form(
+                    &mut machine,
+                    route.formulation.or(self.own.formulation),
+                    options,
+                    budget,
+                )? {
                     Form::Graph(graph) => milp.least_flow(&graph, &mut pursuit),
                     Form::Unrolled => self.deepen(
                         instance,

@@ -2,6 +2,7 @@
 
 mod batches;
 mod command;
+mod crucible;
 mod docs;
 mod export;
 mod hidato;
@@ -10,3 +11,5 @@ mod layers;
 mod library;
 mod mistakes;
 mod moves;
+mod resilience;
+mod stones;

@@ -4,6 +4,7 @@
 //! or a back end that allows too much. It is written to be evidently right, not to be fast.
 
 mod globals;
+mod grids;
 mod operations;
 mod replay;
 
@@ -27,7 +28,9 @@ type Evaluated<T = Value> = Result<T, Missing>;
 struct Judge<'a> {
     program: &'a Program,
     board: Board<'a>,
+    /// A `given` is missing here, and is kept in `givens` once it is asked for.
     defined: Vec<Evaluated>,
+    givens: FxHashMap<usize, Value>,
     locals: Vec<Value>,
     reusable: FxHashMap<*const Term, Evaluated>,
 }
@@ -50,12 +53,13 @@ pub(crate) fn judge(
 impl<'a> Judge<'a> {
     /// Evaluates the definitions, with `answer` for the `find`s and with each state at its start.
     fn new(program: &'a Program, instance: &'a Instance, answer: &[Value]) -> Result<Self, String> {
-        let (board, reusable) = (Board::new(instance), FxHashMap::default());
-        let mut judge = Self { program, board, defined: Vec::new(), locals: Vec::new(), reusable };
+        let (board, (defined, givens, locals, reusable)) =
+            (Board::new(instance), Default::default());
+        let mut judge = Self { program, board, defined, givens, locals, reusable };
         let mut answer = answer.iter().cloned();
         for definition in &program.definitions {
             let value = match definition {
-                Definition::Given(index) => Ok(inputs::given(program, &judge.board, *index)),
+                Definition::Given(_) => Err(Missing),
                 Definition::Param(index) => Ok(inputs::param(instance, *index)),
                 Definition::Let(term) => judge.evaluate(term),
                 Definition::Find(find) => Ok(judge.within(find, answer.next())?),
@@ -82,6 +86,11 @@ impl<'a> Judge<'a> {
         if let Domain::Member(Term { node: Node::Apply(Op::Range, ends), .. }) = domain {
             let range = self.evaluate(&ends[0])?..=self.evaluate(&ends[1])?;
             return Ok(values.iter().all(|value| range.contains(value)));
+        }
+        if let Domain::Member(set) = domain
+            && let Some(grid) = self.grid_of_cells(set)
+        {
+            return Ok(values.iter().all(|value| grids::has(grid, value)));
         }
         let (Domain::Member(set) | Domain::Subset(set) | Domain::Map(set, _)) = domain;
         let set = self.evaluate(set)?;
@@ -143,7 +152,10 @@ impl<'a> Judge<'a> {
     fn node(&mut self, term: &Term) -> Evaluated {
         match &term.node {
             Node::Constant(value) => Ok(value.clone()),
-            Node::Defined(index) => self.defined[*index].clone(),
+            Node::Defined(index) => match self.program.definitions[*index] {
+                Definition::Given(given) => Ok(self.given(given)),
+                _ => self.defined[*index].clone(),
+            },
             Node::Local(index) => Ok(self.locals[*index].clone()),
             Node::Call(function, arguments) => {
                 let arguments = self.evaluate_all(arguments)?;
@@ -166,10 +178,19 @@ impl<'a> Judge<'a> {
                 Ok(Value::List(members.into()))
             }
             Node::Apply(op, operands) => {
-                let operands = self.evaluate_all(operands)?;
-                operations::apply(*op, &operands, &self.board).ok_or(Missing)
+                self.look_up(*op, operands).unwrap_or_else(|| self.apply(*op, operands))
             }
         }
+    }
+
+    fn apply(&mut self, op: Op, operands: &[Term]) -> Evaluated {
+        // Most operations have one operand or two, which need no allocation.
+        let operands: &[Value] = match operands {
+            [only] => &[self.evaluate(only)?],
+            [left, right] => &[self.evaluate(left)?, self.evaluate(right)?],
+            _ => &self.evaluate_all(operands)?,
+        };
+        operations::apply(op, operands, &self.board).ok_or(Missing)
     }
 
     /// Visits each binding of the clauses.
