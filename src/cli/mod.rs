@@ -8,6 +8,7 @@ mod flags;
 mod generate;
 mod models;
 mod sokoban;
+mod resilience;
 mod solve;
 mod stream;
 
@@ -50,6 +51,9 @@ enum Command {
     /// Make training data from Sokoban levels
     #[command(subcommand)]
     Sokoban(sokoban::Sokoban),
+    /// Give the resilience R(d) of a denominator, or list its record lows
+    #[command(subcommand)]
+    Resilience(resilience::Resilience),
 }
 
 /// The exit statuses.
@@ -77,6 +81,7 @@ pub fn run() -> ExitCode {
         Command::Export(command) => command.run(),
         Command::Models(command) => command.run(),
         Command::Sokoban(command) => command.run(),
+        Command::Resilience(command) => command.run(),
     };
     let exit = exit.unwrap_or_else(|error| {
         say(format_args!("{error:#}"));

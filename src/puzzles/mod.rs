@@ -2,6 +2,9 @@
 
 pub(crate) mod sokoban;
 pub(crate) mod hidato;
+mod crucible;
+pub(crate) mod resilience;
+mod stones;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -10,6 +13,7 @@ use crate::budget::Budget;
 use crate::error::Error;
 use crate::input::Notation;
 use crate::record::{Audit, Engine, Halt, Instance, Key, Record, Solution, Step, Value};
+use crate::milp::Formulation;
 
 pub(crate) struct BuiltIn {
     pub(crate) name: &'static str,
@@ -22,6 +26,8 @@ pub(crate) struct BuiltIn {
 pub(crate) struct Own {
     pub(crate) solver: Solver,
     pub(crate) notation: Option<Notation>,
+    /// The default for a model of moves whose states are known to be many, or few.
+    pub(crate) formulation: Option<Formulation>,
     /// What to add to a plan from any engine, once the judge has accepted it.
     pub(crate) describe: Option<fn(&Instance, &[Step]) -> Extras>,
     /// The answer as a picture in characters.
@@ -46,6 +52,7 @@ impl Own {
         sketch: None,
         choices: &[],
  audit: None,
+        formulation: None,
     };
 }
 
@@ -120,6 +127,9 @@ pub(crate) const BUILT_INS: &[BuiltIn] = &[
     built_in!("longest-path"),
     built_in!("sliding"),
     built_in!("sokoban", sokoban::OWN),
+    built_in!("crucible", crucible::OWN),
+    built_in!("stones", stones::OWN),
+    built_in!("resilience", resilience::OWN),
 ];
 
 impl BuiltIn {

@@ -2,6 +2,7 @@
 
 mod audit;
 mod comparison;
+mod digits;
 mod instance;
 mod json;
 mod plan;
@@ -15,6 +16,7 @@ pub(crate) use audit::{
     Audit, Clue, Demand, Findings, Generated, Grade, Inference, Key, Marking, Mend,
 };
 pub use comparison::{Comparison, Verdict};
+pub(crate) use digits::abridged;
 pub use instance::Instance;
 pub(crate) use instance::{Contents, Given, Setting};
 pub(crate) use json::{Numbered, VERSION};
@@ -130,6 +132,8 @@ pub struct Record {
     pub(crate) rival: Option<Solution>,
     pub(crate) objective: Option<i64>,
     pub(crate) bound: Option<i64>,
+    /// The objective in decimal digits, for a puzzle whose objectives can pass 64 bits.
+    pub(crate) digits: Option<Arc<str>>,
     pub(crate) unique: Option<bool>,
     pub(crate) count: Option<Count>,
     pub(crate) stats: Stats,
@@ -158,6 +162,7 @@ impl Record {
             rival: None,
             objective: None,
             bound: None,
+            digits: None,
             unique: None,
             count: None,
             stats: Stats::default(),
@@ -199,9 +204,14 @@ impl Record {
         self.solution.as_ref()
     }
 
-    /// The objective's value in [`solution`](Self::solution).
+    /// The objective's value in [`solution`](Self::solution), if it fits in 64 bits.
     pub fn objective(&self) -> Option<i64> {
         self.objective
+    }
+
+    /// The objective's value in decimal digits, whatever its size.
+    pub fn objective_digits(&self) -> Option<String> {
+        self.digits.as_deref().map(str::to_owned).or_else(|| Some(self.objective?.to_string()))
     }
 
     /// No solution is better than this.
