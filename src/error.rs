@@ -48,6 +48,12 @@ impl Error {
         self
     }
 
+    /// For a text that starts this many lines down its file.
+    pub(crate) fn lower(mut self, lines: usize) -> Self {
+        self.0.place.iter_mut().for_each(|place| place.line += lines);
+        self
+    }
+
     /// Names a line that is too long, or too far from text, to quote.
     pub(crate) fn in_line(self, file: &str, line: usize) -> Self {
         self.in_file(&format!("{file}:{line}"))

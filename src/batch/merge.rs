@@ -42,7 +42,8 @@ impl Merged {
             false => File::open(path).and_then(|file| self.add(BufReader::new(file), &name)),
         };
         if let Err(cause) = read {
-            self.mistakes.push(Error::new(format!("this file cannot be read: {cause}")).in_file(&name));
+            self.mistakes
+                .push(Error::new(format!("this file cannot be read: {cause}")).in_file(&name));
         }
     }
 
@@ -60,8 +61,12 @@ impl Merged {
             match parsed {
                 Ok(stored) => self.keep(&stored, line, file, number as u64),
                 Err(_) if line.is_empty() => {}
-                Err(_) if !bytes.ends_with(b"\n") && is_torn(line) => self.torn.push(file.to_owned()),
-                Err(cause) => self.mistakes.extend(is_news.then(|| Error::new(cause).in_line(file, number))),
+                Err(_) if !bytes.ends_with(b"\n") && is_torn(line) => {
+                    self.torn.push(file.to_owned())
+                }
+                Err(cause) => {
+                    self.mistakes.extend(is_news.then(|| Error::new(cause).in_line(file, number)))
+                }
             }
         }
         Ok(())
@@ -70,9 +75,14 @@ impl Merged {
     fn keep(&mut self, stored: &Stored<'_>, line: &[u8], file: &str, number: u64) {
         let stamp = stored.stamp();
         // With no hash, one index may be that of two different instances.
-        let (name, place) = stamp.as_ref().map_or((file, number), |stamp| (&stamp.run, stored.index.get()));
+        let (name, place) =
+            stamp.as_ref().map_or((file, number), |stamp| (&stamp.run, stored.index.get()));
         let at = self.runs.iter().rposition(|run| run.name == name).unwrap_or_else(|| {
-            self.runs.push(Run { name: name.to_owned(), stamp: stamp.clone(), lines: BTreeMap::new() });
+            self.runs.push(Run {
+                name: name.to_owned(),
+                stamp: stamp.clone(),
+                lines: BTreeMap::new(),
+            });
             self.runs.len() - 1
         });
         let known = self.runs[at].lines.get(&place);
@@ -89,18 +99,22 @@ impl Merged {
 
     /// A sentence for each thing that is missing.
     pub(crate) fn gaps(&self) -> Vec<String> {
-        let torn = self.torn.iter().map(|file| format!("{file} ends in a torn line, which is left out"));
+        let torn =
+            self.torn.iter().map(|file| format!("{file} ends in a torn line, which is left out"));
         self.runs.iter().flat_map(Run::gaps).chain(torn).collect()
     }
 }
 
 impl Run {
     fn gaps(&self) -> Vec<String> {
-        let Some(Stamp { run, shard: Shard { of, .. }, total }) = &self.stamp else { return Vec::new() };
+        let Some(Stamp { run, shard: Shard { of, .. }, total }) = &self.stamp else {
+            return Vec::new();
+        };
         let finished = self.lines.iter().filter(|(_, (_, was_interrupted))| !was_interrupted);
         let present = finished.counts_by(|(index, _)| (index - 1) % of.get() + 1);
         let gap = |part: NonZeroU64| {
-            let (shard, found) = (Shard { part, of: *of }, present.get(&part.get()).map_or(0, |&n| n as u64));
+            let (shard, found) =
+                (Shard { part, of: *of }, present.get(&part.get()).map_or(0, |&n| n as u64));
             let due = counted(shard.size(*total) as usize, "result");
             (found < shard.size(*total)).then(|| match found {
                 0 => format!("run {run}: shard {shard} is missing"),
@@ -109,6 +123,9 @@ impl Run {
         };
         let mut gaps = (1..=of.get().min(*total)).filter_map(NonZeroU64::new).filter_map(gap);
         let named = gaps.by_ref().take(MOST_NAMED).collect_vec();
-        named.into_iter().chain(gaps.next().map(|_| format!("run {run}: more shards are missing"))).collect()
+        named
+            .into_iter()
+            .chain(gaps.next().map(|_| format!("run {run}: more shards are missing")))
+            .collect()
     }
 }

@@ -5,6 +5,10 @@
 //! meanwhile, so one worker's write never puts another to sleep. Workers pause when too much is waiting,
 //! so memory does not grow with the batch, however slow one item or the reader of the results may be.
 
+mod merge;
+pub(crate) mod results;
+mod survey;
+
 use std::collections::VecDeque;
 use std::io;
 use std::num::NonZeroUsize;
@@ -13,6 +17,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
+
+pub(crate) use merge::Merged;
+pub(crate) use survey::survey;
 
 use crate::budget::Interrupt;
 

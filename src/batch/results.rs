@@ -20,7 +20,8 @@ pub(crate) fn create(path: &Path, overwrite: bool) -> Result<File, Error> {
     if path.metadata().is_ok_and(|found| !found.is_file()) {
         return File::options().write(true).open(path).map_err(|cause| unwritable(path, &cause));
     }
-    let file = File::options().write(true).create(true).truncate(false).create_new(!overwrite).open(path);
+    let file =
+        File::options().write(true).create(true).truncate(false).create_new(!overwrite).open(path);
     let file = file.map_err(|cause| match cause.kind() {
         io::ErrorKind::AlreadyExists => {
             in_file(path, "this file exists").help("to replace it, add --overwrite")
@@ -34,12 +35,22 @@ pub(crate) fn create(path: &Path, overwrite: bool) -> Result<File, Error> {
 
 /// Opens the file at the end of its finished results, and shows each to `visit`. A missing file is made.
 /// One that is refused is left as it was.
-pub(crate) fn resume(path: &Path, stamp: &Stamp, mut visit: impl FnMut(&Stored<'_>)) -> Result<File, Error> {
+pub(crate) fn resume(
+    path: &Path,
+    stamp: &Stamp,
+    mut visit: impl FnMut(&Stored<'_>),
+) -> Result<File, Error> {
     let failed = |cause| unwritable(path, &cause);
     if path.metadata().is_ok_and(|found| !found.is_file()) {
         return Err(in_file(path, "only a plain file can be resumed"));
     }
-    let mut file = File::options().read(true).write(true).create(true).truncate(false).open(path).map_err(failed)?;
+    let mut file = File::options()
+        .read(true)
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .open(path)
+        .map_err(failed)?;
     lock(&file, path)?;
     let (mut lines, mut line) = (BufReader::new(&file), Vec::new());
     let (mut kept, mut is_keeping) = (0, true);
@@ -106,9 +117,11 @@ pub(crate) fn unwritable(path: &Path, cause: &io::Error) -> Error {
 pub(crate) fn apart_from(out: &Path, inputs: &[PathBuf]) -> Result<(), Error> {
     let folder = || Path::new(".").join(out).parent()?.canonicalize().ok();
     let Some(own) = out.canonicalize().ok().or_else(folder) else { return Ok(()) };
-    match inputs.iter().find(|input| input.canonicalize().is_ok_and(|input| own.starts_with(input))) {
+    match inputs.iter().find(|input| input.canonicalize().is_ok_and(|input| own.starts_with(input)))
+    {
         Some(input) if input.is_dir() => {
-            Err(in_file(out, format!("this is in the input folder {}", input.display())).help("write it elsewhere"))
+            Err(in_file(out, format!("this is in the input folder {}", input.display()))
+                .help("write it elsewhere"))
         }
         Some(_) => Err(in_file(out, "this is one of the inputs").help("write it elsewhere")),
         None => Ok(()),

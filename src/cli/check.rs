@@ -36,14 +36,15 @@ impl Check {
         model.reading.keys = match key {
             None => Keys::Attached,
             Some(path) => {
-                let can_count = batch.inputs.iter().all(|path| path.is_file() || path.is_dir());
+                let can_count = flags::can_read_twice(&batch.inputs);
                 let entries = can_count.then(|| flags::entries(&model, &batch.inputs));
                 let puzzles = entries.transpose()?.map(Iterator::count);
                 let file = KeyFile::read(&path, &model.reading, model.has_moves(), puzzles)?;
                 Keys::Filed(Arc::new(file))
             }
         };
-        stream::run(&batch, model, batch.options(), move |model, options, read| match read {
+        let task = if explain { "check --explain" } else { "check" };
+        stream::run(task, &batch, model, batch.options(), move |model, options, read| match read {
             Ok(instance) => model.audit(&instance, options, explain),
             Err(unreadable) => Audit {
                 explains: explain,

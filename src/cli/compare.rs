@@ -1,20 +1,26 @@
 //! `gridwright compare`
 
+use std::path::PathBuf;
+
 use clap::Args;
 use clap::builder::PossibleValuesParser;
 use itertools::Itertools;
 
 use super::flags::BatchFlags;
-use super::{Exit, stream};
-use crate::error::Error;
+use super::{Exit, say, stream};
+use crate::error::{Error, printable};
 use crate::milp::Formulation;
-use crate::record::Engine;
+use crate::record::{Engine, Verdict};
 
 #[derive(Args)]
 pub(super) struct Compare {
     /// The MILP formulations to run, with commas between them
     #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = names())]
     formulation: Vec<String>,
+
+    /// Where to save what it takes to repeat a disagreement
+    #[arg(long, value_name = "FOLDER", default_value = "gridwright-disagreements")]
+    evidence: PathBuf,
 
     #[command(flatten)]
     batch: BatchFlags,
@@ -31,15 +37,29 @@ impl Compare {
         let formulations = requests
             .unique_by(|&wanted| Formulation::choices(wanted, &model.subjects()))
             .collect_vec();
-        stream::run(
-            &self.batch,
-            model,
-            self.batch.options(),
-            move |model, options, read| match read {
+        let names = formulations.iter().map(|wanted| wanted.map_or("", Formulation::name));
+        let (task, evidence) = (format!("compare {}", names.format(",")), self.evidence);
+        stream::run(&task, &self.batch, model, self.batch.options(), move |model, options, read| {
+            let comparison = match read {
                 Ok(instance) => model.compare_under(&instance, options, &formulations),
                 Err(unreadable) => model.unreadable(unreadable, Engine::Search).into(),
-            },
-        )
+            };
+            if comparison.verdict() == Verdict::Disagree {
+                say(printable(&match model.save_evidence(
+                    &comparison,
+                    options,
+                    &formulations,
+                    &evidence,
+                ) {
+                    Ok(folder) => format!("note: a disagreement is saved in {}", folder.display()),
+                    Err(cause) => format!(
+                        "warning: nothing could be saved in {}: {cause}",
+                        evidence.display()
+                    ),
+                }));
+            }
+            comparison
+        })
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 use std::{fs, io, thread};
 
 use clap::Args;
@@ -13,6 +14,7 @@ use crate::batch::{self, Ended, Sink};
 use crate::budget::Interrupt;
 use crate::error::{Error, counted, printable};
 use crate::input::Entry;
+use crate::puzzles::hidato;
 use crate::record::Instance;
 use crate::render::picture::{self, Book, Exhibit, FileKind, Paper, Show};
 use crate::render::{Render, Summary};
@@ -114,7 +116,10 @@ impl Draw {
         let work = move |number, entry: Entry| {
             let instance = entry.read(&model.reading).map_err(|unreadable| unreadable.error)?;
             let record = (show != Show::Puzzles).then(|| model.solve(&instance, &options));
-            Ok(Exhibit { number, title: title(&instance, &inputs), grade: None, instance, record })
+            let grade = (model.name() == "hidato")
+                .then(|| hidato::grade(&instance, options.budget(Instant::now())));
+            let grade = grade.and_then(Result::ok).flatten().map(|grade| grade.name().to_owned());
+            Ok(Exhibit { number, title: title(&instance, &inputs), grade, instance, record })
         };
         let style = ProgressStyle::with_template("{spinner} {pos} {elapsed}");
         let tray = Tray {

@@ -7,11 +7,11 @@ use std::time::Duration;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use super::output::OutputFlags;
 use super::say;
 use crate::error::Error;
 use crate::input::{Entry, Sources};
 use crate::milp::Formulation;
-use crate::render::Format;
 use crate::solve::{Model, Options};
 
 pub(super) type Entries = Box<dyn Iterator<Item = Entry> + Send>;
@@ -43,6 +43,13 @@ impl ModelFlags {
         let model = self.hole.iter().fold(model, |model, mark| model.hole(mark));
         self.set.iter().try_fold(model, |model, (name, value)| model.set(name, value))
     }
+}
+
+/// A pipe can be read only once. A path that leads nowhere gives the same error each time.
+pub(super) fn can_read_twice(paths: &[PathBuf]) -> bool {
+    paths
+        .iter()
+        .all(|path| path.as_os_str() != "-" && (path.is_file() || path.is_dir() || !path.exists()))
 }
 
 /// The instances at these paths. A model with no `given` needs none, and has one instance.
@@ -104,10 +111,6 @@ pub(super) struct BatchFlags {
     #[arg(long, value_name = "N|all", value_parser = count)]
     solutions: Option<u64>,
 
-    /// How to write the results
-    #[arg(long, default_value = "text")]
-    pub(super) format: Format,
-
     /// How many instances to solve at once [default: every core]
     #[arg(long, value_name = "N")]
     pub(super) jobs: Option<NonZeroUsize>,
@@ -117,6 +120,9 @@ pub(super) struct BatchFlags {
 
     #[command(flatten)]
     limits: LimitFlags,
+
+    #[command(flatten)]
+    pub(super) output: OutputFlags,
 }
 
 impl BatchFlags {

@@ -2,30 +2,38 @@
 
 mod check;
 mod compare;
+mod completions;
 mod draw;
 mod export;
 mod flags;
 mod generate;
 mod models;
-mod sokoban;
+mod output;
+mod report;
 mod resilience;
+mod sokoban;
 mod solve;
 mod stream;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::sync::LazyLock;
 
 use clap::{Parser, Subcommand};
 
 use crate::error::Error;
+use crate::milp;
 
 /// Solves puzzles by exact search and by MILP, and checks that the two agree.
 #[derive(Parser)]
-#[command(version, max_term_width = 100, after_help = EXAMPLES)]
+#[command(version = VERSION.as_str(), max_term_width = 100, after_help = EXAMPLES)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
 }
+
+static VERSION: LazyLock<String> =
+    LazyLock::new(|| format!("{} ({})", env!("CARGO_PKG_VERSION"), milp::version()));
 
 const EXAMPLES: &str = "Examples:
   gridwright solve monday.txt --unique
@@ -38,12 +46,14 @@ enum Command {
     Solve(solve::Solve),
     /// Solve each instance by search and by MILP, and say whether they agree
     Compare(compare::Compare),
-    /// Draw puzzles and their answers as an SVG or PDF file
-    Draw(draw::Draw),
     /// Audit each puzzle: unique or not, the clues at fault or to spare, the grade, the key
     Check(check::Check),
     /// Make Hidato puzzles of a given size and grade
     Generate(generate::Generate),
+    /// Draw puzzles and their answers as an SVG or PDF file
+    Draw(draw::Draw),
+    /// Merge results files into one, or into an HTML page
+    Report(report::Report),
     /// Write one instance's MILP as an LP or MPS file
     Export(export::Export),
     /// List the built-in models, or print one
@@ -54,6 +64,8 @@ enum Command {
     /// Give the resilience R(d) of a denominator, or list its record lows
     #[command(subcommand)]
     Resilience(resilience::Resilience),
+    /// Print a script that completes commands and flags in a shell
+    Completions(completions::Completions),
 }
 
 /// The exit statuses.
@@ -78,6 +90,8 @@ pub fn run() -> ExitCode {
         Command::Draw(command) => command.run(),
         Command::Check(command) => command.run(),
         Command::Generate(command) => command.run(),
+        Command::Report(command) => command.run(),
+        Command::Completions(command) => command.run(),
         Command::Export(command) => command.run(),
         Command::Models(command) => command.run(),
         Command::Sokoban(command) => command.run(),

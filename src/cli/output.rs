@@ -66,7 +66,9 @@ impl OutputFlags {
         let is_stamped = format == Format::Jsonl && (out.is_some() || self.shard.is_some());
         let stamp = match is_stamped {
             false => None,
-            true if flags::can_read_twice(inputs) => Some(survey(settings, flags::entries(model, inputs)?, shard)),
+            true if flags::can_read_twice(inputs) => {
+                Some(survey(settings, flags::entries(model, inputs)?, shard))
+            }
             true => {
                 let held: Vec<_> = entries.collect();
                 let stamp = survey(settings, held.iter(), shard);
@@ -110,7 +112,9 @@ pub(super) struct Destination(Option<(File, PathBuf)>);
 impl Destination {
     /// Sees the results safely stored, or tells of the `failure` to write them.
     pub(super) fn close(&self, failure: Option<io::Error>) -> Result<(), Error> {
-        let Some((file, path)) = &self.0 else { return failure.map_or(Ok(()), super::unless_closed) };
+        let Some((file, path)) = &self.0 else {
+            return failure.map_or(Ok(()), super::unless_closed);
+        };
         // A network disk may tell only now that it is full.
         let is_plain = file.metadata().is_ok_and(|found| found.is_file());
         match failure.or_else(|| is_plain.then(|| file.sync_data().err())?) {

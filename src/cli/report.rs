@@ -36,18 +36,21 @@ impl Report {
             Some("jsonl") => false,
             _ => return Err(Error::new("the name after --out must end in .html or .jsonl")),
         };
-        let (files, mut merged) = (self.inputs.iter().flat_map(|path| files(path)).collect_vec(), Merged::default());
+        let (files, mut merged) =
+            (self.inputs.iter().flat_map(|path| files(path)).collect_vec(), Merged::default());
         results::apart_from(&self.out, &files)?;
         files.iter().for_each(|file| merged.read(file));
         merged.mistakes.iter().for_each(|error| say(format_args!("{error:#}")));
         let (count, gaps) = (merged.lines().count(), merged.gaps());
         if count == 0 {
-            return Err(Error::new("there are no results to report").help("write some with --out FILE.jsonl"));
+            return Err(Error::new("there are no results to report")
+                .help("write some with --out FILE.jsonl"));
         }
         gaps.iter().for_each(|gap| say(format_args!("warning: {}", printable(gap))));
         // A page can always be made again, but results may have taken hours.
         let file = results::create(&self.out, self.overwrite || is_page)?;
-        write(&merged, is_page, &gaps, file).map_err(|cause| results::unwritable(&self.out, &cause))?;
+        write(&merged, is_page, &gaps, file)
+            .map_err(|cause| results::unwritable(&self.out, &cause))?;
         let repeats = match merged.repeats {
             0 => String::new(),
             repeats => format!(", without {}", counted(repeats, "repeat")),
@@ -64,11 +67,15 @@ impl Report {
 fn write(merged: &Merged, is_page: bool, gaps: &[String], file: File) -> io::Result<()> {
     let mut out = BufWriter::new(file);
     if is_page {
-        let results = merged.lines().filter_map(|(run, line)| Some((run, Stored::parse(line).ok()?)));
-        let notes = gaps.iter().cloned().chain(merged.mistakes.iter().map(Error::to_string)).collect_vec();
+        let results =
+            merged.lines().filter_map(|(run, line)| Some((run, Stored::parse(line).ok()?)));
+        let notes =
+            gaps.iter().cloned().chain(merged.mistakes.iter().map(Error::to_string)).collect_vec();
         report::write(results, &notes, &mut out)?;
     } else {
-        merged.lines().try_for_each(|(_, line)| out.write_all(line).and_then(|()| out.write_all(b"\n")))?;
+        merged
+            .lines()
+            .try_for_each(|(_, line)| out.write_all(line).and_then(|()| out.write_all(b"\n")))?;
     }
     out.flush()
 }
@@ -79,7 +86,8 @@ fn files(path: &Path) -> Vec<PathBuf> {
         return vec![path.to_owned()];
     }
     let found = WalkDir::new(path).sort_by_file_name().into_iter().map(|entry| match entry {
-        Ok(entry) => Some(entry.into_path()).filter(|file| file.extension().is_some_and(|end| end == "jsonl")),
+        Ok(entry) => Some(entry.into_path())
+            .filter(|file| file.extension().is_some_and(|end| end == "jsonl")),
         // Reading it will say what is wrong.
         Err(error) => error.path().map(Path::to_owned),
     });

@@ -42,7 +42,8 @@ impl Solve {
         }
         let options =
             formulation.into_iter().fold(batch.options().engine(engine), Options::formulation);
-        stream::run(&batch, model, options, move |model, options, read| match read {
+        let task = format!("solve {} {}", engine.name(), formulation.map_or("", Formulation::name));
+        stream::run(&task, &batch, model, options, move |model, options, read| match read {
             Ok(instance) => model.solve(&instance, options),
             Err(unreadable) => model.unreadable(unreadable, engine),
         })

@@ -1,7 +1,7 @@
-//! A batch on the terminal: results to standard output; errors, progress and the summary to standard
+//! A batch on the terminal: results to their destination; errors, progress and the summary to standard
 //! error; Ctrl-C; and the exit status.
 
-use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 use std::{process, thread};
@@ -9,11 +9,13 @@ use std::{process, thread};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::flags::{self, BatchFlags, Entries};
-use super::{Exit, say, unless_closed};
+use super::output::{Destination, Opened};
+use super::{Exit, say};
 use crate::batch::{self, Ended, Sink};
 use crate::budget::Interrupt;
-use crate::error::Error;
+use crate::error::{Error, counted};
 use crate::input::{Entry, Read};
+use crate::record::Stored;
 use crate::render::{Outcome, Render, Summary};
 use crate::solve::{Model, Options};
 
@@ -23,42 +25,51 @@ const PATIENCE: Duration = Duration::from_millis(300);
 /// The status of a process that SIGINT has killed.
 const KILLED: i32 = 130;
 
+/// `task` is the command, with those of its own flags that can change a result.
 pub(super) fn run<R: Render>(
+    task: &str,
     flags: &BatchFlags,
     model: Model,
     options: Options,
     work: impl Fn(&Model, &Options, Read) -> R + Send + Sync + 'static,
 ) -> Result<Exit, Error> {
-    let (start, interrupt, format) = (Instant::now(), on_ctrl_c(), flags.format);
-    let (entries, options) =
-        (flags::entries(&model, &flags.inputs)?, options.interrupt(&interrupt));
-    let can_read_twice = flags.inputs.iter().all(|path| path.is_file() || path.is_dir());
-    let shows_progress = io::stderr().is_terminal();
+    let (start, mut summary) = (Instant::now(), Summary::default());
+    let settings = [task, &model.identity(), &options.as_flags()];
+    let recall = |stored: &Stored<'_>| summary.recall(stored, task.starts_with("check"));
+    let Opened { entries, destination, format, shard, stamp, done } =
+        flags.output.open(&model, &flags.inputs, &settings, recall)?;
+    if done > 0 {
+        say(format_args!("going on after {}", counted(done as usize, "result")));
+    }
+    let (interrupt, shows_progress) = (on_ctrl_c(), io::stderr().is_terminal());
+    let options = options.interrupt(&interrupt);
+    let again = (shows_progress && flags::can_read_twice(&flags.inputs))
+        .then(|| flags::entries(&model, &flags.inputs));
     let terminal = Terminal {
-        out: BufWriter::with_capacity(1 << 16, io::stdout()),
-        summary: Summary::default(),
+        out: BufWriter::with_capacity(1 << 16, destination),
+        summary,
         bar_due: shows_progress.then(|| start + PATIENCE),
-        to_count: (shows_progress && can_read_twice)
-            .then(|| flags::entries(&model, &flags.inputs))
-            .transpose()?,
+        to_count: again
+            .transpose()?
+            .map(|all| Box::new(shard.take(all).skip(done as usize)) as Entries),
         bar: None,
     };
     let jobs =
         flags.jobs.or_else(|| thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
-    let work = move |index, entry: Entry| {
+    let work = move |nth, entry: Entry| {
         let result = work(&model, &options, entry.read(&model.reading));
-        (result.render(index, format), result.outcome())
+        let mut text = result.render(shard.index(done + nth), nth == 1, format);
+        stamp.iter().for_each(|stamp| stamp.press(&mut text));
+        (text, result.outcome())
     };
     let Ended { sink, is_exhausted, failure } =
         batch::run(entries, jobs, &interrupt, work, terminal);
     sink.bar.iter().for_each(ProgressBar::finish_and_clear);
-    let was_stopped = failure.is_none() && !is_exhausted;
-    match failure {
-        Some(failure) => unless_closed(failure)?,
-        None => {
-            let stopped = if was_stopped { "interrupted after " } else { "" };
-            say(format_args!("{stopped}{} ({:.2} s)", sink.summary, start.elapsed().as_secs_f64()));
-        }
+    let (was_heard, was_stopped) = (failure.is_none(), failure.is_none() && !is_exhausted);
+    sink.out.get_ref().close(failure)?;
+    if was_heard {
+        let stopped = if was_stopped { "interrupted after " } else { "" };
+        say(format_args!("{stopped}{} ({:.2} s)", sink.summary, start.elapsed().as_secs_f64()));
     }
     Ok(exit(&sink.summary, was_stopped))
 }
@@ -86,7 +97,7 @@ pub(super) fn on_ctrl_c() -> Interrupt {
 }
 
 struct Terminal {
-    out: BufWriter<Stdout>,
+    out: BufWriter<Destination>,
     summary: Summary,
     bar_due: Option<Instant>,
     /// A second reading of the input, to give the bar its length.

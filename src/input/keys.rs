@@ -104,6 +104,12 @@ impl KeyFile {
         }
     }
 
+    pub(super) fn identify(&self, feed: &mut impl FnMut(&str)) {
+        self.keys.iter().for_each(|key| feed(&key.text));
+        let titles = self.titles.iter().sorted_by_key(|&(title, place)| (place, title));
+        titles.for_each(|(title, _)| feed(title));
+    }
+
     fn is_all_titled(&self) -> bool {
         self.titles.len() == self.keys.len()
     }

@@ -17,15 +17,18 @@ pub(crate) struct Notation {
 pub(crate) struct Written {
     pub(crate) title: Option<String>,
     pub(crate) givens: Result<Vec<Given>, Error>,
-    /// The published answer.
-    #[allow(dead_code, reason = "`check` does not read it yet")]
-    pub(crate) key: Option<String>,
+    /// The lines of the published answer, if there is one.
+    pub(crate) key: Vec<Line>,
     /// Lines like `metric: pushes`, which hold from this instance on.
     pub(crate) settings: Vec<Line>,
 }
 
 impl Written {
+    pub(crate) fn new(title: Option<String>, givens: Result<Vec<Given>, Error>) -> Self {
+        Self { title, givens, key: Vec::new(), settings: Vec::new() }
+    }
+
     pub(crate) fn untitled(givens: Result<Vec<Given>, Error>) -> Self {
-        Self { title: None, givens, key: None, settings: Vec::new() }
+        Self::new(None, givens)
     }
 }

@@ -185,11 +185,12 @@ impl Reader {
         // What was read just before a failure may have been cut short by it.
         let failure = if self.written.len() < 2 { self.lines.take_failure() } else { None };
         let empty = || (self.count == 0).then(|| failed(Error::new("there is no puzzle in it")));
-        let Written { title, givens, settings, .. } =
+        let Written { title, givens, key, settings } =
             failure.map(failed).or(self.written.next()).or_else(empty)?;
         settings.iter().for_each(|line| _ = self.settings.take(line, &reading.layout));
         self.count += 1;
-        let mut parts = Parts { title, ..Parts::default() };
+        let key = if matches!(reading.keys, Keys::Attached) { key } else { Vec::new() };
+        let mut parts = Parts { title, key, ..Parts::default() };
         match givens.and_then(|givens| Ok((givens, self.settings.with(None, &reading.layout)?))) {
             Ok(read) => (parts.givens, parts.params) = read,
             Err(error) => parts.fail(error),

@@ -28,6 +28,25 @@ pub(crate) enum Entry {
 }
 
 impl Entry {
+    /// Gives `feed` all that tells it from any other, but not where its file is.
+    pub(crate) fn identify(&self, feed: &mut impl FnMut(&str)) {
+        match self {
+            Self::Read(Err(unreadable)) => feed(&unreadable.id),
+            Self::Read(Ok(instance)) => {
+                [instance.id(), instance.text()].into_iter().for_each(&mut *feed);
+                instance.params().iter().for_each(|setting| feed(&setting.value.to_string()));
+                instance.key().into_iter().flatten().for_each(|key| feed(&key.text));
+            }
+            Self::Json { line, names, .. } => [&*names.id, &line.text].into_iter().for_each(feed),
+            Self::Keyed { entry, place, keys } => {
+                entry.identify(feed);
+                if *place == 0 {
+                    keys.identify(feed);
+                }
+            }
+        }
+    }
+
     pub(crate) fn read(self, reading: &Reading) -> Read {
         match self {
             Self::Read(read) => read,

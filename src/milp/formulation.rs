@@ -84,6 +84,9 @@ impl Formulation {
 
     /// One request for each different MILP that a model with these subjects has.
     pub(crate) fn all_for(subjects: &[Subject]) -> Vec<Option<Self>> {
+        if subjects == [Subject::Moves] {
+            return Self::of(Subject::Moves).iter().copied().map(Some).collect();
+        }
         let is_offered = |formulation: &Self| {
             subjects.iter().any(|&one| Self::of(one)[1..].contains(formulation))
         };

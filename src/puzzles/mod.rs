@@ -1,9 +1,9 @@
 //! The built-in models, and the tuned solvers that some of them have.
 
-pub(crate) mod sokoban;
-pub(crate) mod hidato;
 mod crucible;
+pub(crate) mod hidato;
 pub(crate) mod resilience;
+pub(crate) mod sokoban;
 mod stones;
 
 use std::ops::ControlFlow;
@@ -12,8 +12,8 @@ use std::sync::Arc;
 use crate::budget::Budget;
 use crate::error::Error;
 use crate::input::Notation;
-use crate::record::{Audit, Engine, Halt, Instance, Key, Record, Solution, Step, Value};
 use crate::milp::Formulation;
+use crate::record::{Audit, Engine, Halt, Instance, Key, Record, Solution, Step, Value};
 
 pub(crate) struct BuiltIn {
     pub(crate) name: &'static str,
@@ -51,7 +51,7 @@ impl Own {
         describe: None,
         sketch: None,
         choices: &[],
- audit: None,
+        audit: None,
         formulation: None,
     };
 }

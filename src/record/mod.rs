@@ -7,6 +7,7 @@ mod instance;
 mod json;
 mod plan;
 mod solution;
+mod stored;
 mod value;
 
 use std::sync::Arc;
@@ -23,6 +24,7 @@ pub(crate) use json::{Numbered, VERSION};
 pub(crate) use plan::{Plan, Step};
 pub(crate) use solution::Rows;
 pub use solution::Solution;
+pub(crate) use stored::{Shard, Stamp, Stored};
 pub(crate) use value::{Map, Row, Value};
 
 use crate::budget::Limit;
@@ -78,6 +80,8 @@ impl Status {
     }
 }
 
+const FAULT: &str = "this is a fault in gridwright, so please report it";
+
 /// Why an engine stopped before it had answered everything.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Halt {
@@ -90,7 +94,7 @@ pub(crate) enum Halt {
     #[error(transparent)]
     Mistake(#[from] Error),
     /// Our mistake, such as an answer that the judge refused.
-    #[error("{0}; this is a fault in gridwright, so please report it")]
+    #[error("{0}; {FAULT}")]
     Fault(String),
 }
 

@@ -77,7 +77,9 @@ impl Stamp {
     pub(crate) fn press(&self, line: &mut Vec<u8>) {
         let Self { run, shard, total } = self;
         line.truncate(line.len() - "}\n".len());
-        line.extend(format!(",\"run\":\"{run}\",\"shard\":\"{shard}\",\"total\":{total}}}\n").bytes());
+        line.extend(
+            format!(",\"run\":\"{run}\",\"shard\":\"{shard}\",\"total\":{total}}}\n").bytes(),
+        );
     }
 }
 
@@ -107,6 +109,7 @@ pub(crate) struct Stored<'a> {
     pub(crate) text: Option<&'a RawValue>,
     pub(crate) set: Option<&'a RawValue>,
     key: Option<String>,
+    key_reason: Option<String>,
     #[serde(default)]
     pub(crate) stats: StoredStats,
 }
@@ -136,7 +139,9 @@ impl<'a> Stored<'a> {
         match serde_json::from_slice(line).map_err(no_result)? {
             Versioned { version: VERSION } => {}
             Versioned { version } => {
-                return Err(format!("this result has format {version}, and only {VERSION} is known"));
+                return Err(format!(
+                    "this result has format {version}, and only {VERSION} is known"
+                ));
             }
         }
         let stored: Self = serde_json::from_slice(line).map_err(no_result)?;
@@ -164,11 +169,13 @@ impl<'a> Stored<'a> {
     }
 
     pub(crate) fn is_wrong(&self) -> bool {
-        self.verdict.as_deref() == Some("disagree") || self.any_reason(|reason| reason.ends_with(FAULT))
+        self.verdict.as_deref() == Some("disagree")
+            || self.any_reason(|reason| reason.ends_with(FAULT))
     }
 
     pub(crate) fn is_error(&self) -> bool {
-        self.runs().iter().any(|run| run.status == "error")
+        let is_key_unread = self.key.is_none() && self.key_reason.is_some();
+        is_key_unread || self.runs().iter().any(|run| run.status == "error")
     }
 
     /// Whether a limit left a question open.
@@ -182,7 +189,9 @@ impl<'a> Stored<'a> {
 
     /// Whether `check` would find fault with the puzzle or its key.
     pub(crate) fn is_flawed(&self) -> bool {
-        self.status == "infeasible" || self.unique == Some(false) || self.key.as_deref() == Some("differs")
+        self.status == "infeasible"
+            || self.unique == Some(false)
+            || self.key.as_deref() == Some("differs")
     }
 }
 

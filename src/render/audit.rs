@@ -40,7 +40,7 @@ impl Render for Audit {
         Audit::json(self, index)
     }
 
-    fn csv(&self, index: u64) -> Vec<u8> {
+    fn csv(&self, index: u64) -> Vec<csv::Fields> {
         fn list(items: &Option<impl Serialize>) -> String {
             items.iter().filter_map(|items| serde_json::to_string(items).ok()).collect()
         }
@@ -59,7 +59,7 @@ impl Render for Audit {
         ];
         let steps = self.explains.then(|| ("steps", list(&findings.steps)));
         let own = own.into_iter().chain(steps).collect();
-        csv::write([[csv::facts(record, index), own, csv::work(record)].concat()], index)
+        vec![[csv::facts(record, index), own, csv::work(record)].concat()]
     }
 
     fn outcome(&self) -> Outcome {

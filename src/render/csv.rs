@@ -2,13 +2,14 @@
 
 use crate::record::{Comparison, Record, VERSION};
 
-type Fields = Vec<(&'static str, String)>;
+/// One row, with the name of each column.
+pub(crate) type Fields = Vec<(&'static str, String)>;
 
-pub(super) fn record(record: &Record, index: u64) -> Vec<u8> {
-    write([[facts(record, index), work(record)].concat()], index)
+pub(super) fn record(record: &Record, index: u64) -> Vec<Fields> {
+    vec![[facts(record, index), work(record)].concat()]
 }
 
-pub(super) fn comparison(comparison: &Comparison, index: u64) -> Vec<u8> {
+pub(super) fn comparison(comparison: &Comparison, index: u64) -> Vec<Fields> {
     let row = |run: &Record| {
         let milp = run.stats.milp.as_ref();
         let own = vec![
@@ -21,7 +22,7 @@ pub(super) fn comparison(comparison: &Comparison, index: u64) -> Vec<u8> {
         ];
         [facts(run, index), own, work(run)].concat()
     };
-    write(comparison.runs.iter().map(row), index)
+    comparison.runs.iter().map(row).collect()
 }
 
 pub(super) fn facts(record: &Record, index: u64) -> Fields {
@@ -61,10 +62,10 @@ pub(super) fn inert(text: &str) -> String {
     format!("{guard}{text}")
 }
 
-pub(super) fn write(rows: impl IntoIterator<Item = Fields>, index: u64) -> Vec<u8> {
+pub(super) fn write(rows: impl IntoIterator<Item = Fields>, with_header: bool) -> Vec<u8> {
     let mut writer = csv::WriterBuilder::new().buffer_capacity(512).from_writer(Vec::new());
     for (at, row) in rows.into_iter().enumerate() {
-        if index == 1 && at == 0 {
+        if with_header && at == 0 {
             writer.write_record(row.iter().map(|(name, _)| name)).expect("memory takes any row");
         }
         writer.write_record(row.iter().map(|(_, value)| value)).expect("memory takes any row");

@@ -3,14 +3,16 @@
 mod audit;
 mod csv;
 mod drawing;
-pub(crate) mod picture;
 mod generated;
+pub(crate) mod picture;
 mod plan;
+pub(crate) mod report;
 mod summary;
 mod text;
 
 use serde::Serialize;
 
+use csv::Fields;
 pub(crate) use generated::generated;
 pub(crate) use summary::{Outcome, Summary};
 
@@ -32,16 +34,16 @@ pub(crate) trait Render: Sized {
 
     fn json(&self, index: u64) -> impl Serialize;
 
-    /// With `index` 1 comes the header.
-    fn csv(&self, index: u64) -> Vec<u8>;
+    fn csv(&self, index: u64) -> Vec<Fields>;
 
     fn outcome(&self) -> Outcome;
 
-    fn render(&self, index: u64, format: Format) -> Vec<u8> {
+    /// `index` is its place in the input. Only in a shard can the first have another than 1.
+    fn render(&self, index: u64, is_first: bool, format: Format) -> Vec<u8> {
         match format {
-            Format::Text if index == 1 => self.text().into_bytes(),
+            Format::Text if is_first => self.text().into_bytes(),
             Format::Text => format!("\n{}", self.text()).into_bytes(),
-            Format::Csv => self.csv(index),
+            Format::Csv => csv::write(self.csv(index), is_first),
             Format::Jsonl => {
                 let mut line = Vec::with_capacity(1024);
                 serde_json::to_writer(&mut line, &self.json(index)).expect("every key is a string");
@@ -61,7 +63,7 @@ impl Render for Record {
         Numbered(Some(index), self)
     }
 
-    fn csv(&self, index: u64) -> Vec<u8> {
+    fn csv(&self, index: u64) -> Vec<Fields> {
         csv::record(self, index)
     }
 
@@ -79,7 +81,7 @@ impl Render for Comparison {
         Numbered(Some(index), self)
     }
 
-    fn csv(&self, index: u64) -> Vec<u8> {
+    fn csv(&self, index: u64) -> Vec<Fields> {
         csv::comparison(self, index)
     }
 

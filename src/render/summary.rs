@@ -5,7 +5,7 @@ use std::fmt;
 use itertools::Itertools;
 
 use crate::error::{Error, counted};
-use crate::record::{Record, Status};
+use crate::record::{Record, Status, Stored};
 
 /// What the summary and the exit status need to know of one instance.
 pub(crate) struct Outcome {
@@ -60,6 +60,14 @@ impl Summary {
         self.has_mistake |= outcome.mistake.is_some();
         self.has_open |= outcome.is_open;
         self.has_flawed |= outcome.is_flawed;
+    }
+
+    /// A result from before a run was resumed counts toward the exit status alone.
+    pub(crate) fn recall(&mut self, stored: &Stored<'_>, is_audit: bool) {
+        self.has_wrong |= stored.is_wrong();
+        self.has_mistake |= stored.is_error();
+        self.has_open |= stored.is_open();
+        self.has_flawed |= is_audit && stored.is_flawed();
     }
 
     pub(crate) fn total(&self) -> usize {

@@ -28,15 +28,20 @@ impl Model {
         let save = |name: &str, text: &str| fs::write(folder.join(name), text);
         // A record is valid input, with the instance's id, text and settings.
         let record = serde_json::to_value(&comparison.runs[0])?;
-        let fields = ["id", "text", "set"].into_iter().filter_map(|name| Some((name.to_owned(), record.get(name)?.clone())));
+        let fields = ["id", "text", "set"]
+            .into_iter()
+            .filter_map(|name| Some((name.to_owned(), record.get(name)?.clone())));
         save("instance.jsonl", &format!("{}\n", serde_json::Value::Object(fields.collect())))?;
         save("model.gw", &self.program.source.text)?;
         save("answers.jsonl", &format!("{}\n", serde_json::to_string(comparison)?))?;
         let label = |&formulation: &_| Formulation::label(formulation, &self.subjects());
-        for (formulation, instance) in formulations.iter().cartesian_product(&comparison.runs[0].instance) {
+        for (formulation, instance) in
+            formulations.iter().cartesian_product(&comparison.runs[0].instance)
+        {
             let options = Options { formulation: *formulation, ..options.clone() };
             let file = self.export(instance, &options, FileFormat::Lp);
-            let text = file.unwrap_or_else(|halt| format!("\\ This could not be written: {halt}\n"));
+            let text =
+                file.unwrap_or_else(|halt| format!("\\ This could not be written: {halt}\n"));
             save(&format!("{}.lp", label(formulation)), &text)?;
         }
         let model = BuiltIn::named(&self.name).map_or("model.gw", |built_in| built_in.name);
@@ -44,13 +49,25 @@ impl Model {
         let which = match formulations {
             [None] => String::new(),
             _ if formulations.contains(&None) => " --formulation all".to_owned(),
-            _ => format!(" --formulation {}", formulations.iter().flatten().map(|one| one.name()).join(",")),
+            _ => format!(
+                " --formulation {}",
+                formulations.iter().flatten().map(|one| one.name()).join(",")
+            ),
         };
         let settings = comparison.runs[0].instance.iter().flat_map(|instance| instance.params());
         let set = settings.filter(|setting| !setting.is_default && !self.needs_input());
-        let set = set.map(|own| format!(" --set '{}'", format!("{}={}", own.name, own.value).replace('\'', r"'\''"))).join("");
+        let set = set
+            .map(|own| {
+                format!(" --set '{}'", format!("{}={}", own.name, own.value).replace('\'', r"'\''"))
+            })
+            .join("");
         let (version, flags) = (env!("CARGO_PKG_VERSION"), options.as_flags());
-        save("repeat.sh", &format!("# gridwright {version}\ngridwright compare --model {model}{input}{which}{set} {flags}\n"))?;
+        save(
+            "repeat.sh",
+            &format!(
+                "# gridwright {version}\ngridwright compare --model {model}{input}{which}{set} {flags}\n"
+            ),
+        )?;
         Ok(folder)
     }
 }
@@ -64,7 +81,9 @@ fn new_folder(parent: &Path, id: &str) -> io::Result<PathBuf> {
         let folder = parent.join(format!("{name}.{count}"));
         fs::create_dir(&folder).map(|()| folder)
     });
-    let is_taken = |attempt: &io::Result<_>| attempt.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::AlreadyExists);
+    let is_taken = |attempt: &io::Result<_>| {
+        attempt.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::AlreadyExists)
+    };
     attempts.find(|attempt| !is_taken(attempt)).expect("the attempts never end")
 }
 
@@ -90,17 +109,27 @@ mod tests {
         let formulations = [Some(Formulation::Flow)];
         let comparison = blind.compare_under(&instance, &options, &formulations);
         assert_eq!(comparison.verdict(), Verdict::Disagree);
-        let save = || blind.save_evidence(&comparison, &options, &formulations, parent.path()).unwrap();
+        let save =
+            || blind.save_evidence(&comparison, &options, &formulations, parent.path()).unwrap();
         let folder = save();
-        assert_eq!([&folder, &save()], [&parent.path().join("___up.1"), &parent.path().join("___up.2")]);
+        assert_eq!(
+            [&folder, &save()],
+            [&parent.path().join("___up.1"), &parent.path().join("___up.2")]
+        );
 
         let read = |name| fs::read_to_string(folder.join(name)).unwrap();
         let model = Model::load(folder.join("model.gw")).unwrap();
         let again = model.instances(folder.join("instance.jsonl")).next().unwrap().unwrap();
-        assert_eq!((again.text(), again.param("adjacency").unwrap()), (instance.text(), "rook".to_owned()));
+        assert_eq!(
+            (again.text(), again.param("adjacency").unwrap()),
+            (instance.text(), "rook".to_owned())
+        );
         assert!(read("flow.lp").contains("Subject To"));
         let answers = read("answers.jsonl");
-        assert!(answers.contains("\"infeasible\"") && answers.contains("\"solution\""), "{answers}");
+        assert!(
+            answers.contains("\"infeasible\"") && answers.contains("\"solution\""),
+            "{answers}"
+        );
         assert!(read("repeat.sh").ends_with(
             "compare --model hidato instance.jsonl --formulation flow --unique --time-limit 60 --memory-limit 2048\n"
         ));
@@ -109,7 +138,9 @@ mod tests {
     #[test]
     fn a_panic_fails_its_own_instance_only() {
         let frail = with_search(|tuned| Tuned {
-            search: |instance, _, _, _| if instance.text().contains('3') { panic!("on purpose") } else { Ok(()) },
+            search: |instance, _, _, _| {
+                if instance.text().contains('3') { panic!("on purpose") } else { Ok(()) }
+            },
             ..tuned
         });
         let solve = |text| frail.solve(&frail.instance(text).unwrap(), &Options::default());

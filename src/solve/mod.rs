@@ -4,6 +4,7 @@ mod audit;
 mod compare;
 #[cfg(test)]
 mod crosscheck;
+mod evidence;
 mod export;
 mod general;
 mod horizon;

@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use crate::error::{Error, Source};
 use crate::input::{self, Reader, Reading, Sources};
 use crate::language::{self, Features, Program};
@@ -99,6 +101,14 @@ impl Model {
 
     pub(crate) fn name(&self) -> &str {
         &self.name
+    }
+
+    /// All that its answers depend on, but not where its file is.
+    pub(crate) fn identity(&self) -> String {
+        let Reading { settings, hole, .. } = &self.reading;
+        let built_in = BuiltIn::named(&self.name).map_or("", |built_in| built_in.name);
+        let settings = settings.iter().map(|own| format!("{}={}", own.name, own.value)).join("\n");
+        [built_in, &self.program.source.text, &settings, hole.as_deref().unwrap_or("")].join("\0")
     }
 
     pub(crate) fn has_moves(&self) -> bool {

@@ -16,9 +16,9 @@ pub struct Options {
     pub(super) unique: bool,
     pub(super) count: Option<NonZeroU64>,
     pub(super) horizon: Option<NonZeroUsize>,
-    time_limit: Option<Duration>,
-    memory_limit: usize,
-    interrupt: Option<Interrupt>,
+    pub(super) time_limit: Option<Duration>,
+    pub(super) memory_limit: usize,
+    pub(super) interrupt: Option<Interrupt>,
 }
 
 impl Default for Options {
@@ -75,6 +75,19 @@ impl Options {
     /// Lets `interrupt` stop the solve.
     pub fn interrupt(self, interrupt: &Interrupt) -> Self {
         Self { interrupt: Some(interrupt.clone()), ..self }
+    }
+
+    /// The flags that ask for these options, apart from the engine and the formulation.
+    pub(crate) fn as_flags(&self) -> String {
+        let mebibytes = if self.memory_limit == usize::MAX { 0 } else { self.memory_limit >> 20 };
+        let flags = [
+            self.unique.then(|| "--unique".to_owned()),
+            self.count.map(|most| format!("--solutions {most}")),
+            self.horizon.map(|moves| format!("--horizon {moves}")),
+            Some(format!("--time-limit {}", self.time_limit.unwrap_or_default().as_secs_f64())),
+            Some(format!("--memory-limit {mebibytes}")),
+        ];
+        flags.into_iter().flatten().collect::<Vec<_>>().join(" ")
     }
 
     pub(crate) fn budget(&self, start: Instant) -> Budget<'_> {

@@ -12,7 +12,8 @@ use crate::command::{BINARY, run_in};
 /// A folder with `in.txt`, which holds this many puzzles. The third has no solution.
 pub fn puzzles(count: usize) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
-    let puzzle = |at| format!("title: p{at}\n1 . .\n. . {}\n\n", if at == 3 { 2 } else { 4 + at % 3 });
+    let puzzle =
+        |at| format!("title: p{at}\n1 . .\n. . {}\n\n", if at == 3 { 2 } else { 4 + at % 3 });
     fs::write(folder.path().join("in.txt"), (1..=count).map(puzzle).collect::<String>()).unwrap();
     folder
 }
@@ -34,11 +35,16 @@ fn a_file_cut_at_any_byte_is_resumed_to_the_same_results() {
     assert_eq!(run_in(folder, "solve in.txt --unique --out all.jsonl", "").out, "");
     let whole = fs::read(folder.join("all.jsonl")).unwrap();
     let ends = (0..whole.len()).filter(|&at| whole[at] == b'\n').flat_map(|at| at..at + 4);
-    for (cut, zeros) in (0..whole.len()).step_by(41).chain(ends).zip([0, 0, 9].into_iter().cycle()) {
+    for (cut, zeros) in (0..whole.len()).step_by(41).chain(ends).zip([0, 0, 9].into_iter().cycle())
+    {
         let kept = &whole[..cut.min(whole.len())];
         fs::write(folder.join("cut.jsonl"), [kept, &vec![0; zeros]].concat()).unwrap();
         let resumed = run_in(folder, "solve in.txt --unique --out cut.jsonl --resume --jobs 3", "");
-        assert_eq!((resumed.status, facts(folder, "cut.jsonl")), (0, facts(folder, "all.jsonl")), "{cut}");
+        assert_eq!(
+            (resumed.status, facts(folder, "cut.jsonl")),
+            (0, facts(folder, "all.jsonl")),
+            "{cut}"
+        );
         let lines = kept.iter().rposition(|&byte| byte == b'\n').unwrap_or(0);
         assert!(fs::read(folder.join("cut.jsonl")).unwrap().starts_with(&kept[..lines]));
     }
@@ -51,7 +57,12 @@ fn nothing_is_lost_or_repeated_by_a_kill() {
     let arguments = "solve in.txt --out killed.jsonl --resume";
     for round in 1..=3 {
         let mut command = Command::new(BINARY);
-        let mut child = command.current_dir(folder).args(arguments.split(' ')).stderr(Stdio::null()).spawn().unwrap();
+        let mut child = command
+            .current_dir(folder)
+            .args(arguments.split(' '))
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
         let size = || folder.join("killed.jsonl").metadata().map_or(0, |found| found.len());
         while size() < round * 500_000 && child.try_wait().unwrap().is_none() {
             std::thread::yield_now();
@@ -87,11 +98,17 @@ fn a_file_that_is_not_this_runs_is_left_alone() {
     fs::create_dir(folder.join("new")).unwrap();
     let changed = fs::read_to_string(folder.join("in.txt")).unwrap().replace('6', "3");
     fs::write(folder.join("new/in.txt"), changed).unwrap();
-    let state = || ["r.jsonl", "gap.jsonl", "notes.jsonl", "in.txt"].map(|name| fs::read(folder.join(name)).unwrap());
+    let state = || {
+        ["r.jsonl", "gap.jsonl", "notes.jsonl", "in.txt"]
+            .map(|name| fs::read(folder.join(name)).unwrap())
+    };
     let before = state();
     for (arguments, why) in [
         ("solve in.txt --out r.jsonl", "--overwrite"),
-        ("solve new/in.txt --out r.jsonl --resume", "r.jsonl:1: these results were made with other"),
+        (
+            "solve new/in.txt --out r.jsonl --resume",
+            "r.jsonl:1: these results were made with other",
+        ),
         ("solve in.txt --out r.jsonl --resume --unique", "other inputs or settings"),
         ("solve in.txt --out r.jsonl --resume --engine milp", "other inputs or settings"),
         ("solve in.txt --out r.jsonl --resume --time-limit 5", "other inputs or settings"),
@@ -118,7 +135,10 @@ fn standard_input_is_resumed_too() {
     let folder = puzzles(4);
     let (folder, arguments) = (folder.path(), "solve - --out r.jsonl --resume");
     let text = fs::read_to_string(folder.join("in.txt")).unwrap();
-    assert_eq!([&text, &text, "1 . 3"].map(|text| run_in(folder, arguments, text).status), [0, 0, 2]);
+    assert_eq!(
+        [&text, &text, "1 . 3"].map(|text| run_in(folder, arguments, text).status),
+        [0, 0, 2]
+    );
     assert_eq!(facts(folder, "r.jsonl").len(), 4);
 }
 
@@ -126,7 +146,10 @@ fn standard_input_is_resumed_too() {
 #[cfg(target_os = "linux")]
 fn a_full_disk_is_an_error() {
     let full = run_in(puzzles(4).path(), "solve in.txt --out /dev/full", "");
-    assert!(full.status == 2 && full.err.contains("/dev/full: this file could not be written"), "{full:?}");
+    assert!(
+        full.status == 2 && full.err.contains("/dev/full: this file could not be written"),
+        "{full:?}"
+    );
 }
 
 #[test]
@@ -144,11 +167,19 @@ fn merged_shards_are_one_plain_run_and_gaps_are_named() {
     fs::write(folder.join("1.jsonl"), &first[..first.len() - 20]).unwrap();
     let partial = run_in(folder, "report 1.jsonl 3.jsonl --out page.html", "");
     let page = fs::read_to_string(folder.join("page.html")).unwrap();
-    for gap in ["shard 1/3 has only 2 of its 3", "shard 2/3 is missing", "1.jsonl ends in a torn line"] {
-        assert!(partial.status == 3 && partial.err.contains(gap) && page.contains(gap), "{partial:?}");
+    for gap in
+        ["shard 1/3 has only 2 of its 3", "shard 2/3 is missing", "1.jsonl ends in a torn line"]
+    {
+        assert!(
+            partial.status == 3 && partial.err.contains(gap) && page.contains(gap),
+            "{partial:?}"
+        );
     }
     let mixed = run_in(folder, "report 2.jsonl in.txt --out page.html", "");
-    assert!(mixed.status == 2 && mixed.err.contains("in.txt:1: this line is not a result"), "{mixed:?}");
+    assert!(
+        mixed.status == 2 && mixed.err.contains("in.txt:1: this line is not a result"),
+        "{mixed:?}"
+    );
 
     let csv = run_in(folder, "solve in.txt --shard 2/3 --format csv", "").out;
     assert!(csv.lines().map(|line| line.split(',').nth(2).unwrap()).eq(["index", "2", "5", "8"]));

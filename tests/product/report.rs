@@ -26,19 +26,32 @@ fn in_browser(folder: &Path, files: &str, script: &str) -> Json {
     let page = folder.join("page.html");
     fs::write(&page, fs::read_to_string(&page).unwrap().replace("</body>", &probe)).unwrap();
     let mut browser = Command::new(std::env::var_os("CHROMIUM").unwrap_or("chromium".into()));
-    browser.args(["--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking"]);
+    browser.args([
+        "--headless",
+        "--disable-gpu",
+        "--no-first-run",
+        "--disable-background-networking",
+    ]);
     browser.args(["--disable-component-update", "--disable-sync", "--disable-quic", "--dump-dom"]);
     // As root, Chromium starts only without its sandbox.
     #[cfg(unix)]
     if std::os::unix::fs::MetadataExt::uid(&page.metadata().unwrap()) == 0 {
         browser.arg("--no-sandbox");
     }
-    let output = browser.arg(format!("--user-data-dir={}", folder.join("profile").display())).arg(&page).output();
+    let output = browser
+        .arg(format!("--user-data-dir={}", folder.join("profile").display()))
+        .arg(&page)
+        .output();
     let dom = String::from_utf8(output.expect("Chromium is installed").stdout).unwrap();
     let found = dom.split_once("found:").expect("the page ran").1.split('<').next().unwrap();
     let mut parts = found.split('%');
     let first = parts.next().unwrap().bytes();
-    let decoded = |part: &str| [u8::from_str_radix(&part[..2], 16).unwrap()].into_iter().chain(part[2..].bytes()).collect::<Vec<_>>();
+    let decoded = |part: &str| {
+        [u8::from_str_radix(&part[..2], 16).unwrap()]
+            .into_iter()
+            .chain(part[2..].bytes())
+            .collect::<Vec<_>>()
+    };
     serde_json::from_slice(&first.chain(parts.flat_map(decoded)).collect::<Vec<_>>()).unwrap()
 }
 
@@ -61,7 +74,14 @@ fn disagreements_come_first_and_a_title_stays_text() {
     let conflict = "search and milp assignment differ on whether there is a solution";
     assert_eq!(
         in_browser(folder, "search.jsonl milp.jsonl", script),
-        json!(["Disagreements", [title, "hidato", conflict], "134652", 0, ["milp assignment", "search"], true])
+        json!([
+            "Disagreements",
+            [title, "hidato", conflict],
+            "134652",
+            0,
+            ["milp assignment", "search"],
+            true
+        ])
     );
 }
 
@@ -77,5 +97,8 @@ fn a_hundred_thousand_records_can_be_searched_sorted_and_opened() {
         byId('find').dispatchEvent(new Event('input'));
         all('#instances td button')[0].click();
         return [last, texts('#shown h2')[0], byId('puzzle').open, all('*').length < 2000];";
-    assert_eq!(in_browser(folder.path(), "all.jsonl", script), json!(["p99999", "p3 (hidato)", true, true]));
+    assert_eq!(
+        in_browser(folder.path(), "all.jsonl", script),
+        json!(["p99999", "p3 (hidato)", true, true])
+    );
 }

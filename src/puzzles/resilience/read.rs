@@ -27,7 +27,7 @@ fn read(lines: &mut Lines) -> Vec<Written> {
             Ok(_) => Ok(vec![Given::Value(Value::word(&text))]),
             Err(error) => Err(line.blame_bytes(error, data)),
         };
-        Written { title, givens }
+        Written::new(title, givens)
     };
     lines.pop().map(written).into_iter().collect()
 }

@@ -13,33 +13,55 @@ use super::level::{Level, Metric, Move};
 use super::{lurd, read, search};
 use crate::budget::{Budget, Limit};
 use crate::error::Error;
-use crate::record::Instance;
+use crate::record::{self, Halt, Instance, Key, Marking};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-pub(crate) struct Audit {
-    pub(crate) legal: bool,
+pub(super) struct Audit {
+    pub(super) legal: bool,
     /// Every move is legal, and the last leaves each box on a goal.
-    pub(crate) solves: bool,
+    pub(super) solves: bool,
     /// The moves that could be played, and the pushes among them.
-    pub(crate) moves: usize,
-    pub(crate) pushes: usize,
+    pub(super) moves: usize,
+    pub(super) pushes: usize,
     /// What is wrong with the move after those.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) illegal: Option<String>,
+    pub(super) illegal: Option<String>,
     /// In the instance's metric. A level that starts dead has no waste.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) wasted: Option<usize>,
+    pub(super) wasted: Option<usize>,
     /// The first move after which the level was dead, or 0 if it always was.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) dead_after: Option<usize>,
+    pub(super) dead_after: Option<usize>,
     /// The limit that left `wasted` and `dead_after` unknown.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) unknown: Option<String>,
+    pub(super) unknown: Option<String>,
     pub(super) metric: Metric,
 }
 
+/// A key matches if it solves the level, however many moves it wastes.
+pub(super) fn mark(
+    instance: &Instance,
+    key: Option<&Key>,
+    budget: Budget<'_>,
+    whole: &mut record::Audit,
+) -> Result<(), Halt> {
+    let Some(key) = key else { return Ok(()) };
+    // `//` stands in for each line of the file that lies between two of the key's.
+    let played = audit(instance, &key.text.replace("//\n", "\n"), budget);
+    let is_open = played.as_ref().is_ok_and(|played| played.unknown.is_some());
+    whole.findings.key = Some(match played {
+        Err(error) => Marking::Unreadable(error.lower(key.line - 1).in_file(&key.file)),
+        Ok(played) => Marking::Read {
+            matches: played.solves,
+            reason: Some(played.to_string()),
+            fields: vec![("play", serde_json::json!(played))],
+        },
+    });
+    if is_open { Err(budget.check().err().unwrap_or(Limit::Memory).into()) } else { Ok(()) }
+}
+
 /// Plays `key` on the level. It fails only if the key is not LURD, at a line and column of the key.
-pub(crate) fn audit(instance: &Instance, key: &str, budget: Budget<'_>) -> Result<Audit, Error> {
+pub(super) fn audit(instance: &Instance, key: &str, budget: Budget<'_>) -> Result<Audit, Error> {
     let (level, metric) = read::puzzle(instance);
     let (mut position, mut moves, mut illegal) = (level.start.clone(), Vec::new(), None);
     for direction in lurd::read(key)? {
@@ -119,19 +141,19 @@ impl fmt::Display for Audit {
         let (moves, pushes) =
             (Metric::Moves.counted(self.moves), Metric::Pushes.counted(self.pushes));
         match (&self.illegal, self.solves) {
-            (Some(why), _) => write!(f, "the key is illegal: {why}")?,
-            (None, true) => write!(f, "the key solves the level in {moves}, {pushes}")?,
-            (None, false) => write!(f, "the key is legal, but leaves the level unsolved")?,
+            (Some(why), _) => write!(f, "it is illegal: {why}")?,
+            (None, true) => write!(f, "it solves the level in {moves}, {pushes}")?,
+            (None, false) => write!(f, "it is legal, but leaves the level unsolved")?,
         }
         let wasted = self.wasted.map(|wasted| self.metric.counted(wasted));
         match (wasted, self.dead_after, &self.unknown) {
             (_, _, Some(limit)) => write!(f, "; the rest is unknown, since {limit}"),
             (Some(wasted), Some(fatal), _) => {
-                write!(f, "; it wastes {wasted}, and then the level is dead after move {fatal}")
+                write!(f, ", and wastes {wasted}; then the level is dead after move {fatal}")
             }
-            (Some(wasted), None, _) if self.solves => write!(f, "; it wastes {wasted}"),
+            (Some(wasted), None, _) if self.solves => write!(f, ", and wastes {wasted}"),
             (Some(wasted), None, _) => {
-                write!(f, "; it wastes {wasted}, and the level can still be solved")
+                write!(f, ", and wastes {wasted}; the level can still be solved")
             }
             (None, ..) => write!(f, "; the level is dead from the start"),
         }

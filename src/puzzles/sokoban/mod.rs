@@ -17,7 +17,6 @@ mod table;
 mod tests;
 mod walk;
 
-pub(crate) use check::audit;
 pub(crate) use label::{Choice, Label, Labels, Status};
 use level::{Direction, Metric, Move};
 
@@ -31,6 +30,8 @@ pub(super) const OWN: Own = Own {
     describe: Some(describe),
     sketch: Some(sketch::sketch),
     choices: &[(Metric::PARAM, &Metric::NAMES)],
+    audit: Some(check::mark),
+    ..Own::NOTHING
 };
 
 /// The model's actions.

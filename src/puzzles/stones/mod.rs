@@ -21,6 +21,7 @@ pub(super) const OWN: Own = Own {
     formulation: Some(Formulation::Unrolled),
     describe: Some(describe),
     sketch: Some(sketch::sketch),
+    ..Own::NOTHING
 };
 
 const POINT_SUM: &str = "point_sum";

@@ -29,10 +29,7 @@ fn read(lines: &mut Lines) -> Vec<Written> {
         written.iter().flat_map(|line| pattern::words(line, line.data(BOARD))).collect_vec();
     let Some(first) = written.first() else { return Vec::new() };
     if words.is_empty() {
-        return vec![Written {
-            title,
-            givens: Err(first.blame(Error::new("there is no face here"))),
-        }];
+        return vec![Written::new(title, Err(first.blame(Error::new("there is no face here"))))];
     }
     let (tiles, rest) = words.split_at(board_length(&words).unwrap_or(words.len()));
     let (board, style) = (pattern::board(tiles), Style::of(tiles));
@@ -48,14 +45,13 @@ fn read(lines: &mut Lines) -> Vec<Written> {
     };
     let board = match board {
         Ok(board) => board,
-        Err(error) => return vec![Written { title, givens: Err(error) }],
+        Err(error) => return vec![Written::new(title, Err(error))],
     };
     let is_alone = hand.len() == 1;
-    let instance = |(number, card): (usize, Result<Card, Error>)| Written {
-        title: title
-            .clone()
-            .map(|title| if is_alone { title } else { format!("{title}#{number}") }),
-        givens: card.map(|card| vec![grid(&board.into()), grid(&card)]),
+    let instance = |(number, card): (usize, Result<Card, Error>)| {
+        let title =
+            title.clone().map(|title| if is_alone { title } else { format!("{title}#{number}") });
+        Written::new(title, card.map(|card| vec![grid(&board.into()), grid(&card)]))
     };
     (1..).zip(hand).map(instance).collect()
 }

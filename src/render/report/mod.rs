@@ -16,8 +16,12 @@ use crate::record::Stored;
 
 const PAGE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("style.css");
-const SCRIPTS: [&str; 4] =
-    [include_str!("dom.js"), include_str!("plots.js"), include_str!("picture.js"), include_str!("page.js")];
+const SCRIPTS: [&str; 4] = [
+    include_str!("dom.js"),
+    include_str!("plots.js"),
+    include_str!("picture.js"),
+    include_str!("page.js"),
+];
 
 /// One instance, with its runs from every file.
 #[derive(Default, Serialize)]
@@ -46,7 +50,17 @@ struct Details<'a> {
 
 /// Route, status, whether it is finished, seconds, nodes, rows, columns, LP bound and objective.
 #[derive(Serialize)]
-struct Run(String, String, bool, Option<f64>, Option<u64>, Option<u64>, Option<u64>, Option<f64>, Option<String>);
+struct Run(
+    String,
+    String,
+    bool,
+    Option<f64>,
+    Option<u64>,
+    Option<u64>,
+    Option<u64>,
+    Option<f64>,
+    Option<String>,
+);
 
 /// A question, and its answer.
 type Fact<'a> = (&'static str, std::borrow::Cow<'a, str>);
@@ -61,7 +75,11 @@ pub(crate) fn write<'a>(
     let data = json!({ "notes": notes, "puzzles": puzzles });
     let (head, body) = PAGE.split_once("/* style */").expect("the page has a place for it");
     let (body, foot) = body.split_once("<!-- scripts -->").expect("the page has a place for them");
-    write!(out, "{head}{STYLE}{body}<script id=\"data\" type=\"application/json\">{}</script>\n", inert(&data))?;
+    write!(
+        out,
+        "{head}{STYLE}{body}<script id=\"data\" type=\"application/json\">{}</script>\n",
+        inert(&data)
+    )?;
     write!(out, "<script id=\"details\" type=\"text/plain\">")?;
     puzzles.iter().try_for_each(|puzzle| writeln!(out, "{}", inert(&puzzle.details)))?;
     write!(out, "</script>\n<script>\n\"use strict\";\n{}</script>{foot}", SCRIPTS.concat())
@@ -69,7 +87,10 @@ pub(crate) fn write<'a>(
 
 /// JSON on one line, which cannot end the element that holds it.
 fn inert(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("every key is a string").replace('<', "\\u003c").replace('\r', " ")
+    serde_json::to_string(value)
+        .expect("every key is a string")
+        .replace('<', "\\u003c")
+        .replace('\r', " ")
 }
 
 /// The same instance in two runs is one puzzle. Twice in one run, it is two.
@@ -85,7 +106,12 @@ fn gather<'a>(results: impl Iterator<Item = (&'a str, Stored<'a>)>) -> Vec<Puzzl
         let times = *met.entry(key.clone()).and_modify(|times| *times += 1).or_default();
         let place = *places.entry((key, times)).or_insert_with(|| {
             let details = Details { text: *text, set: *set, ..Details::default() };
-            puzzles.push(Puzzle { id: id.clone(), model: model.clone(), details, ..Puzzle::default() });
+            puzzles.push(Puzzle {
+                id: id.clone(),
+                model: model.clone(),
+                details,
+                ..Puzzle::default()
+            });
             puzzles.len() - 1
         });
         let puzzle = &mut puzzles[place];
@@ -112,7 +138,8 @@ impl<'a> Puzzle<'a> {
                 None => self.facts.push((fact, route.clone())),
                 Some((known, _)) if *known == fact => {}
                 Some((_, other)) => {
-                    self.conflict.get_or_insert_with(|| format!("{other} and {route} differ on {}", fact.0));
+                    self.conflict
+                        .get_or_insert_with(|| format!("{other} and {route} differ on {}", fact.0));
                 }
             }
         }
@@ -141,7 +168,8 @@ impl<'a> Puzzle<'a> {
 fn proved<'a>(record: &Stored<'a>) -> impl Iterator<Item = Fact<'a>> {
     let said = |truth: bool| truth.to_string().into();
     let raw = |value: Option<&'a RawValue>| value.map(|value| value.get().into());
-    let is_solvable = record.solution.map(|_| true).or((record.status == "infeasible").then_some(false));
+    let is_solvable =
+        record.solution.map(|_| true).or((record.status == "infeasible").then_some(false));
     let count = record.count.filter(|_| record.complete == Some(true));
     [
         ("whether there is a solution", is_solvable.map(said)),

@@ -143,13 +143,15 @@ fn named(notes: &[Note]) -> Option<String> {
 }
 
 /// The moves of the first solution.
-pub(super) fn key(below: &[Note]) -> Option<String> {
-    let first = below.iter().position(|note| note.kind == Kind::Solution)?;
+pub(super) fn key(below: &[Note]) -> Vec<Line> {
+    let Some(first) = below.iter().position(|note| note.kind == Kind::Solution) else {
+        return Vec::new();
+    };
     let moves = below[first + 1..].iter().take_while(|note| note.kind == Kind::Moves);
     let beside = || Some(below[first].line.text.rsplit_once(':')?.1.trim().to_owned());
     let is_lurd = |text: &String| {
         text.contains(|sign| lurd::direction(sign).is_some()) && !text.contains(' ')
     };
-    let key = beside().filter(is_lurd).into_iter().chain(moves.map(|note| note.line.text.clone()));
-    key.reduce(|key, line| key + "\n" + &line)
+    let beside = beside().filter(is_lurd).map(|text| Line { text, ..below[first].line.clone() });
+    beside.into_iter().chain(moves.map(|note| note.line.clone())).collect()
 }

@@ -92,7 +92,7 @@ impl Document {
                 (Event::End(tag), Some(_)) if tag.local_name().as_ref() == "Level" => {
                     levels.extend(level.take().map(|Open { title, board, .. }| {
                         let givens = board.finish().map_err(|(error, at)| self.blame(error, at));
-                        Written { title, ..Written::untitled(givens) }
+                        Written::new(title, givens)
                     }));
                 }
                 (Event::Text(text), None) if unclosed.is_empty() && text.contains('#') => {

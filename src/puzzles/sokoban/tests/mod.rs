@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 use itertools::Itertools;
 
+use super::check::audit;
 use super::*;
 use crate::input::{Layout, Lines, Reading};
 use crate::record::Setting;
@@ -184,15 +185,15 @@ fn an_audit_reads_as_a_sentence_and_as_json() {
     let level = instance(ROOM, "moves");
     let audited = |key| audit(&level, key, Budget::UNLIMITED);
     for (key, sentence) in [
-        ("u2r\ndL", "the key solves the level in 5 moves, 1 push; it wastes 0 moves"),
-        ("2(U,D)URRDL", "the key solves the level in 9 moves, 1 push; it wastes 4 moves"),
+        ("u2r\ndL", "it solves the level in 5 moves, 1 push, and wastes 0 moves"),
+        ("2(U,D)URRDL", "it solves the level in 9 moves, 1 push, and wastes 4 moves"),
         (
             "",
-            "the key is legal, but leaves the level unsolved; it wastes 0 moves, and the level can still be solved",
+            "it is legal, but leaves the level unsolved, and wastes 0 moves; the level can still be solved",
         ),
         (
             "RRR",
-            "the key is illegal: move 3, from (3, 4), pushes a box into a wall; it wastes 2 moves, and then the level is dead after move 2",
+            "it is illegal: move 3, from (3, 4), pushes a box into a wall, and wastes 2 moves; then the level is dead after move 2",
         ),
     ] {
         assert_eq!(audited(key).unwrap().to_string(), sentence);
