@@ -341,7 +341,7 @@ fn the_checker_refuses_wrong_answers() {
         ([2, 1, 3, 4], "its clue is 1"),
         ([1, 2, 5, 3], "out of range"),
         ([1, 2, 0, 3], "out of range"),
-        ([1, 2, 2, 3], "4 is missing"),
+        ([1, 2, 2, 3], "4 is missing, and 2 is repeated"),
         ([1, 2, 3, 4], "does not touch"),
     ];
     for (numbers, words) in cases {
