@@ -75,10 +75,10 @@ impl<const STRIDE: usize, const WORDS: usize> Bits<STRIDE, WORDS> {
         north | east | south | west
     }
 
-    /// How many pairs of these cells are side by side.
-    pub(super) fn edges(&self) -> i32 {
-        let [north, east, ..] = self.sides();
-        (north & *self).count() + (east & *self).count()
+    /// How many of these cells are one of the `offsets` away from `cell`, in either direction.
+    pub(super) fn count_around(&self, cell: usize, offsets: [usize; 2]) -> i32 {
+        let around = offsets.into_iter().flat_map(|by| [cell + by, cell.wrapping_sub(by)]);
+        around.filter(|&cell| self.has(cell)).count() as i32
     }
 
     /// Those of these cells that can be reached from `start`.

@@ -50,6 +50,18 @@ impl<const STRIDE: usize, const WORDS: usize> Board<STRIDE, WORDS> {
         (heads[0] != heads[1]).then_some(Self { open, heads })
     }
 
+    /// Whether no cell can be reached by both players.
+    pub(super) fn is_separated(&self) -> bool {
+        (self.open.reach(self.heads[0]) & Bits::only(self.heads[1]).beside()).is_empty()
+    }
+
+    /// Without the cells that neither player can reach, so that more boards are the same.
+    pub(super) fn trimmed(&self) -> Self {
+        let [ours, theirs] = self.heads;
+        let reached = self.open.reach(ours);
+        Self { open: reached | (self.open - reached).reach(theirs), ..*self }
+    }
+
     pub(super) fn key(&self) -> u64 {
         self.open.digest((self.heads[0] << 16 | self.heads[1]) as u64)
     }

@@ -1,6 +1,25 @@
+//! Who is likely to win, without looking ahead.
+//!
+//! The default strategy measures each player's [territory](super::territory), and gives the log-odds
+//! of a win in thousandths. What a lead is worth depends on the rest: a long front or a large board
+//! can still swallow it, and a bottleneck at the front can make it void. A small [`network`] weighs
+//! that. Once the players are apart, little but the parity bound matters.
+
+use std::array;
+
 use super::board::Board;
 use super::chambers::Walk;
-use super::territory::{Part, Territories};
+use super::network::{self, Inputs};
+use super::territory::{Part, Territories, distance};
+
+/// The score of one unit of log-odds.
+pub(super) const UNIT: f32 = 1000.0;
+
+/// The score of one cell of plain territory.
+const CELL: i32 = 50;
+
+/// Apart, and with odds of over fifty to one, a position is not worth a search.
+const SETTLED: f32 = 4.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Strategy {
@@ -10,42 +29,117 @@ pub(crate) enum Strategy {
     Voronoi,
 }
 
-pub(super) struct Estimate { pub(super) score: i32, pub(super) is_settled: bool }
+pub(super) struct Estimate {
+    pub(super) score: i32,
+    pub(super) is_settled: bool,
+}
 
-pub(super) struct Evaluator { pub strategy: Strategy, walk: Walk<Part>, pub p: [f32; 40] }
-pub const NF: usize = 12;
+pub(super) enum Measured {
+    /// With the log-odds.
+    Apart(f32),
+    Together(Inputs),
+}
+
+pub(super) struct Evaluator {
+    pub(super) strategy: Strategy,
+    walk: Walk<Part>,
+}
+
 impl Evaluator {
-    pub(super) fn new(strategy: Strategy) -> Self { Self { strategy, walk: Walk::new(), p: [0.0; 40] } }
-
-    #[inline(always)]
-    pub fn features<const S: usize, const W: usize>(&mut self, board: &Board<S, W>) -> ([i32; 8], [i32; 4]) {
-        let t = Territories::of(board);
-        let f = [0, 1].map(|p| {
-            let room = t.room(p, board.heads[p], &mut self.walk);
-            let o = t.owned[p];
-            let [n, e, s, w] = o.sides();
-            let two = (n & e) | (s & w) | ((n | e) & (s | w));
-            [o.count(), o.edges(), room.most, room.hurried, room.spare, t.fronts[p].count(), board.moves(p).count() as i32, (o - two).count()]
-        });
-        let [a, b] = board.heads;
-        let d = (a / S).abs_diff(b / S) + (a % S).abs_diff(b % S);
-        let front = if t.are_separated() { 0 } else { (f[0][5] + f[1][5]).max(1) };
-        (std::array::from_fn(|i| f[0][i] - f[1][i]), [front, f[0][0] + f[1][0], t.tied.count(), d as i32])
+    pub(super) fn new(strategy: Strategy) -> Self {
+        Self { strategy, walk: Walk::new() }
     }
 
-    pub(super) fn estimate<const S: usize, const W: usize>(&mut self, board: &Board<S, W>) -> Estimate {
+    pub(super) fn estimate<const STRIDE: usize, const WORDS: usize>(
+        &mut self,
+        board: &Board<STRIDE, WORDS>,
+    ) -> Estimate {
         if self.strategy == Strategy::Voronoi {
-            let t = Territories::of(board);
-            return Estimate { score: 100 * (t.owned[0].count() - t.owned[1].count()), is_settled: false };
+            let [ours, theirs] = Territories::of(board).owned;
+            return Estimate { score: CELL * (ours.count() - theirs.count()), is_settled: false };
         }
-        let (f, g) = self.features(board);
-        let p = &self.p;
-        let dot = |o: usize| (0..8).map(|i| f[i] as f32 * p[o + i]).sum::<f32>();
-        if g[0] == 0 {
-            let z = dot(8) / (1.0 + p[16] * g[1] as f32);
-            return Estimate { score: (z * 1000.0) as i32, is_settled: z.abs() > p[24] };
-        }
-        let z = dot(0) / (1.0 + p[17] * g[0] as f32 + p[18] * g[1] as f32 + p[19] * g[2] as f32 + p[20] * g[3] as f32);
-        Estimate { score: (z * 1000.0) as i32, is_settled: false }
+        let (odds, is_settled) = match self.measure(board) {
+            Measured::Apart(odds) => (odds, odds.abs() > SETTLED),
+            Measured::Together(inputs) => (network::TUNED.odds(&inputs), false),
+        };
+        Estimate { score: (odds * UNIT) as i32, is_settled }
     }
+
+    pub(super) fn measure<const STRIDE: usize, const WORDS: usize>(
+        &mut self,
+        board: &Board<STRIDE, WORDS>,
+    ) -> Measured {
+        let territories = Territories::of(board);
+        let Territories { owned, fronts, tied, depths, gap } = territories;
+        let rooms =
+            [0, 1].map(|player| territories.room(player, board.heads[player], &mut self.walk));
+        // A cell with three or four open sides is seldom wasted.
+        let [north, east, south, west] = board.open.sides();
+        let roomy = north & east & (south | west) | south & west & (north | east);
+        let inner = north & east & south & west;
+        let [cells, roomy, inner] =
+            [board.open, roomy, inner].map(|kind| owned.map(|own| (own & kind).count()));
+        let most = rooms.map(|room| room.most);
+        if territories.are_separated() {
+            // Fitted to self-play, as is `doubt`.
+            return Measured::Apart(
+                (8.4 * lead(most) + 1.5 * lead(roomy)) / (1.0 + 0.145 * sum(cells)),
+            );
+        }
+
+        let (front, tied) = (fronts.map(|front| front.count()), tied.count() as f32);
+        let moves =
+            [0, 1].map(|player| owned[player].count_around(board.heads[player], [1, STRIDE]));
+        let corners =
+            board.heads.map(|head| board.open.count_around(head, [STRIDE - 1, STRIDE + 1]));
+        let (hurried, calm) = (rooms.map(|room| room.hurried), rooms.map(|room| room.calm));
+        let (exposed, spare) = (rooms.map(|room| room.exposed), rooms.map(|room| room.spare));
+        let (largest, theatres) = (rooms.map(|room| room.largest), rooms.map(|room| room.theatres));
+        let leads = [
+            hurried, most, cells, inner, roomy, calm, exposed, spare, largest, depths, front,
+            theatres, moves, corners,
+        ]
+        .map(lead);
+        // About how many cells may yet change hands.
+        let doubt = 1.0 + 0.7 * sum(front) + 0.097 * sum(cells) + 0.78 * tied;
+        let apart = distance(board.heads[0], board.heads[1], STRIDE);
+        let share = |pair| sum(pair) / (sum(cells) + 1.0);
+        Measured::Together(Inputs {
+            // Each lead twice: against the doubt, and as it is.
+            leads: array::from_fn(|at| match leads.get(at) {
+                Some(lead) => 4.0 * squash(lead / doubt, 4.0),
+                None => squash(leads[at - leads.len()], 4.0),
+            }),
+            setting: [
+                squash(sum(front), 6.0),
+                squash(tied, 3.0),
+                squash(sum(cells), 100.0),
+                squash(apart as f32, 5.0),
+                // Only heads of one colour can collide.
+                (apart % 2) as f32,
+                share(calm),
+                share(largest),
+                share(inner),
+                squash(sum(theatres), 2.0),
+                squash(gap as f32, 5.0),
+                share(hurried),
+                share(exposed),
+                sum(moves) / 6.0,
+                1.0,
+            ],
+        })
+    }
+}
+
+fn lead([ours, theirs]: [i32; 2]) -> f32 {
+    (ours - theirs) as f32
+}
+
+fn sum([ours, theirs]: [i32; 2]) -> f32 {
+    (ours + theirs) as f32
+}
+
+/// Brings any number between -1 and 1, and `half` to a half.
+fn squash(number: f32, half: f32) -> f32 {
+    number / (half + number.abs())
 }

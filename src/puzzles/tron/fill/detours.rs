@@ -18,8 +18,9 @@ pub(super) fn path(chamber: &Chamber, beyond: &[Beyond], stride: usize) -> Vec<u
     ahead.iter().for_each(|cell| _ = unused.remove(cell));
     let (mut path, mut cell) = (Vec::new(), chamber.entry);
     while let Some(&next) = ahead.last() {
-        let mut alongside =
-            Direction::ALL.into_iter().map(|side| [next, cell].map(|end| side.of_index(end, stride)));
+        let mut alongside = Direction::ALL
+            .into_iter()
+            .map(|side| [next, cell].map(|end| side.of_index(end, stride)));
         if let Some(pair) = alongside.find(|pair| pair.iter().all(|cell| unused.contains(cell))) {
             pair.iter().for_each(|cell| _ = unused.remove(cell));
             ahead.extend(pair);
@@ -28,7 +29,9 @@ pub(super) fn path(chamber: &Chamber, beyond: &[Beyond], stride: usize) -> Vec<u
         path.extend(ahead.pop());
         cell = next;
         if ahead.is_empty() && beyond[cell].length == 0 {
-            ahead.extend(Direction::ALL.iter().find_map(|step| unused.take(&step.of_index(cell, stride))));
+            ahead.extend(
+                Direction::ALL.iter().find_map(|step| unused.take(&step.of_index(cell, stride))),
+            );
         }
     }
     path
@@ -44,7 +47,9 @@ fn way_back(
     let (mut reached, mut before) = (vec![chamber.entry], FxHashMap::default());
     for at in 0..=chamber.cells.len() {
         let cell = reached[at];
-        for next in Direction::ALL.iter().filter_map(|step| unseen.take(&step.of_index(cell, stride))) {
+        for next in
+            Direction::ALL.iter().filter_map(|step| unseen.take(&step.of_index(cell, stride)))
+        {
             before.insert(next, cell);
             reached.push(next);
         }

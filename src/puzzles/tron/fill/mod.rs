@@ -27,7 +27,11 @@ impl Region {
     pub(super) fn of(position: &Position, player: usize) -> Self {
         let (stride, head) = (position.width + 1, position.heads[player]);
         let index = |cell: Cell| (cell.row as usize - 1) * stride + cell.column as usize - 1;
-        Self { stride, cells: position.reach(head).into_iter().map(index).collect(), head: index(head) }
+        Self {
+            stride,
+            cells: position.reach(head).into_iter().map(index).collect(),
+            head: index(head),
+        }
     }
 }
 
@@ -56,6 +60,8 @@ pub(super) struct Fill {
     /// Each comes after those beyond it.
     chambers: Vec<Chamber>,
     beyond: Vec<Beyond>,
+    /// For the next sweep, if a wider one could do more.
+    beam: Option<usize>,
 }
 
 impl Fill {
@@ -67,7 +73,8 @@ impl Fill {
         cells.iter().copied().for_each(walk.region(size, stride));
         walk.survey(head, stride, &mut listing);
         let beyond = vec![Beyond::default(); size];
-        let mut fill = Self { stride, head, chambers: listing.chambers, beyond };
+        let mut fill =
+            Self { stride, head, chambers: listing.chambers, beyond, beam: Some(FIRST_BEAM) };
         for at in 0..fill.chambers.len() {
             fill.chambers[at].path = detours::path(&fill.chambers[at], &fill.beyond, stride);
             fill.pass_inwards(at);
@@ -101,17 +108,14 @@ impl Fill {
         steps
     }
 
-    /// Works until the path is proved, or until only chambers too wide to sweep are in doubt.
-    pub(super) fn solve(&mut self, budget: Budget<'_>, nodes: &mut u64) -> Result<(), Limit> {
-        let mut beam = FIRST_BEAM;
-        while !self.is_proved() && self.improve(beam, budget, nodes)? {
-            beam *= 4;
-        }
-        Ok(())
+    /// False once the path is proved, or only chambers too wide to sweep are in doubt.
+    pub(super) fn can_improve(&self) -> bool {
+        !self.is_proved() && self.beam.is_some()
     }
 
-    /// Sweeps each chamber that is in doubt, and says whether a wider beam could do more.
-    fn improve(&mut self, beam: usize, budget: Budget<'_>, nodes: &mut u64) -> Result<bool, Limit> {
+    /// Sweeps each chamber that is in doubt, with a wider beam than the last time.
+    pub(super) fn improve(&mut self, budget: Budget<'_>, nodes: &mut u64) -> Result<(), Limit> {
+        let Some(beam) = self.beam.filter(|_| !self.is_proved()) else { return Ok(()) };
         let (mut ending, mut was_cut_short) = (Ok(()), false);
         self.beyond.fill(Beyond::default());
         for at in 0..self.chambers.len() {
@@ -130,7 +134,8 @@ impl Fill {
             }
             self.pass_inwards(at);
         }
-        if self.is_proved() { Ok(false) } else { ending.map(|()| was_cut_short) }
+        self.beam = was_cut_short.then_some(beam * 4);
+        ending
     }
 
     /// Tells a chamber's entry what is known about it.

@@ -109,16 +109,21 @@ pub(super) fn improve(
             }
             let link = (place as Link) << 2;
             partial.extend(stop, beyond[stop.cell].length, |partial, joined| match joined {
-                Joined::Path if partial.length() > best => (best, whole) = (partial.length(), Some(link)),
+                Joined::Path if partial.length() > best => {
+                    (best, whole) = (partial.length(), Some(link))
+                }
                 Joined::Pieces(frontier, [south, east]) if partial.bound(stop) > best => {
                     let link = link | Link::from(south) | Link::from(east) << 1;
-                    let partial = Partial { frontier, link, promise: partial.bound(stop), ..partial };
+                    let partial =
+                        Partial { frontier, link, promise: partial.bound(stop), ..partial };
                     match places.entry((frontier, partial.end.is_some())) {
                         Entry::Vacant(entry) => {
                             entry.insert(next.len());
                             next.push(partial);
                         }
-                        Entry::Occupied(entry) if partial.length() > next[*entry.get()].length() => {
+                        Entry::Occupied(entry)
+                            if partial.length() > next[*entry.get()].length() =>
+                        {
                             next[*entry.get()] = partial;
                         }
                         Entry::Occupied(_) => {}
@@ -133,7 +138,11 @@ pub(super) fn improve(
         if next.len() > beam {
             next.select_nth_unstable_by_key(beam, |partial| {
                 let cells = partial.cells[0] + partial.cells[1];
-                (Reverse((partial.promise, cells)), partial.end.is_some(), partial.frontier.crossings())
+                (
+                    Reverse((partial.promise, cells)),
+                    partial.end.is_some(),
+                    partial.frontier.crossings(),
+                )
             });
             next.truncate(beam);
             swept = Swept::Partly;
@@ -155,8 +164,9 @@ fn stops(chamber: &Chamber, beyond: &[Beyond], stride: usize) -> Option<(Vec<Sto
     let spans = [0, 1].map(|axis| cells().map(|cell| place(cell)[axis] - least[axis] + 1).max());
     let (down, across) = if spans[1] <= spans[0] { (0, 1) } else { (1, 0) };
     spans[across].filter(|&span| span <= Frontier::MOST_COLUMNS)?;
-    let mut order: Vec<_> =
-        cells().map(|cell| (place(cell)[down], place(cell)[across] - least[across], cell)).collect();
+    let mut order: Vec<_> = cells()
+        .map(|cell| (place(cell)[down], place(cell)[across] - least[across], cell))
+        .collect();
     order.sort_unstable();
     let has = |place| order.binary_search_by_key(&place, |&(row, column, _)| (row, column)).is_ok();
     let (mut later, mut later_bonus, mut stops) = ([0; 2], [NEVER; 2], Vec::new());
