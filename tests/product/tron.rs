@@ -67,6 +67,20 @@ fn an_outcome_that_is_not_proved_is_unknown_but_has_a_move() {
 }
 
 #[test]
+fn a_game_too_long_to_follow_is_unknown() {
+    let row = |at: usize| match at % 4 {
+        1 => format!("{:#>128}\n", "."),
+        3 => format!("{:#<128}\n", "."),
+        _ => format!("{}\n", ".".repeat(128)),
+    };
+    let lane: String = (1..60).map(row).collect();
+    let record =
+        solve("", &format!("128 61\n{:.<128}\n{lane}{:.>128}\n", 1, 2)).records().remove(0);
+    assert_eq!(json!([record["status"], record["solution"]["move"]]), json!(["unknown", 2]));
+    assert!(record["reason"].as_str().unwrap().contains("lasts longer"), "{record}");
+}
+
+#[test]
 fn a_map_may_be_typed_in_several_ways() {
     for map in [
         "\u{feff}7 3\r\n#######\r\n#1   2#\r\n#######",

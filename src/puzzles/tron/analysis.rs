@@ -81,7 +81,12 @@ fn fight(position: &Position, budget: Budget<'_>, nodes: &mut u64) -> (Proof, Re
         budget.until(budget.time_left().and_then(|left| Instant::now().checked_add(left / 4)));
     let (advice, _) = with_board(position, Search::new(&mut memory, share, ADVICE_NODES));
     let (proof, ending) = with_board(position, Prover { budget, nodes });
-    (Proof { step: proof.step.or(Some(advice)), ..proof }, ending.map_err(Halt::from))
+    let ending = match ending {
+        Ok(()) if proof.least == proof.most => Ok(()),
+        Ok(()) => Err(Halt::GaveUp("the game lasts longer than the search can look".to_owned())),
+        Err(limit) => Err(limit.into()),
+    };
+    (Proof { step: proof.step.or(Some(advice)), ..proof }, ending)
 }
 
 /// The two regions take turns, so that a hard one leaves time for the other.

@@ -50,6 +50,8 @@ impl Evaluator {
         Self { strategy, walk: Walk::new() }
     }
 
+    /// It is never inlined, or its many bitboards would swell each frame of a recursive search.
+    #[inline(never)]
     pub(super) fn estimate<const STRIDE: usize, const WORDS: usize>(
         &mut self,
         board: &Board<STRIDE, WORDS>,

@@ -6,6 +6,7 @@
 //! success can prove that it cannot. The table holds whole boards, so no hash is trusted.
 
 use std::cmp::Reverse;
+use std::iter;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -15,6 +16,8 @@ use super::evaluate::{Evaluator, Strategy};
 use super::fill::{Fill, Region};
 use super::position::{Direction, Outcome};
 use crate::budget::{Budget, Limit};
+
+const STACK_BYTES: usize = 1 << 20;
 
 /// The outcome is between `least` and `most`.
 #[derive(Clone, Copy, Debug)]
@@ -98,9 +101,12 @@ struct Passes<'a, const STRIDE: usize, const WORDS: usize> {
 }
 
 impl<const STRIDE: usize, const WORDS: usize> Passes<'_, STRIDE, WORDS> {
+    /// Ends with a proof, or when it can look no farther.
     fn deepen(&mut self, board: &Board<STRIDE, WORDS>) -> Result<(), Limit> {
-        let mut horizon: u16 = 1;
-        loop {
+        // A turn takes a few boards' worth of the stack.
+        let farthest = STACK_BYTES / (6 * size_of_val(board) + 512);
+        let horizons = iter::successors(Some(1), |horizon| Some(horizon + 1 + horizon / 4));
+        for horizon in horizons.take_while(|&horizon| usize::from(horizon) <= farthest) {
             for (goal, is_hopeful) in
                 [Outcome::Draw, Outcome::Win].into_iter().cartesian_product([false, true])
             {
@@ -111,8 +117,8 @@ impl<const STRIDE: usize, const WORDS: usize> Passes<'_, STRIDE, WORDS> {
                     return Ok(());
                 }
             }
-            horizon = horizon.saturating_add(1 + horizon / 4);
         }
+        Ok(())
     }
 
     fn answer(&mut self, board: &Board<STRIDE, WORDS>, turns: u16) -> Result<Answer, Limit> {
