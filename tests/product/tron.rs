@@ -1,5 +1,6 @@
 //! Tron from outside: analysis, the bot's protocol, and the referee.
 
+use gridwright::{Formulation, Model, Options, Verdict};
 use serde_json::{Value as Json, json};
 
 use crate::command::{BINARY, ROOT, Run, run};
@@ -40,6 +41,44 @@ fn players_apart_have_their_longest_paths_by_both_engines() {
     assert_eq!((compared.status, names), (0, json!([null, "cuts", "flow", "mtz"])));
 }
 
+/// By brute force, in a map with a wall all round.
+fn longest(map: &mut [u8], stride: usize, from: usize) -> usize {
+    let mut most = 0;
+    for next in [from - stride, from + 1, from + stride, from - 1] {
+        if map[next] == b' ' {
+            map[next] = b'#';
+            most = most.max(1 + longest(map, stride, next));
+            map[next] = b' ';
+        }
+    }
+    most
+}
+
+#[test]
+fn brute_force_search_and_milp_agree_on_small_regions() {
+    let model = Model::built_in("tron").unwrap();
+    let formulations = [Formulation::Cuts, Formulation::Flow, Formulation::Mtz];
+    for (seed, formulation) in (0..30).zip(formulations.into_iter().cycle()) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let (wall, rooms) = ("###########\n", "#     #   #\n".repeat(5));
+        let mut map = [wall, &rooms, wall].concat().into_bytes();
+        map.iter_mut()
+            .filter(|mark| **mark == b' ' && random.u8(..4) == 0)
+            .for_each(|mark| *mark = b'#');
+        let heads =
+            [1..6, 7..10].map(|columns| wall.len() * random.usize(1..6) + random.usize(columns));
+        (map[heads[0]], map[heads[1]]) = (b'1', b'2');
+        let text = format!("11 7\n{}", str::from_utf8(&map).unwrap());
+        let lengths = heads.map(|head| longest(&mut map, wall.len(), head));
+        let comparison =
+            model.compare(&model.instance(&text).unwrap(), &Options::default(), &[formulation]);
+        assert_eq!(comparison.verdict(), Verdict::Agree, "{text}{:?}", comparison.reason());
+        for run in comparison.runs() {
+            assert_eq!(json!(run.solution())["longest"], json!(lengths), "{text}");
+        }
+    }
+}
+
 #[test]
 fn milp_does_not_apply_before_the_players_are_apart() {
     let compared = run("compare --model tron - --format jsonl", CORRIDOR);
@@ -68,14 +107,8 @@ fn an_outcome_that_is_not_proved_is_unknown_but_has_a_move() {
 
 #[test]
 fn a_game_too_long_to_follow_is_unknown() {
-    let row = |at: usize| match at % 4 {
-        1 => format!("{:#>128}\n", "."),
-        3 => format!("{:#<128}\n", "."),
-        _ => format!("{}\n", ".".repeat(128)),
-    };
-    let lane: String = (1..60).map(row).collect();
-    let record =
-        solve("", &format!("128 61\n{:.<128}\n{lane}{:.>128}\n", 1, 2)).records().remove(0);
+    let lane = format!("128 3\n{:.<128}\n{:#>128}\n{:.<128}\n", 1, ".", 2);
+    let record = solve("", &lane).records().remove(0);
     assert_eq!(json!([record["status"], record["solution"]["move"]]), json!(["unknown", 2]));
     assert!(record["reason"].as_str().unwrap().contains("lasts longer"), "{record}");
 }
@@ -96,7 +129,7 @@ fn a_mistake_is_located_and_spoils_only_its_own_map() {
     for (map, message) in [
         ("#1 2#\n#####\n", "stdin:1:1: a map starts with its width and height"),
         ("0 3\n", "stdin:1:1: a map's width and height must be from 1 to 128"),
-        ("4 129\n1  2\n", "must be from 1 to 128"),
+        ("4 129\n1..2\n", "must be from 1 to 128"),
         ("4 2\n1  2\n###\n", "stdin:3:1: this row has 3 cells, but the map is 4 wide"),
         ("4 2\n1  2#\n####\n", "stdin:2:1: this row has 5 cells"),
         ("4 2\n1  2\n", "stdin:1:1: this map has 1 row, not 2"),

@@ -31,7 +31,8 @@ const MOST_REDUCTION: i32 = 3;
 /// The default strategy expects to outplay its opponent, so it plays on in an even position.
 const CONTEMPT: i32 = 300;
 
-const NODES_A_GLANCE: u64 = 8;
+/// The clock is read once in so many words of board, which on a large one is at every node.
+const WORDS_A_GLANCE: usize = 64;
 
 /// What is kept from one turn to the next.
 pub(super) struct Memory {
@@ -143,7 +144,7 @@ impl<'a> Search<'a> {
             });
         }
         self.nodes_left = self.nodes_left.checked_sub(1).ok_or(Spent)?;
-        if self.nodes_left.is_multiple_of(NODES_A_GLANCE) {
+        if self.nodes_left.is_multiple_of(const { (WORDS_A_GLANCE / WORDS) as u64 + 1 }) {
             self.budget.check().map_err(|_| Spent)?;
         }
         let key = board.key();

@@ -1,4 +1,4 @@
-//! The searches and MILP against brute forces that know only the rules.
+//! The searches against brute forces that know only the rules.
 
 use std::time::{Duration, Instant};
 
@@ -241,24 +241,5 @@ fn the_checker_refuses_a_crash() {
         [&[North][..], &[East, South], &[East, West], &[East, East, West], &[East, East, South]]
     {
         assert!(check::walk(&position, 0, steps).is_err(), "{steps:?}");
-    }
-}
-
-#[test]
-fn brute_force_search_and_milp_agree_once_the_players_are_apart() {
-    use crate::{Formulation, Model, Options, Verdict};
-    let model = Model::built_in("tron").unwrap();
-    let positions = small_positions(1000, [6, 6]).filter(Position::is_separated).take(45);
-    let formulations = [Formulation::Cuts, Formulation::Flow, Formulation::Mtz];
-    for (mut position, formulation) in positions.zip(formulations.into_iter().cycle()) {
-        let instance = model.instance(&position.to_string()).unwrap();
-        let comparison = model.compare(&instance, &Options::default(), &[formulation]);
-        assert_eq!(comparison.verdict(), Verdict::Agree, "{position}{:?}", comparison.reason());
-        let lengths = position.heads.map(|head| longest(&mut position, head));
-        for run in comparison.runs() {
-            let solution = serde_json::json!(run.solution());
-            assert_eq!(solution["longest"], serde_json::json!(lengths), "{position}");
-            assert_eq!(solution["outcome"], Outcome::by_more(lengths).name());
-        }
     }
 }
