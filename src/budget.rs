@@ -51,6 +51,11 @@ impl<'a> Budget<'a> {
         Self { deadline, bytes, interrupt }
     }
 
+    /// The same budget, ending no later than `deadline`.
+    pub(crate) fn until(self, deadline: Option<Instant>) -> Self {
+        Self { deadline: self.deadline.into_iter().chain(deadline).min(), ..self }
+    }
+
     /// Fails once time is up or the run is interrupted. It reads the clock, so a hot loop calls it
     /// only now and then.
     pub(crate) fn check(&self) -> Result<(), Limit> {

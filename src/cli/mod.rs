@@ -6,6 +6,7 @@ mod flags;
 mod models;
 mod solve;
 mod stream;
+mod tron;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -37,6 +38,9 @@ enum Command {
     Export(export::Export),
     /// List the built-in models, or print one
     Models(models::Models),
+    /// Play Tron, or referee a match between two programs
+    #[command(subcommand)]
+    Tron(tron::Tron),
 }
 
 /// The exit statuses.
@@ -58,6 +62,7 @@ pub fn run() -> ExitCode {
         Command::Compare(command) => command.run(),
         Command::Export(command) => command.run(),
         Command::Models(command) => command.run(),
+        Command::Tron(command) => command.run(),
     };
     let exit = exit.unwrap_or_else(|error| {
         say(format_args!("{error:#}"));

@@ -69,7 +69,7 @@ pub(super) fn run<R: Render>(
 }
 
 /// The first Ctrl-C lets the engines wind down. HiGHS's presolve may not listen, so a second exits.
-fn on_ctrl_c() -> Interrupt {
+pub(super) fn on_ctrl_c() -> Interrupt {
     let interrupt = Interrupt::default();
     let own = interrupt.clone();
     // Without a handler, Ctrl-C still ends the process.

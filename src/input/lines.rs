@@ -50,7 +50,7 @@ pub(crate) struct Lines {
 }
 
 impl Lines {
-    pub(super) fn open(bytes: impl Read + Send + 'static) -> io::Result<Self> {
+    pub(crate) fn open(bytes: impl Read + Send + 'static) -> io::Result<Self> {
         let mut bytes = BufReader::with_capacity(1 << 16, bytes);
         let utf16 = match bytes.fill_buf()? {
             [0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0, ..] => UTF_16LE,
@@ -99,7 +99,7 @@ impl Lines {
     }
 
     /// Why the input ended early, once every line before that point has been taken.
-    pub(super) fn take_failure(&mut self) -> Option<Error> {
+    pub(crate) fn take_failure(&mut self) -> Option<Error> {
         self.failure.take_if(|_| self.ahead.is_empty())
     }
 

@@ -1,12 +1,14 @@
 //! The built-in models, and the tuned solvers that some of them have.
 
 mod hidato;
+pub(crate) mod tron;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use crate::budget::Budget;
 use crate::error::Error;
+use crate::flat::Global;
 use crate::input::Notation;
 use crate::record::{Engine, Halt, Instance, Record, Solution, Step, Value};
 
@@ -20,6 +22,8 @@ pub(crate) struct BuiltIn {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Own {
     pub(crate) solver: Solver,
+    /// Those that a native solver gives to MILP, so that `--formulation` applies to it.
+    pub(crate) globals: &'static [Global],
     pub(crate) notation: Option<Notation>,
     /// What to add to a plan from any engine, once the judge has accepted it.
     pub(crate) describe: Option<fn(&Instance, &[Step]) -> Extras>,
@@ -31,8 +35,13 @@ pub(crate) struct Own {
 pub(crate) type Extras = Vec<(Arc<str>, Value)>;
 
 impl Own {
-    pub(crate) const NOTHING: Self =
-        Self { solver: Solver::General, notation: None, describe: None, sketch: None };
+    pub(crate) const NOTHING: Self = Self {
+        solver: Solver::General,
+        globals: &[],
+        notation: None,
+        describe: None,
+        sketch: None,
+    };
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -105,6 +114,7 @@ pub(crate) const BUILT_INS: &[BuiltIn] = &[
     built_in!("tsp"),
     built_in!("longest-path"),
     built_in!("sliding"),
+    built_in!("tron", tron::OWN),
 ];
 
 impl BuiltIn {

@@ -126,7 +126,17 @@ pub struct Record {
     pub(crate) bound: Option<i64>,
     pub(crate) unique: Option<bool>,
     pub(crate) count: Option<Count>,
+    /// What a native solver knows of the figures in its solution, for `compare`.
+    pub(crate) bounded: Vec<Bounded>,
     pub(crate) stats: Stats,
+}
+
+/// A maximum that has been reached at `least`, and is proved to be at most `most`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bounded {
+    pub(crate) name: &'static str,
+    pub(crate) least: i64,
+    pub(crate) most: i64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -153,6 +163,7 @@ impl Record {
             bound: None,
             unique: None,
             count: None,
+            bounded: Vec::new(),
             stats: Stats::default(),
         }
     }

@@ -86,6 +86,11 @@ fn contradiction(a: &Record, b: &Record, sense: Option<Sense>) -> Option<(String
     {
         return said(&format!("reached {objective}"), &format!("proved a bound of {bound}"));
     }
+    if let Some((found, proved)) = a.bounded.iter().zip(&b.bounded).find(|(a, b)| a.least > b.most)
+    {
+        let claim = format!("reached {} for {}", found.least, found.name);
+        return said(&claim, &format!("proved a bound of {}", proved.most));
+    }
     let seen = a.count.map(|count| count.found + u64::from(count.is_cut_short));
     if let Some((seen, all)) = seen.zip(b.count.filter(|count| count.complete))
         && seen > all.found
@@ -106,7 +111,7 @@ fn contradiction(a: &Record, b: &Record, sense: Option<Sense>) -> Option<(String
 mod tests {
     use super::*;
     use crate::budget::Limit;
-    use crate::record::{Count, Halt, Solution, Value};
+    use crate::record::{Bounded, Count, Halt, Solution, Value};
 
     fn run(status: Status, x: Option<i64>) -> Record {
         let solution = x
@@ -130,6 +135,10 @@ mod tests {
     fn every_proved_fact_is_compared_in_both_orders() {
         use Status::*;
         let unique = |unique, x| Record { unique: Some(unique), ..run(Solved, Some(x)) };
+        let within = |least, most| Record {
+            bounded: vec![Bounded { name: "x", least, most }],
+            ..run(Solved, Some(1))
+        };
         let fault = run(Solved, None).halted(Halt::Fault("refused".to_owned()));
         for (a, b, verdict) in [
             (run(Solved, Some(1)), run(Solved, Some(2)), Verdict::Agree),
@@ -147,6 +156,8 @@ mod tests {
             (counted(3, true, false), counted(3, true, false), Verdict::Agree),
             (counted(3, true, false), counted(4, true, false), Verdict::Disagree),
             (counted(3, true, false), counted(3, false, true), Verdict::Disagree),
+            (within(5, 5), within(4, 6), Verdict::Agree),
+            (within(5, 5), within(6, 7), Verdict::Disagree),
             (fault, run(Solved, Some(1)), Verdict::Disagree),
         ] {
             for runs in [vec![a.clone(), b.clone()], vec![b, a]] {

@@ -104,7 +104,14 @@ impl Model {
     pub(crate) fn subjects(&self) -> Vec<Subject> {
         match self.has_moves() {
             true => vec![Subject::Moves],
-            false => self.program.globals.iter().copied().map(Subject::Global).collect(),
+            false => self
+                .program
+                .globals
+                .iter()
+                .chain(self.own.globals)
+                .copied()
+                .map(Subject::Global)
+                .collect(),
         }
     }
 

@@ -9,7 +9,7 @@ fn each_model_has_a_sample_with_one_solution_or_a_plan_by_both_engines() {
     let listing = run("models", "").out;
     let names: Vec<_> = listing.lines().filter_map(|line| line.split(' ').next()).collect();
     assert_eq!(names.len(), std::fs::read_dir(format!("{ROOT}/models")).unwrap().count());
-    for name in names.into_iter().filter(|name| *name != "hidato") {
+    for name in names.into_iter().filter(|name| !["hidato", "tron"].contains(name)) {
         let model = Model::built_in(name).unwrap();
         for instance in model.instances(format!("{ROOT}/examples/library/{name}.txt")) {
             let comparison =

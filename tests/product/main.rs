@@ -10,3 +10,4 @@ mod layers;
 mod library;
 mod mistakes;
 mod moves;
+mod tron;
