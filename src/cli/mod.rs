@@ -14,6 +14,7 @@ mod resilience;
 mod sokoban;
 mod solve;
 mod stream;
+mod tron;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -64,6 +65,9 @@ enum Command {
     /// Give the resilience R(d) of a denominator, or list its record lows
     #[command(subcommand)]
     Resilience(resilience::Resilience),
+    /// Play Tron, or referee a match between two programs
+    #[command(subcommand)]
+    Tron(tron::Tron),
     /// Print a script that completes commands and flags in a shell
     Completions(completions::Completions),
 }
@@ -96,6 +100,7 @@ pub fn run() -> ExitCode {
         Command::Models(command) => command.run(),
         Command::Sokoban(command) => command.run(),
         Command::Resilience(command) => command.run(),
+        Command::Tron(command) => command.run(),
     };
     let exit = exit.unwrap_or_else(|error| {
         say(format_args!("{error:#}"));

@@ -5,12 +5,14 @@ pub(crate) mod hidato;
 pub(crate) mod resilience;
 pub(crate) mod sokoban;
 mod stones;
+pub(crate) mod tron;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use crate::budget::Budget;
 use crate::error::Error;
+use crate::flat::Global;
 use crate::input::Notation;
 use crate::milp::Formulation;
 use crate::record::{Audit, Engine, Halt, Instance, Key, Record, Solution, Step, Value};
@@ -25,6 +27,8 @@ pub(crate) struct BuiltIn {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Own {
     pub(crate) solver: Solver,
+    /// Those that a native solver gives to MILP, so that `--formulation` applies to it.
+    pub(crate) globals: &'static [Global],
     pub(crate) notation: Option<Notation>,
     /// The default for a model of moves whose states are known to be many, or few.
     pub(crate) formulation: Option<Formulation>,
@@ -53,6 +57,7 @@ impl Own {
         choices: &[],
         audit: None,
         formulation: None,
+        globals: &[],
     };
 }
 
@@ -130,6 +135,7 @@ pub(crate) const BUILT_INS: &[BuiltIn] = &[
     built_in!("crucible", crucible::OWN),
     built_in!("stones", stones::OWN),
     built_in!("resilience", resilience::OWN),
+    built_in!("tron", tron::OWN),
 ];
 
 impl BuiltIn {

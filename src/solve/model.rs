@@ -9,7 +9,7 @@ use crate::error::{Error, Source};
 use crate::input::{self, Reader, Reading, Sources};
 use crate::language::{self, Features, Program};
 use crate::milp::Subject;
-use crate::puzzles::{BuiltIn, Own};
+use crate::puzzles::{BUILT_INS, BuiltIn, Own, Solver};
 use crate::record::Instance;
 
 /// A puzzle's rules, parsed and checked. It is cheap to clone, and may be shared between threads.
@@ -45,6 +45,15 @@ impl Model {
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let name = path.as_ref().display().to_string();
         let text = input::read_model(path.as_ref()).map_err(|error| error.in_file(&name))?;
+        let is_native = |built_in: &&BuiltIn| matches!(built_in.own.solver, Solver::Native(_));
+        if let Some(BuiltIn { name: own, .. }) =
+            BUILT_INS.iter().filter(is_native).find(|own| own.text == text)
+        {
+            let error = Error::new(format!(
+                "the rules of {own} are built in, and this file has only its `given`s"
+            ));
+            return Err(error.in_file(&name).help(format!("write --model {own}")));
+        }
         Self::parse(&name, &text)
     }
 
@@ -119,7 +128,14 @@ impl Model {
     pub(crate) fn subjects(&self) -> Vec<Subject> {
         match self.has_moves() {
             true => vec![Subject::Moves],
-            false => self.program.globals.iter().copied().map(Subject::Global).collect(),
+            false => self
+                .program
+                .globals
+                .iter()
+                .chain(self.own.globals)
+                .copied()
+                .map(Subject::Global)
+                .collect(),
         }
     }
 

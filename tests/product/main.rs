@@ -22,3 +22,4 @@ mod resilience;
 mod sheet;
 mod sokoban;
 mod stones;
+mod tron;

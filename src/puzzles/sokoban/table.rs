@@ -30,10 +30,6 @@ impl Table {
         Self { length, squares: Vec::new(), count: 0, slots: vec![Slot::default(); 1 << 10] }
     }
 
-    pub(super) fn len(&self) -> u32 {
-        self.count
-    }
-
     pub(super) fn get(&self, number: u32) -> &[Square] {
         &self.squares[number as usize * self.length..][..self.length]
     }

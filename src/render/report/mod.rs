@@ -75,9 +75,9 @@ pub(crate) fn write<'a>(
     let data = json!({ "notes": notes, "puzzles": puzzles });
     let (head, body) = PAGE.split_once("/* style */").expect("the page has a place for it");
     let (body, foot) = body.split_once("<!-- scripts -->").expect("the page has a place for them");
-    write!(
+    writeln!(
         out,
-        "{head}{STYLE}{body}<script id=\"data\" type=\"application/json\">{}</script>\n",
+        "{head}{STYLE}{body}<script id=\"data\" type=\"application/json\">{}</script>",
         inert(&data)
     )?;
     write!(out, "<script id=\"details\" type=\"text/plain\">")?;

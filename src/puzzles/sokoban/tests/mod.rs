@@ -238,7 +238,10 @@ fn a_solution_below_a_level_is_its_key() {
         ("Comment:\nSolution\nurrdL\nComment-End:\n", None),
     ] {
         let mut lines = Lines::of(format!("{ROOM}{notes}{ROOM}"));
-        let mut next = || (read::NOTATION.read)(&mut lines).remove(0).key;
+        let mut next = || {
+            let key = (read::NOTATION.read)(&mut lines).remove(0).key;
+            key.into_iter().map(|line| line.text).reduce(|key, line| key + "\n" + &line)
+        };
         assert_eq!((next().as_deref(), next()), (key, None), "{notes}");
     }
 }
