@@ -57,7 +57,7 @@ fn read(lines: &mut Lines) -> Vec<Written> {
             lines.advance(1);
         }
     }
-    vec![Written { title, givens: position.map(|position| position.givens()) }]
+    vec![Written::new(title, position.map(|position| position.givens()))]
 }
 
 /// Waits for a line that says something. False at the end of the input.
