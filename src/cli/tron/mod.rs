@@ -15,7 +15,7 @@ pub(super) enum Tron {
     /// Play by the protocol of the 2010 Google AI Challenge, on standard input and output
     Bot(bot::Play),
     /// Referee two programs over many maps, from both seats
-    Match(contest::Match),
+    Match(Box<contest::Match>),
 }
 
 impl Tron {
