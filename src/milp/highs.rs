@@ -23,7 +23,7 @@ const SMALL: usize = 5000;
 /// With this rule of presolve, HiGHS 1.16.0 calls some feasible programs infeasible.
 const ENUMERATION_RULE: i32 = 1 << 16;
 
-const FEW_NODES: i32 = 20;
+const FEW_NODES: i32 = 50;
 
 /// What a solve found. With no `halt`, the point is optimal, or there is none.
 #[derive(Default)]
@@ -80,7 +80,7 @@ pub(super) fn solve(
         // HiGHS fails when the answer to the presolved program does not fit the real one.
         Err(Halt::GaveUp(_)) if method == Method::Usual => attempt(Method::WithoutPresolve),
         // With other columns than binaries, presolve now and then finds a contradiction that is not there.
-        Ok(Outcome { point: None, halt: None, nodes: 0, .. })
+        Ok(Outcome { point: None, halt: None, nodes: 0 | 1, .. })
             if method == Method::Usual
                 && !program
                     .columns

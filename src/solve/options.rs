@@ -82,7 +82,10 @@ impl Options {
         let mebibytes = if self.memory_limit == usize::MAX { 0 } else { self.memory_limit >> 20 };
         let flags = [
             self.unique.then(|| "--unique".to_owned()),
-            self.count.map(|most| format!("--solutions {most}")),
+            self.count.map(|most| match most {
+                NonZeroU64::MAX => "--solutions all".to_owned(),
+                most => format!("--solutions {most}"),
+            }),
             self.horizon.map(|moves| format!("--horizon {moves}")),
             Some(format!("--time-limit {}", self.time_limit.unwrap_or_default().as_secs_f64())),
             Some(format!("--memory-limit {mebibytes}")),

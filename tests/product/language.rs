@@ -221,14 +221,17 @@ fn a_failed_solve_is_tried_again() {
     assert_counts(". . . .", &[(model, 4)]);
 }
 
-/// The presolve of HiGHS 1.16.0 finds none of the first model's solutions, and one of the second's.
+/// With presolve, HiGHS 1.16.0 loses some or all of the solutions of each of these.
 #[test]
 fn a_contradiction_that_only_presolve_finds_is_not_believed() {
     let roads = "find s: subset of {link(a, b) for a in 1..4, b in a + 1..4}; rule path(s, 1, 3)
 rule true for i in 1..2 if path(s + {link(3, 1)}, 1); rule size(s) % 2 = 0";
     let cells = "find n: cells -> 1..3; find s: subset of cells; rule distinct(n) for c in s; rule n[s] <= [3]
 rule sequence(n, {east, south, (1, -1)}); rule connected(s); rule size(s) % 2 = 0";
-    for (rules, count) in [(roads, 2), (cells, 3)] {
+    let divisions =
+        "find x: -20..280; rule x != 0; rule x / 5 % 2 = 1; rule x / 1 % 2 = 1; rule x / 8 % 2 = 1
+rule x / 4 % 2 = 0; rule x / 7 % 2 = 0; rule x / 2 % 2 = 0";
+    for (rules, count) in [(roads, 2), (cells, 3), (divisions, 4)] {
         let model =
             Model::parse("m.gw", &format!("given g: grid of int; {rules}").replace("; ", "\n"))
                 .unwrap();

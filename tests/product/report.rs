@@ -1,5 +1,5 @@
 //! The report's page, in a real browser. These need `chromium`, or the browser that `CHROMIUM` names:
-//! `scripts/test -- --ignored`.
+//! `scripts/test --test product -- --ignored`.
 
 use std::fs;
 use std::path::Path;
