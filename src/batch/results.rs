@@ -8,11 +8,13 @@ use std::fs::{File, TryLockError};
 use std::io::{self, BufRead, BufReader, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
+use serde::de::IgnoredAny;
+
 use crate::error::Error;
 use crate::record::{Stamp, Stored};
 
 /// How every line begins.
-const OPENING: &[u8] = b"{\"version\":";
+const OPENING: &[u8] = b"{\"version\":1,\"id\":\"";
 
 /// Makes a new file, or with `overwrite` empties an old one.
 pub(crate) fn create(path: &Path, overwrite: bool) -> Result<File, Error> {
@@ -81,6 +83,7 @@ pub(crate) fn resume(
 /// Whether this could be the start of a result. After a power cut it may end in zeros.
 pub(super) fn is_torn(line: &[u8]) -> bool {
     line.iter().zip(OPENING).all(|(&byte, &due)| byte == due || byte == 0)
+        && serde_json::from_slice::<IgnoredAny>(line).is_err()
 }
 
 fn belongs(stored: &Stored<'_>, stamp: &Stamp, nth: u64) -> Result<(), String> {

@@ -1,12 +1,13 @@
 //! What the general back ends see of a model of moves: states, and the moves between them.
 
+use crate::budget::Limit;
 use crate::record::Halt;
 
 /// A state. All those of one space have the same length.
 pub(crate) type Packed = Box<[u64]>;
 
 /// Takes the state that a move leads to, and the move's cost, which is 0 or more.
-pub(crate) type Successor<'a> = dyn FnMut(&[u64], i64) + 'a;
+pub(crate) type Successor<'a> = dyn FnMut(&[u64], i64) -> Result<(), Limit> + 'a;
 
 pub(crate) trait Space {
     fn start(&self) -> Packed;

@@ -5,7 +5,7 @@
 //! states never looks at a cost.
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Milp;
 use super::highs::{self, Outcome};
@@ -47,9 +47,6 @@ impl StateGraph {
                 return Ok(None);
             }
             budget.check()?;
-            budget.afford(
-                states.len() * (2 * size_of_val(&*state) + 128) + arcs.len() * 2 * size_of::<Arc>(),
-            )?;
             let (from, mut onward) = (is_goal.len(), Vec::new());
             is_goal.push(space.expand(&state, &mut |next, cost| {
                 let to = numbers.get(next).copied().unwrap_or_else(|| {
@@ -58,6 +55,10 @@ impl StateGraph {
                     states.len() - 1
                 });
                 onward.push(Arc { from, to, cost });
+                budget.afford(
+                    states.len() * (2 * size_of_val(next) + 128)
+                        + arcs.len() * 2 * size_of::<Arc>(),
+                )
             })?);
             let cheapest = onward.into_iter().sorted().dedup_by(|a, b| a.to == b.to);
             arcs.extend(cheapest.filter(|arc| arc.to != from));
@@ -94,12 +95,12 @@ impl StateGraph {
     fn follow(&self, flows: &[f64]) -> Option<Walk> {
         let used = self.arcs.iter().zip(flows).filter(|(_, flow)| **flow > TRACE);
         let mut unused = used.map(|(arc, _)| (arc.from, arc)).into_group_map();
-        let mut way: Vec<&Arc> = Vec::new();
+        let (mut way, mut met) = (Vec::<&Arc>::new(), FxHashSet::from_iter([0]));
         while let Some(here) =
             Some(way.last().map_or(0, |arc| arc.to)).filter(|&here| !self.is_goal[here])
         {
             match unused.get_mut(&here).and_then(Vec::pop) {
-                Some(arc) if way.iter().all(|earlier| earlier.from != arc.to) => way.push(arc),
+                Some(arc) if met.insert(arc.to) => way.push(arc),
                 Some(_) => {}
                 None => _ = way.pop()?,
             }

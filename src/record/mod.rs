@@ -80,6 +80,7 @@ impl Status {
     }
 }
 
+pub(crate) const NO_CONFLICT: &str = "no conflict could be named";
 const FAULT: &str = "this is a fault in gridwright, so please report it";
 
 /// Why an engine stopped before it had answered everything.

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::{FAULT, VERSION};
+use super::{FAULT, NO_CONFLICT, VERSION};
 use crate::budget::Limit;
 
 /// The I-th of N parts of an input: the instances I, I + N, I + 2N and so on.
@@ -181,7 +181,13 @@ impl<'a> Stored<'a> {
     /// Whether a limit left a question open.
     pub(crate) fn is_open(&self) -> bool {
         let is_open = |run: &Self| match &*run.status {
-            "infeasible" | "error" => false,
+            "error" => false,
+            // `check` goes on from there, to name a conflict.
+            "infeasible" => run.any_reason(|reason| {
+                let is_limit = [Limit::Time, Limit::Memory, Limit::Interrupt]
+                    .map(|limit| limit.to_string() == reason);
+                is_limit.contains(&true) || reason.starts_with(NO_CONFLICT)
+            }),
             status => status == "unknown" || run.reason.is_some(),
         };
         self.runs().iter().any(is_open)

@@ -35,11 +35,15 @@ pub(crate) fn plan(
         pursuit.bound = Some(cost);
         *nodes += 1;
         budget.check()?;
-        budget.afford(seen.bytes()? + queue.len() * size_of::<(i64, Id)>())?;
         state.copy_from_slice(seen.state(id));
-        let is_goal = space.expand(&state, &mut |next, price| match cost.checked_add(price) {
-            Some(cost) => queue.extend(seen.reach(next, cost, id).map(|id| Reverse((cost, id)))),
-            None => has_overflowed = true,
+        let is_goal = space.expand(&state, &mut |next, price| {
+            match cost.checked_add(price) {
+                Some(cost) => {
+                    queue.extend(seen.reach(next, cost, id).map(|id| Reverse((cost, id))))
+                }
+                None => has_overflowed = true,
+            }
+            budget.afford(seen.bytes()? + queue.len() * size_of::<(i64, Id)>())
         })?;
         if is_goal {
             pursuit.best = Some(seen.walk_to(id));

@@ -14,7 +14,9 @@ use crate::flat::{Flat, Switch};
 use crate::grid::{Cell, Grid};
 use crate::language;
 use crate::puzzles::Solver;
-use crate::record::{Audit, Demand, Engine, Halt, Instance, Key, Marking, Status, Value};
+use crate::record::{
+    Audit, Demand, Engine, Halt, Instance, Key, Marking, NO_CONFLICT, Status, Value,
+};
 use crate::search;
 
 impl Model {
@@ -88,7 +90,7 @@ impl Model {
         }
         // Without some of its rules, a model may have an unknown too wide for the search.
         ending.map_err(|halt| match halt {
-            Halt::Mistake(error) => Halt::GaveUp(format!("no conflict could be named: {error}")),
+            Halt::Mistake(error) => Halt::GaveUp(format!("{NO_CONFLICT}: {error}")),
             halt => halt,
         })
     }

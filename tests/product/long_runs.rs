@@ -94,7 +94,7 @@ fn a_file_that_is_not_this_runs_is_left_alone() {
     run_in(folder, "solve in.txt --out r.jsonl", "");
     let whole = fs::read_to_string(folder.join("r.jsonl")).unwrap();
     fs::write(folder.join("gap.jsonl"), whole.split_once('\n').unwrap().1).unwrap();
-    fs::write(folder.join("notes.jsonl"), "my notes").unwrap();
+    fs::write(folder.join("notes.jsonl"), "{\"version\":\"mine\"}").unwrap();
     fs::create_dir(folder.join("new")).unwrap();
     let changed = fs::read_to_string(folder.join("in.txt")).unwrap().replace('6', "3");
     fs::write(folder.join("new/in.txt"), changed).unwrap();
@@ -183,4 +183,13 @@ fn merged_shards_are_one_plain_run_and_gaps_are_named() {
 
     let csv = run_in(folder, "solve in.txt --shard 2/3 --format csv", "").out;
     assert!(csv.lines().map(|line| line.split(',').nth(2).unwrap()).eq(["index", "2", "5", "8"]));
+}
+
+#[test]
+fn an_audit_that_was_left_open_is_still_open_when_resumed() {
+    let folder = tempfile::tempdir().unwrap();
+    let model = "find x: 1..3\nfind y: 0..100000000000\nrule y = 1\nrule x > 1\nrule x < 2\nrule y + x < 50";
+    fs::write(folder.path().join("m.gw"), model).unwrap();
+    let check = || run_in(folder.path(), "check --model m.gw --out r.jsonl --resume", "").status;
+    assert_eq!([check(), check()], [3, 3]);
 }

@@ -21,6 +21,12 @@ const STAIRS: &str =
 fn every_route_finds_the_least_cost() {
     for (model, instance, cost) in [
         (STAIRS, "", 6),
+        (
+            "given g: grid of int; state n: 0..3 = 0
+action up when n < 3 then n = n + 1 cost sum(g[c] > 0 for c in cells); goal n = 2",
+            "1 . 2",
+            4,
+        ),
         ("state x: 0..1 = 1; action drop then x = 0; goal x = 1", "", 0),
         // All of a `then` reads the old state.
         ("state a: 0..2 = 1; state b: 0..2 = 2; action swap then a = b, b = a; goal (a, b) = (2, 1)", "", 1),
@@ -124,4 +130,17 @@ fn a_plan_is_a_list_of_actions_with_their_arguments() {
     assert!(
         ran.status == 0 && ran.err.contains("no effect") && ran.column("unique") == json!([null])
     );
+}
+
+#[test]
+fn a_value_that_is_absent_at_the_start_hides_no_mistake() {
+    for rest in [
+        "n = 1; goal 6 / n = g[9, 9]",
+        "n = 6 / n, n = g[9, 9]; goal n = 1",
+        "n = 6 / n cost g[9, 9]; goal n = 1",
+    ] {
+        let model = format!("given g: grid of int; state n: 0..3 = 0; action up then {rest}");
+        let reason = solve(&model, "1 . 2", &Options::default()).reason();
+        assert!(reason.unwrap().contains("no value at (9, 9)"), "{rest}");
+    }
 }

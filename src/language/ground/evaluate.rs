@@ -23,7 +23,23 @@ impl Grounder<'_> {
     }
 
     pub(super) fn evaluate_all(&mut self, terms: &[Term]) -> Grounded<Vec<Symbol>> {
-        terms.iter().map(|term| self.evaluate(term)).collect()
+        self.thoroughly(terms, Self::evaluate)
+    }
+
+    /// Goes on past a part that is absent, so that it hides no mistake in a later one.
+    pub(super) fn thoroughly<P, T>(
+        &mut self,
+        parts: &[P],
+        mut evaluate: impl FnMut(&mut Self, &P) -> Grounded<T>,
+    ) -> Grounded<Vec<T>> {
+        let mut values = Vec::with_capacity(parts.len());
+        for part in parts {
+            match evaluate(self, part) {
+                Err(Stop::Absent) if !self.is_concrete => {}
+                value => values.push(value?),
+            }
+        }
+        if values.len() == parts.len() { Ok(values) } else { Err(Stop::Absent) }
     }
 
     /// A truth value, which is false where a value within it does not exist.

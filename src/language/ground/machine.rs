@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::moves::Change;
 use super::packing::Field;
 use super::{Grounded, Grounder, Stop, Symbol};
-use crate::budget::Budget;
+use crate::budget::{Budget, Limit};
 use crate::error::Span;
 use crate::flat::{Packed, Space, Successor};
 use crate::language::program::{Action, Clause, Program};
@@ -26,7 +26,7 @@ struct Opening<'a> {
 }
 
 /// Takes the action and arguments of a move, the state that it leads to, and its cost.
-type Visit<'v> = dyn FnMut(&Action, &[Symbol], &[u64], i64) + 'v;
+type Visit<'v> = dyn FnMut(&Action, &[Symbol], &[u64], i64) -> Result<(), Limit> + 'v;
 
 impl<'a> Machine<'a> {
     pub(crate) fn new(
@@ -52,6 +52,7 @@ impl<'a> Machine<'a> {
         // What a rehearsal writes is never used.
         let terms = grounder.terms;
         grounder.rehearse()?;
+        grounder.reusable.clear();
         (grounder.terms, grounder.is_concrete) = (terms, true);
         let mut offsets = vec![0];
         for state in &grounder.states {
@@ -84,6 +85,7 @@ impl<'a> Machine<'a> {
                     let args = args.iter().map(|arg| value(arg).clone()).collect();
                     best = Some((cost, Step { action: action.name.clone(), args }));
                 }
+                Ok(())
             })
             .map_err(Stop::into_halt)?;
             let unjoined = || Halt::Fault("no move joins two states of a plan".to_owned());
@@ -144,8 +146,7 @@ impl<'a> Machine<'a> {
                 }
                 next.copy_from_slice(state);
                 fields.iter().for_each(|field| field.write(&mut next));
-                visit(action, &grounder.locals, &next, cost);
-                Ok(())
+                Ok(visit(action, &grounder.locals, &next, cost)?)
             })?;
         }
         grounder.locals.clear();

@@ -5,6 +5,8 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::unknowns::Range;
 use super::{Grounded, Grounder, Stop, Symbol};
 use crate::error::Span;
@@ -100,20 +102,28 @@ impl Grounder<'_> {
     pub(super) fn effect(&mut self, action: &Action) -> Grounded<Option<(Effect, Vec<Lit>)>> {
         self.keep(|grounder| {
             let (outer, mut changes) = (grounder.guards.len(), Vec::new());
-            for write in &action.writes {
+            let written = grounder.thoroughly(&action.writes, |grounder, write| {
                 grounder.each(&write.clauses, &mut |grounder| {
+                    let operands = write.keys.iter().chain([&write.value]).collect_vec();
+                    let mut keys =
+                        grounder.thoroughly(&operands, |grounder, term| grounder.evaluate(term))?;
+                    let value = keys.pop().expect("it comes after the keys");
+                    let when = grounder.and(grounder.guards[outer..].to_vec())?;
                     changes.push(Change {
                         state: write.state,
-                        keys: grounder.evaluate_all(&write.keys)?,
-                        value: grounder.evaluate(&write.value)?,
-                        when: grounder.and(grounder.guards[outer..].to_vec())?,
+                        keys,
+                        value,
+                        when,
                         span: write.span,
                     });
                     grounder.span = write.span;
                     grounder.allow(changes.len())
-                })?;
+                })
+            });
+            match (written, grounder.evaluate(&action.cost)) {
+                (Err(Stop::Absent), Err(stop)) | (Err(stop), _) | (_, Err(stop)) => Err(stop),
+                (Ok(_), Ok(cost)) => Ok(Effect { changes, cost }),
             }
-            Ok(Effect { changes, cost: grounder.evaluate(&action.cost)? })
         })
     }
 
