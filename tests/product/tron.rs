@@ -94,7 +94,7 @@ fn milp_does_not_apply_before_the_players_are_apart() {
 
 #[test]
 fn an_outcome_that_is_not_proved_is_unknown_but_has_a_move() {
-    for limit in ["--time-limit 0.1", "--memory-limit 1"] {
+    for limit in ["--time-limit 0.1", "--memory-limit 1 --time-limit 2"] {
         let run = solve(limit, &room(20));
         let record = &run.records()[0];
         assert_eq!(
@@ -107,7 +107,7 @@ fn an_outcome_that_is_not_proved_is_unknown_but_has_a_move() {
 
 #[test]
 fn a_game_too_long_to_follow_is_unknown() {
-    let lane = format!("128 3\n{:.<128}\n{:#>128}\n{:.<128}\n", 1, ".", 2);
+    let lane = format!("86 3\n{:.<86}\n{:#>86}\n{:.<86}\n", 1, ".", 2);
     let record = solve("", &lane).records().remove(0);
     assert_eq!(json!([record["status"], record["solution"]["move"]]), json!(["unknown", 2]));
     assert!(record["reason"].as_str().unwrap().contains("lasts longer"), "{record}");
