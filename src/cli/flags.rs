@@ -131,6 +131,8 @@ impl BatchFlags {
         let model = self.model.load()?;
         if model.has_moves() && (self.unique || self.solutions.is_some()) {
             say("note: --unique and --solutions have no effect on a model of moves");
+        } else if model.is_native() && (self.unique || self.solutions.is_some()) {
+            say(format_args!("note: --unique and --solutions have no effect on {}", model.name()));
         } else if !model.has_moves() && self.limits.horizon.is_some() {
             say("note: --horizon has no effect without a model of moves");
         }

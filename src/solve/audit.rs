@@ -13,7 +13,6 @@ use crate::budget::Budget;
 use crate::flat::{Flat, Switch};
 use crate::grid::{Cell, Grid};
 use crate::language;
-use crate::puzzles::Solver;
 use crate::record::{
     Audit, Demand, Engine, Halt, Instance, Key, Marking, NO_CONFLICT, Status, Value,
 };
@@ -70,7 +69,7 @@ impl Model {
         budget: Budget<'_>,
         audit: &mut Audit,
     ) -> Result<(), Halt> {
-        if self.has_moves() || matches!(self.own.solver, Solver::Native(_)) {
+        if self.has_moves() || self.is_native() {
             audit.findings.key = key.map(super::key::not_a_grid).or(audit.findings.key.take());
             return Ok(());
         }

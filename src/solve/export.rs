@@ -8,7 +8,6 @@ use crate::budget::Budget;
 use crate::error::{Error, counted};
 use crate::language::{self, Machine, Unrolled};
 use crate::milp::{File, FileFormat, Formulation};
-use crate::puzzles::Solver;
 use crate::record::{Halt, Instance};
 
 impl Model {
@@ -18,7 +17,7 @@ impl Model {
         options: &Options,
         format: FileFormat,
     ) -> Result<String, Halt> {
-        if let Solver::Native(_) = self.own.solver {
+        if self.is_native() {
             let cause =
                 format!("{} is not written as a model, so it has none to export", self.name);
             return Err(Error::new(cause).into());

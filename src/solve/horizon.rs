@@ -33,8 +33,10 @@ impl Model {
         loop {
             let least = match self.within(instance, machine, horizon, milp, pursuit) {
                 // A smaller horizon was accepted, so it is only the size that is refused.
-                Err(Halt::Mistake(_)) if fixed.is_none() && horizon > 1 => {
-                    return Err(Halt::GaveUp(format!("{horizon} layers are too many to unroll")));
+                Err(Halt::Mistake(error)) if fixed.is_none() && horizon > 1 => {
+                    return Err(Halt::GaveUp(format!(
+                        "{horizon} layers cannot be unrolled: {error}"
+                    )));
                 }
                 least => least?,
             };

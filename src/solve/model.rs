@@ -120,6 +120,11 @@ impl Model {
         [built_in, &self.program.source.text, &settings, hole.as_deref().unwrap_or("")].join("\0")
     }
 
+    /// Whether its rules are in Rust, and not in the language.
+    pub(crate) fn is_native(&self) -> bool {
+        matches!(self.own.solver, Solver::Native(_))
+    }
+
     pub(crate) fn has_moves(&self) -> bool {
         self.program.has_moves()
     }

@@ -405,3 +405,12 @@ fn a_mistake_leaves_the_old_file_alone() {
     }
     assert_eq!(fs::read_to_string(old).unwrap(), "kept");
 }
+
+#[test]
+fn tron_has_its_paths_drawn_and_resilience_its_answer_in_words() {
+    let tron = svg("--model tron --show answers", "7 3\n#######\n#1  #2#\n#######");
+    assert_eq!(painted(&tron, "stroke", TRAIL).len(), 1);
+    assert!(!words(&tron).concat().contains("paths"));
+    let resilience = words(&svg("--model resilience --show answers", "4/10")).join(" ");
+    assert!(resilience.contains("d = 12") && !resilience.contains("factors"), "{resilience}");
+}

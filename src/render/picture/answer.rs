@@ -5,6 +5,7 @@
 //! | A map over cells | entries, arrows or shading, and a chain also as its path |
 //! | A set of cells | shading, or the sign that its name asks for |
 //! | A set of links | a line through cells, a fence around them, or a ring of towns |
+//! | A list of lists of cells | a line through each |
 //! | A cell | a ring |
 //! | A set of table rows | the table, with those rows shaded |
 //! | Anything else | text |
@@ -24,6 +25,9 @@ use crate::language::Answer;
 use crate::record::{Given, Instance, Map, Solution, Value};
 
 pub(super) fn scene(instance: &Instance, solution: &Solution, look: &Look) -> Scene {
+    if let Some(wording) = look.wording {
+        return lists::block(wording(instance, solution).lines().map(str::to_owned).collect(), 0.0);
+    }
     let values = match &solution.values[..] {
         [answer, ..] if look.hides_helpers => std::slice::from_ref(answer),
         all => all,
@@ -80,6 +84,11 @@ pub(super) fn lies_on(value: &Value, board: &Board) -> bool {
     match value {
         Value::Set(members) => members.iter().all(|member| is_cell(member) || is_link(member)),
         Value::Map(map) => map.keys.iter().all(is_cell),
+        Value::List(walks) => {
+            let is_walk =
+                |walk: &Value| matches!(walk, Value::List(cells) if cells.iter().all(is_cell));
+            !walks.is_empty() && walks.iter().all(is_walk)
+        }
         _ => is_cell(value),
     }
 }
@@ -107,6 +116,13 @@ pub(super) fn add(board: &mut Board, name: &str, value: &Value) {
             }
         }
         Value::Set(members) => chosen(board, name, members.iter().map(Value::cell)),
+        Value::List(walks) => {
+            let centre = |cell: &Value| board.lattice.centre(cell.cell());
+            let walks = walks.iter().map(Value::members).filter(|cells| !cells.is_empty());
+            let runs = walks.map(|cells| cells[..1].iter().chain(cells).map(centre).collect());
+            let runs = runs.collect();
+            board.trails.stroke(runs, TRAIL);
+        }
         _ => board.sign([value.cell()], Sign::Ring),
     }
 }

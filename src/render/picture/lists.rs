@@ -24,8 +24,11 @@ pub(super) fn named(name: &str, picture: Scene) -> Scene {
 }
 
 pub(super) fn values(values: &[(Arc<str>, Value)], width: f32) -> Scene {
-    let texts = values.iter().map(|(name, value)| format!("{name} = {value}")).collect_vec();
-    // Much text makes a block, and not a thin strip.
+    block(values.iter().map(|(name, value)| format!("{name} = {value}")).collect(), width)
+}
+
+/// Much text makes a block, and not a thin strip.
+pub(super) fn block(texts: Vec<String>, width: f32) -> Scene {
     let area: f32 = texts.iter().map(|text| TEXT.width(text) * LEADING).sum();
     paragraph(texts, width.max(NARROWEST).max(area.sqrt()))
 }

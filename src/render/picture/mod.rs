@@ -37,10 +37,10 @@ use slots::Figure;
 
 use crate::budget::Interrupt;
 use crate::grid::Adjacency;
-use crate::input::Input;
+use crate::input::{Input, Shape};
 use crate::language::Features;
 use crate::puzzles::BuiltIn;
-use crate::record::{Given, Instance, Record, Setting, Status, Value};
+use crate::record::{Given, Instance, Record, Setting, Solution, Status, Value};
 use crate::solve::Model;
 
 /// Cells that are narrower than this many millimetres earn a warning.
@@ -93,13 +93,19 @@ struct Look {
     givens: Vec<Input>,
     /// A built-in model's first unknown is its answer, and any others are helpers.
     hides_helpers: bool,
+    /// How a built-in puzzle with no grid puts its answer in words.
+    wording: Option<fn(&Instance, &Solution) -> String>,
 }
 
 impl Look {
     fn of(model: &Model) -> Self {
         let features = model.features();
-        let hides_helpers = BuiltIn::named(model.name()).is_ok() && !features.unknowns.is_empty();
-        Self { features, givens: model.reading.layout.givens.clone(), hides_helpers }
+        let (built_in, givens) =
+            (BuiltIn::named(model.name()).ok(), model.reading.layout.givens.clone());
+        let hides_helpers = built_in.is_some() && !features.unknowns.is_empty();
+        let has_grid = givens.iter().any(|given| matches!(given.shape, Shape::Grid(_)));
+        let wording = built_in.and_then(|built_in| built_in.own.sketch).filter(|_| !has_grid);
+        Self { features, givens, hides_helpers, wording }
     }
 
     /// Among sliding tiles, 0 is the gap.
