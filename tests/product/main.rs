@@ -8,6 +8,7 @@ mod crucible;
 mod docs;
 mod draw;
 mod export;
+mod fixtures;
 mod generate;
 mod hidato;
 mod keys;
