@@ -38,8 +38,11 @@ impl Check {
             Some(path) => {
                 let can_count = flags::can_read_twice(&batch.inputs);
                 let entries = can_count.then(|| flags::entries(&model, &batch.inputs));
-                let puzzles = entries.transpose()?.map(Iterator::count);
-                let file = KeyFile::read(&path, &model.reading, model.has_moves(), puzzles)?;
+                let puzzles: Option<Vec<_>> = entries
+                    .transpose()?
+                    .map(|entries| entries.map(|entry| entry.id(&model.reading)).collect());
+                let file =
+                    KeyFile::read(&path, &model.reading, model.has_moves(), puzzles.as_deref())?;
                 Keys::Filed(Arc::new(file))
             }
         };

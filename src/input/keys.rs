@@ -8,7 +8,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::heading::{self, Heading};
 use super::lines::{Line, Lines, cannot_read};
@@ -16,7 +16,7 @@ use super::marks::Legend;
 use super::punctuation::{Outline, bare};
 use super::size::Size;
 use super::sources::is_idle;
-use super::{Entries, Input, LOOKAHEAD, Layout, Reader, Reading, Shape};
+use super::{Entries, Input, LOOKAHEAD, Layout, Notation, Reader, Reading, Shape};
 use super::{block, compact, jsonl, prose};
 use crate::error::{Error, counted};
 use crate::grid::{Grid, Square};
@@ -38,8 +38,8 @@ pub(crate) struct KeyFile {
     keys: Vec<Key>,
     /// For each title, the place of its key, unless it has several.
     titles: FxHashMap<String, Option<usize>>,
-    /// Whether a puzzle whose title is not there takes the key at its own place.
-    by_order: bool,
+    /// For each place, whether its key is for the puzzle at the same place.
+    in_order: Vec<bool>,
 }
 
 /// The lines of one key in a file of keys.
@@ -52,13 +52,13 @@ struct Section {
 }
 
 impl KeyFile {
-    /// `puzzles` is how many there are to check, if that is known. The keys of a model `of_moves` are
+    /// `puzzles` are the ids of those to check, if they are known. The keys of a model `of_moves` are
     /// lines of letters, and any others are grids.
     pub(crate) fn read(
         path: &Path,
         reading: &Reading,
         of_moves: bool,
-        puzzles: Option<usize>,
+        puzzles: Option<&[String]>,
     ) -> Result<Self, Error> {
         let name: Arc<str> = path.display().to_string().into();
         let read = || {
@@ -70,7 +70,10 @@ impl KeyFile {
                 let lines = std::iter::from_fn(|| lines.pop()).filter(|line| !is_idle(line));
                 lines.map(|line| jsonl::filed_key(&line, &name, reading)).try_collect()?
             } else {
-                let sections = one_key_each(sections(&mut lines, of_moves), of_moves, puzzles);
+                let sections = match of_moves {
+                    true => plans(&mut lines, reading.notation, puzzles),
+                    false => one_on_each_line(announced(grids(&mut lines)), are_sudokus),
+                };
                 let key = |section: Section| (section.title, key(&section.lines, &name, reading));
                 sections.into_iter().map(key).collect()
             };
@@ -84,22 +87,22 @@ impl KeyFile {
     fn new(
         name: Arc<str>,
         titled: Vec<(Option<String>, Key)>,
-        puzzles: Option<usize>,
+        puzzles: Option<&[String]>,
     ) -> Result<Self, Error> {
         let (titles, keys): (Vec<_>, Vec<_>) = titled.into_iter().unzip();
-        let mut file = Self { name, keys, titles: FxHashMap::default(), by_order: true };
+        let in_order = in_order(&titles, puzzles);
+        let mut file = Self { name, keys, titles: FxHashMap::default(), in_order };
         for (place, title) in titles.into_iter().enumerate() {
             let Some(title) = title else { continue };
             file.titles.entry(title).and_modify(|place| *place = None).or_insert(Some(place));
         }
-        match puzzles {
+        match puzzles.map(<[_]>::len) {
             _ if file.keys.is_empty() => Err(Error::new("there is no key in it")),
             Some(puzzles) if puzzles != file.keys.len() && !file.is_all_titled() => {
                 let (keys, puzzles) = (counted(file.keys.len(), "key"), counted(puzzles, "puzzle"));
                 Err(Error::new(format!("it has {keys}, for {puzzles}"))
                     .help("leave a blank line between keys, or give each its puzzle's `title:`"))
             }
-            Some(puzzles) if puzzles != file.keys.len() => Ok(Self { by_order: false, ..file }),
             _ => Ok(file),
         }
     }
@@ -114,25 +117,42 @@ impl KeyFile {
         self.titles.len() == self.keys.len()
     }
 
-    /// The key with the puzzle's title, or else the one at its place, from 0.
+    /// The key of the puzzle with this id and place, from 0.
     pub(super) fn key(&self, id: &str, place: usize) -> Result<Key, Error> {
-        let place = self.titles.get(id).copied().flatten().or(self.by_order.then_some(place));
-        let missing = || Error::new(format!("there is no key for `{id}`")).in_file(&self.name);
-        place.and_then(|place| self.keys.get(place)).cloned().ok_or_else(missing)
+        let by_order = (self.in_order.get(place) == Some(&true)).then_some(place);
+        let place = self.titles.get(id).copied().flatten().or(by_order);
+        let missing = || {
+            let error = Error::new(format!("there is no key for `{id}`")).in_file(&self.name);
+            error.help("give each key its puzzle's title, or give no key a title")
+        };
+        place.map(|place| self.keys[place].clone()).ok_or_else(missing)
     }
 }
 
-/// The paragraphs of a file, each with the title above it. If any is under `[Solution]`, the others
-/// are puzzles, and pass their titles on.
-fn sections(lines: &mut Lines, of_moves: bool) -> Vec<Section> {
+/// Which keys may go by their place. Titles that name no puzzle at all are only captions. Once one
+/// does, no key goes to a puzzle of another name, and one out of its place discredits the whole order.
+fn in_order(titles: &[Option<String>], puzzles: Option<&[String]>) -> Vec<bool> {
+    let Some(puzzles) = puzzles else { return titles.iter().map(Option::is_none).collect() };
+    let ids: FxHashSet<_> = puzzles.iter().collect();
+    let names_puzzle = |title: &Option<String>| title.as_ref().is_some_and(|it| ids.contains(it));
+    let fits = |(title, id): (&Option<String>, &String)| title.as_ref().is_none_or(|it| it == id);
+    let pairs = || titles.iter().zip(puzzles);
+    if titles.len() != puzzles.len() || pairs().any(|pair| names_puzzle(pair.0) && !fits(pair)) {
+        return Vec::new();
+    }
+    let are_captions = !titles.iter().any(names_puzzle);
+    pairs().map(|pair| are_captions || fits(pair)).collect()
+}
+
+/// The paragraphs of a file of grids, each with the title above it.
+fn grids(lines: &mut Lines) -> Vec<Section> {
     let legend = Legend { entries: &Entries::Int, hole: None };
     let (mut sections, mut open) = (Vec::new(), Section::default());
     while lines.peek(0).is_some() {
-        let is_prose = !of_moves && open.lines.is_empty() && prose::stands_at(lines, 0, legend);
+        let is_prose = open.lines.is_empty() && prose::stands_at(lines, 0, legend);
         let Some(line) = lines.pop() else { break };
         let heading = Heading::of(&line);
-        let is_remark = line.is_comment() || of_moves && line.text.trim_start().starts_with(';');
-        if is_remark || open.lines.is_empty() && Size::stated(&line).is_some() {
+        if line.is_comment() || open.lines.is_empty() && Size::stated(&line).is_some() {
             continue;
         }
         let is_break = heading.is_some() || line.is_empty_row();
@@ -148,6 +168,84 @@ fn sections(lines: &mut Lines, of_moves: bool) -> Vec<Section> {
         }
     }
     sections.extend((!open.lines.is_empty()).then_some(open));
+    sections
+}
+
+/// The plans in a file of levels, as their own notation reads it, or else in a file of plans alone.
+fn plans(
+    lines: &mut Lines,
+    notation: Option<Notation>,
+    puzzles: Option<&[String]>,
+) -> Vec<Section> {
+    let lines = std::iter::from_fn(|| lines.pop()).collect_vec();
+    if let (Some(notation), Some(first)) = (notation, lines.first()) {
+        let text = lines.iter().map(|line| &line.text).join("\n");
+        let mut again = Lines::of(text).starting_at(first.number);
+        let next = || Some((notation.read)(&mut again)).filter(|levels| !levels.is_empty());
+        let solved = std::iter::from_fn(next).flatten().filter(|level| !level.key.is_empty());
+        let sections = solved.map(|level| Section {
+            title: level.title,
+            is_announced: true,
+            lines: level.key,
+        });
+        let sections = sections.collect_vec();
+        if !sections.is_empty() {
+            return sections;
+        }
+    }
+    let (sections, puzzles) = (announced(paragraphs_of_moves(&lines)), puzzles.unwrap_or_default());
+    let (are_too_few, is_alone) = (sections.len() < puzzles.len(), sections.len() == 1);
+    let is_caption = |title: &String| is_alone && !puzzles.contains(title);
+    one_on_each_line(sections, |section| {
+        are_too_few && section.title.as_ref().is_none_or(is_caption)
+    })
+}
+
+/// Each with its title, which may be a comment like `; 12`, above it or hanging directly below.
+fn paragraphs_of_moves(lines: &[Line]) -> Vec<Section> {
+    let (mut sections, mut open) = (Vec::new(), Section::default());
+    for (at, line) in lines.iter().enumerate().filter(|(_, line)| !line.is_comment()) {
+        let (heading, is_announcement) = (Heading::of(line), line.announces_plan());
+        let title = match heading {
+            Some(Heading::Title(title)) => Some(title),
+            None if line.is_aside() && !is_announcement && heading::assignment(line).is_none() => {
+                Some(bare(&line.text)).filter(|name| !name.is_empty())
+            }
+            _ => None,
+        };
+        let hangs = !open.lines.is_empty() && lines.get(at + 1).is_none_or(Line::is_blank);
+        if line.is_aside() && title.is_some() && hangs {
+            open.title = open.title.or(title.map(str::to_owned));
+            continue;
+        }
+        let is_break = heading.is_some() || title.is_some() || line.is_empty_row();
+        if (is_break || is_announcement) && !open.lines.is_empty() {
+            sections.push(std::mem::take(&mut open));
+        }
+        open.title = title.map(str::to_owned).or(open.title);
+        open.is_announced |= is_announcement || heading == Some(Heading::Solution);
+        if is_announcement || !is_break && !line.is_aside() {
+            open.lines.extend(moves(line, is_announcement));
+        }
+    }
+    sections.extend((!open.lines.is_empty()).then_some(open));
+    sections
+}
+
+/// What a line adds to a plan. A field like `Author: …` adds nothing.
+fn moves(line: &Line, is_announcement: bool) -> Option<Line> {
+    match heading::assignment(line) {
+        _ if is_announcement => line.plan(),
+        Some((name, _)) if name.eq_ignore_ascii_case("moves") => line.plan(),
+        Some((name, _)) if ["author", "date", "pushes"].contains(&&*name.to_lowercase()) => None,
+        // A label may be a title, which must not be lost.
+        Some(_) => Some(line.clone()),
+        None => line.plan().or_else(|| Some(line.clone())),
+    }
+}
+
+/// If any section is under `[Solution]`, the others are puzzles, and pass their titles on.
+fn announced(mut sections: Vec<Section>) -> Vec<Section> {
     if sections.iter().any(|section| section.is_announced) {
         let mut title = None;
         sections.retain_mut(|section| {
@@ -159,14 +257,15 @@ fn sections(lines: &mut Lines, of_moves: bool) -> Vec<Section> {
     sections
 }
 
-/// Parts the paragraphs that have a key on each line: Sudokus, and plans if there are too few.
-fn one_key_each(sections: Vec<Section>, of_moves: bool, puzzles: Option<usize>) -> Vec<Section> {
-    let are_too_few = of_moves && puzzles.is_some_and(|puzzles| puzzles > sections.len());
-    let is_sudoku = |line: &Line| {
-        !of_moves && compact::is_sudoku(line, Legend { entries: &Entries::Positive, hole: None })
-    };
+fn are_sudokus(section: &Section) -> bool {
+    let legend = Legend { entries: &Entries::Positive, hole: None };
+    section.title.is_none() && section.lines.iter().all(|line| compact::is_sudoku(line, legend))
+}
+
+/// Parts the paragraphs that have a key on each line.
+fn one_on_each_line(sections: Vec<Section>, is_list: impl Fn(&Section) -> bool) -> Vec<Section> {
     let parted = |section: Section| {
-        if section.title.is_some() || !are_too_few && !section.lines.iter().all(is_sudoku) {
+        if !is_list(&section) {
             return vec![section];
         }
         let alone = |line| Section { lines: vec![line], ..Section::default() };

@@ -15,7 +15,7 @@
 //!
 //! [`sources`] opens the files, [`reader`] takes each instance through the stages, and [`plain`]
 //! writes it out again. A built-in puzzle may have a [`notation`] of its own instead. Published answers
-//! are found by [`keys`].
+//! are found by [`keys`], and [`plans`] knows the lines of those that are moves.
 
 mod align;
 mod ascent;
@@ -35,6 +35,7 @@ mod margins;
 mod marks;
 mod notation;
 mod plain;
+mod plans;
 mod preamble;
 mod prose;
 mod punctuation;
@@ -54,6 +55,7 @@ pub(crate) use marks::quoted;
 pub(crate) use notation::{Notation, Written};
 pub(crate) use plain::arrange;
 pub(crate) use reader::{Reader, Reading};
+pub(crate) use settings::is_typo;
 pub(crate) use sources::{Entry, Sources};
 
 use crate::error::Error;

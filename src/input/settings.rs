@@ -24,7 +24,10 @@ impl Settings {
         let name = name.to_lowercase();
         let is_given = layout.givens.iter().any(|input| input.name.to_lowercase() == name);
         let exact = layout.param_names().find(|known| known.to_lowercase() == name);
-        let near = || layout.param_names().find(|known| !is_given && is_typo(&name, known));
+        let suits = |known: &str| layout.set(&mut self.current.clone(), known, value).is_ok();
+        let is_meant =
+            |known: &&str| is_typo(&name, known) || is_slip(&name, known) && suits(known);
+        let near = || layout.param_names().filter(|_| !is_given).find(is_meant);
         let Some(param) = exact.or_else(near) else { return false };
         self.spoilt.retain(|(spoilt, _)| spoilt != param);
         if let Err(error) = layout.set(&mut self.current, exact.unwrap_or(&name), value) {
@@ -55,9 +58,17 @@ impl Settings {
     }
 }
 
-/// A short name is too near to too many other words for a slip to be told from a title.
-fn is_typo(name: &str, known: &str) -> bool {
-    known.len() > 5
-        && name.len().abs_diff(known.len()) <= 2
-        && strsim::damerau_levenshtein(name, &known.to_lowercase()) <= 2
+/// Whether `name` is near enough to a long name to be no title, whatever value follows it.
+pub(crate) fn is_typo(name: &str, known: &str) -> bool {
+    known.len() > 5 && is_within(2, name, known)
+}
+
+/// A short name is near to many other words, so it takes a value that suits it to tell a slip.
+fn is_slip(name: &str, known: &str) -> bool {
+    known.len() > 2 && is_within(1, name, known)
+}
+
+fn is_within(edits: usize, name: &str, known: &str) -> bool {
+    name.len().abs_diff(known.len()) <= edits
+        && strsim::damerau_levenshtein(&name.to_lowercase(), &known.to_lowercase()) <= edits
 }

@@ -47,6 +47,10 @@ impl Entry {
         }
     }
 
+    pub(crate) fn id(self, reading: &Reading) -> String {
+        self.read(reading).map_or_else(|unreadable| unreadable.id, |read| read.id().to_owned())
+    }
+
     pub(crate) fn read(self, reading: &Reading) -> Read {
         match self {
             Self::Read(read) => read,

@@ -2,15 +2,16 @@
 //! each cell, or some of the cells. The judge names the first rule that the key breaks.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::Model;
 use super::audit::differences;
 use crate::budget::Budget;
 use crate::error::Error;
-use crate::grid::{Grid, Square};
+use crate::grid::{Cell, Grid, Square};
 use crate::input::{self, Entries};
 use crate::language;
-use crate::record::{Halt, Instance, Key, Marking, Record, Status, Value};
+use crate::record::{Given, Halt, Instance, Key, Marking, Record, Status, Value};
 
 pub(super) fn not_a_grid(key: &Key) -> Marking {
     let cause = "this model's answer is not a grid, so its key cannot be read";
@@ -38,8 +39,9 @@ impl Model {
             Err(error) => return Ok(Some(Marking::Unreadable(error))),
         };
         let misfit = instance.board().and_then(|board| input::misfit(&grid, board));
-        Ok(match misfit.map_or_else(|| answer(&grid, &greatest[0]), Err) {
-            Err(fault) => Some(Marking::of(Some(fault))),
+        let typed = Typed { key, grid: &grid, instance };
+        Ok(match misfit.map_or_else(|| typed.answer(&greatest[0]), |fault| Err(differs(fault))) {
+            Err(marking) => Some(marking),
             Ok(answer) if greatest.len() == 1 => self.by_judge(instance, answer, record),
             Ok(answer) => self.by_comparison(key, answer, record),
         })
@@ -95,16 +97,94 @@ fn entries(answer: &Value, least: Option<i64>) -> Option<Entries> {
     }
 }
 
-/// The answer that a grid spells, over the cells of `greatest`. A chosen cell is marked as a hole is,
-/// or with 1 where all are 0 or 1.
-fn answer(grid: &Grid<Value>, greatest: &Value) -> Result<Value, String> {
-    let square = |cell: &Value| grid.get(cell.cell());
-    if let Value::Map(map) = greatest {
-        let value = |cell| square(cell).value().cloned().ok_or(format!("{cell} has no value"));
-        return Ok(Value::map(map.keys.clone(), map.keys.iter().map(value).try_collect()?));
+fn differs(fault: String) -> Marking {
+    Marking::of(Some(fault))
+}
+
+const ONE: Square<Value> = Square::Filled(Value::Int(1));
+const ZERO: Square<Value> = Square::Filled(Value::Int(0));
+
+/// A key that has been read as a grid.
+struct Typed<'a> {
+    key: &'a Key,
+    grid: &'a Grid<Value>,
+    instance: &'a Instance,
+}
+
+impl Typed<'_> {
+    /// The answer that it spells over the cells of `greatest`, or else what is wrong with it.
+    fn answer(&self, greatest: &Value) -> Result<Value, Marking> {
+        let square = |cell: &Value| self.grid.get(cell.cell());
+        if let Value::Map(map) = greatest {
+            self.nothing_beyond(&map.keys, None)?;
+            let missing = |cell| differs(format!("{cell} has no value"));
+            let value = |cell| square(cell).value().cloned().ok_or_else(|| missing(cell));
+            return Ok(Value::map(map.keys.clone(), map.keys.iter().map(value).try_collect()?));
+        }
+        let cells = greatest.members();
+        let sign = self.sign(&cells.iter().map(Value::cell).collect_vec())?;
+        self.nothing_beyond(cells, Some(&sign))?;
+        Ok(Value::Set(cells.iter().filter(|cell| *square(cell) == sign).cloned().collect()))
     }
-    let cells = greatest.members().iter();
-    let is_bit = |cell| matches!(square(cell), Square::Filled(Value::Int(0 | 1)));
-    let chosen = if cells.clone().all(is_bit) { Square::Filled(true.into()) } else { Square::Hole };
-    Ok(Value::Set(cells.filter(|cell| *square(cell) == chosen).cloned().collect()))
+
+    /// How the chosen ones among `cells` are marked: as a hole is, or with 1 among 0s and blanks.
+    fn sign(&self, cells: &[Cell]) -> Result<Square<Value>, Marking> {
+        let square = |cell: Cell| self.grid.get(cell);
+        let is_bit = |cell| [ONE, ZERO, Square::Blank].contains(square(cell));
+        let is_untouched =
+            |cell| self.instance.board().is_some_and(|it| it.get(cell) == square(cell));
+        let mut cells = cells.iter().copied();
+        let (sign, doubt) = if cells.clone().any(|cell| square(cell).is_hole()) {
+            (Square::Hole, cells.find(|&cell| *square(cell) == ONE && !self.is_copied(cell)))
+        } else if cells.clone().all(is_untouched) {
+            (Square::Hole, None)
+        } else {
+            (ONE, cells.find(|&cell| !is_bit(cell)))
+        };
+        let Some(cell) = doubt else { return Ok(sign) };
+        let first = self.key.text.lines().next().unwrap_or_default();
+        let error = Error::new(format!("it is not clear whether this key chooses {cell}"))
+            .help("mark the chosen cells with `#`, or else write 1 for them and 0 for the others")
+            .at(self.key.line, first, 0..first.len());
+        Err(Marking::Unreadable(error.in_file(&self.key.file)))
+    }
+
+    /// Outside the answer's `cells`, a key may repeat the puzzle, draw a wall or leave a gap.
+    fn nothing_beyond(&self, cells: &[Value], sign: Option<&Square<Value>>) -> Result<(), Marking> {
+        let inside: FxHashSet<_> = cells.iter().map(Value::cell).collect();
+        let puzzle = self.instance.board().unwrap_or(self.grid);
+        let beyond = puzzle.cells().filter(|(cell, _)| !inside.contains(cell)).collect_vec();
+        // Where the other clues are left out, a 1 is no clue either.
+        let keeps_clues =
+            beyond.iter().all(|&(cell, own)| own.value().is_none() || self.is_copied(cell));
+        // `x` and `*` read as `#` does, but only `#` draws a wall.
+        let unwalled = (sign.is_some() && !beyond.is_empty()).then(|| {
+            let key = Key { text: self.key.text.replace('#', "."), ..self.key.clone() };
+            input::key_grid(&key, Entries::Int, self.instance).ok()
+        });
+        let unwalled = unwalled.flatten().filter(|grid| is_same_size(grid, self.grid));
+        let is_astray = |&(cell, own): &(Cell, &Square<Value>)| match self.grid.get(cell) {
+            Square::Hole => {
+                let is_wall = unwalled.as_ref().is_none_or(|grid| !grid.get(cell).is_hole());
+                sign.is_some_and(Square::is_hole) && (own.value().is_none() || !is_wall)
+            }
+            Square::Blank | Square::Filled(Value::Int(0)) => false,
+            square => !self.is_copied(cell) || sign == Some(square) && !keeps_clues,
+        };
+        beyond.into_iter().find(is_astray).map_or(Ok(()), |(cell, _)| {
+            Err(differs(format!("{cell} is marked, but it cannot be part of the answer")))
+        })
+    }
+
+    /// Whether the key only repeats what one of the puzzle's grids has here.
+    fn is_copied(&self, cell: Cell) -> bool {
+        let spelt = |grid: &Grid<Value>| grid.get(cell).value().map(Value::to_string);
+        self.instance.givens().iter().any(|given| {
+            matches!(given, Given::Grid(grid) if is_same_size(grid, self.grid) && spelt(grid) == spelt(self.grid))
+        })
+    }
+}
+
+fn is_same_size(one: &Grid<Value>, other: &Grid<Value>) -> bool {
+    (one.height(), one.width()) == (other.height(), other.width())
 }

@@ -137,3 +137,16 @@ fn a_limit_is_unknown() {
         assert_eq!(case.solve(&model, &options).status(), Status::Unknown);
     }
 }
+
+#[test]
+fn a_misspelt_setting_is_an_error_but_a_title_is_not() {
+    let solve = |above: &str| run("solve - --model crucible", &format!("{above}\n111\n111\n"));
+    for (above, meant) in [("most: 10\nleats: 4", "least"), ("mst = 2", "most")] {
+        let run = solve(above);
+        assert!(
+            run.status == 2 && run.err.contains(&format!("did you mean `{meant}`?")),
+            "{run:?}"
+        );
+    }
+    assert_eq!(solve("Post: Monday").status, 0);
+}

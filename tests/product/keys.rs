@@ -161,3 +161,110 @@ fn each_line_of_sudokus_is_a_key() {
     let checked = with_file("--model sudoku", &puzzles, &format!("{key}\n2{}\n", &key[1..]));
     assert_eq!(checked.column("key"), json!(["matches", "differs"]));
 }
+
+#[test]
+fn a_set_of_cells_is_understood_or_refused() {
+    let (regions, latin) = ("a a b b\na a b b\nc c d d\nc c d d", "1 2\n2 1");
+    for (model, text, key, verdict) in [
+        ("hitori", latin, "1 .\n. 1", "differs"),
+        ("hitori", latin, latin, "matches"),
+        ("hitori", latin, ". .\n. .", "matches"),
+        ("hitori", latin, "2 .\n. 2", "key:1:1: it is not clear whether this key chooses (1, 1)"),
+        ("hitori", latin, "1 2\n2 .", "chooses (1, 2)"),
+        ("starbattle", regions, ". 1 . .\n. . . 1\n1 . . .\n. . 1 .", "matches"),
+        ("starbattle", regions, "x 1 x x\nx x x 1\n1 x x x\nx x 1 x", "chooses (1, 2)"),
+        ("akari", "0 # .", "1 0 1", "differs"),
+        ("akari", "0 # .", "* # *", "differs"),
+        ("akari", "0 # .", "0 0 1", "matches"),
+        ("akari", "0 # .", "# # *", "matches"),
+        ("akari", "1 . 1", "1 1 1", "matches"),
+        ("akari", "1 . 1", "1 * 1", "matches"),
+        ("akari", "1 . 1", "1 1 0", "differs"),
+    ] {
+        let (word, reason) = marked(&format!("--model {model}"), text, key);
+        let found = word.as_str().or(reason.as_str()).unwrap();
+        assert!(found.contains(verdict), "{key}: {word} {reason}");
+    }
+}
+
+#[test]
+fn a_key_never_goes_by_order_to_a_puzzle_of_another_name() {
+    let puzzles = format!("title: A\n{PUZZLE}\n\ntitle: B\n{PUZZLE}");
+    for (first, second, found) in [
+        ("title: B\n", "title: C\n", json!([null, "matches"])),
+        ("title: B\n", "", json!([null, "matches"])),
+        ("title: A\n", "title: C\n", json!(["matches", null])),
+        ("title: A\n", "", json!(["matches", "differs"])),
+        ("Answer one\n", "Answer two\n", json!(["matches", "differs"])),
+    ] {
+        let checked = with_file("", &puzzles, &format!("{first}{RIGHT}\n\n{second}{WRONG}"));
+        assert_eq!(checked.column("key"), found, "{first}{second}");
+    }
+}
+
+/// Solved by `RRR`, and by `L`.
+const LEVELS: [&str; 2] = ["#######\n#@$  .#\n#######\n", "#####\n#.$@#\n#####\n"];
+
+#[test]
+fn a_sokoban_solution_is_played_or_reported() {
+    let [long, short] = LEVELS;
+    for (section, verdict) in [
+        ("Solution\nRRR", "matches"),
+        ("Solution\n\nL", "differs"),
+        ("Solution: LLL (3 moves)", "differs"),
+        ("Solution (time: 0:01): 3R", "matches"),
+        ("Solution: 3 moves\nRRR", "matches"),
+        ("Solution RRR", "matches"),
+        ("Solution (3 moves) - LLL", "differs"),
+        ("Solution\nRRR\nR:R", ":7:2: `:` is not a move"),
+        ("Optimal solution = RRR", "matches"),
+        ("Solution by Ann\nRRR", "matches"),
+        ("Solution (1/1)\nR\n2\nR", "matches"),
+        ("Solution/Moves\nRRR ; best", "matches"),
+        ("Solution\n; the best\nRRR.", "matches"),
+        ("Solution\nMoves: 3\nLLL", "differs"),
+        ("Solution\nMoves: RRR", "matches"),
+        ("Solution\nR R x R", ":6:5: `x` is not a move"),
+        ("Solution\nRRR\nR x R", ":7:3: `x` is not a move"),
+        ("Solution: R x", ":5:13: `x` is not a move"),
+        ("Solution\n\ngo east", ":7:1: `g` is not a move"),
+    ] {
+        let (level, next) = (format!("; 1\n{long}{section}\n"), format!("\n; 2\n{short}"));
+        let keys = format!("{}{section}\n", "\n".repeat(4));
+        for checked in [
+            run("check - --format jsonl --model sokoban", &level),
+            run("check - --format jsonl --model sokoban", &format!("{level}{next}")),
+            with_file("--model sokoban", long, &level),
+            with_file("--model sokoban", long, &keys),
+        ] {
+            let audit = &checked.records()[0];
+            let found = audit["key"].as_str().or(audit["key_reason"].as_str());
+            assert!(found.is_some_and(|found| found.contains(verdict)), "{section}: {checked:?}");
+        }
+    }
+}
+
+#[test]
+fn a_sokoban_key_may_be_a_field() {
+    let solved = json!("it solves the level in 3 moves, 3 pushes, and wastes 0 moves");
+    assert_eq!(marked("--model sokoban", LEVELS[0], "3r"), (json!("matches"), solved));
+    assert_eq!(marked("--model sokoban", LEVELS[0], "RR").0, "differs");
+}
+
+#[test]
+fn a_file_of_plans_goes_by_title_or_else_by_order() {
+    let [long, short] = LEVELS;
+    for keys in [
+        "RRR\nL",
+        "; my keys\nRRR\nL",
+        "RR\nR\n\nL",
+        "; 2\nL\n\n; 1\nRRR",
+        "; 2\nL\n; 1\nRR\nR",
+        "L\n; 2\n\nRRR\n; 1",
+        "Title: 2\nSolution: L\nTitle: 1\nSolution (1/1)\n3R",
+        &format!("2\n{short}Solution/Moves\nL\n\n1\n{long}Solution: 3R\n"),
+    ] {
+        let checked = with_file("--model sokoban", &format!("; 1\n{long}\n; 2\n{short}"), keys);
+        assert_eq!(checked.column("key"), json!(["matches", "matches"]), "{keys}");
+    }
+}

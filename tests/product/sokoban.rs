@@ -93,6 +93,10 @@ fn a_level_that_is_plainly_dead_says_why() {
 fn the_metric_is_moves_or_pushes_and_a_file_may_set_it() {
     let both = solve(&format!("{ROOM}\nmetric: pushes\n{ROOM}\n; metric = Moves\n{ROOM}"));
     assert_eq!(both.column("objective"), json!([5, 1, 5]));
+    for name in ["metrc", "; Metirc", "metrics"] {
+        let misspelt = solve(&format!("{name}: pushes\n{ROOM}"));
+        assert!(misspelt.status == 2 && misspelt.out.contains("did you mean `metric`?"), "{name}");
+    }
     for command in ["solve --model sokoban", "solve --model sokoban --engine milp", "sokoban label"]
     {
         let run = run(&format!("{command} --set metric=move -"), ROOM);
@@ -160,6 +164,10 @@ fn a_mistake_is_located_and_spoils_only_its_own_level() {
         ("#####\n#@$o#\n#####", "8:4: `o` is not a Sokoban sign"),
         ("######\n#@$. #\n#oops#\n######", "9:2: `o` is not a Sokoban sign"),
         ("######\n#@\t$.#\n######", "8:3: a tab does not say"),
+        ("#######\n#@$  .# my note\n#######", "8:9: `m` is not a Sokoban sign"),
+        ("#######\n#pb  .# my note\n#######", "8:9: `m` is not a Sokoban sign"),
+        ("#####\nlook: #@$.#\n#####", "8:1: `l` is not a Sokoban sign"),
+        ("##### top\n#@$.# middle\n##### bottom", "8:7: `m` is not a Sokoban sign"),
         ("XXXXX\nX@$.X\nXXXXX", "8:1: `X` is not a Sokoban sign"),
         ("5#|#@$.#|5# easy one", "7:13: `e` is not a Sokoban sign"),
         ("5#|#@2($.#|5#", "7:7: this `(` is never closed"),

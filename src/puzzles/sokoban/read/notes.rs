@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::super::level::Metric;
 use super::super::lurd;
-use crate::input::Line;
+use crate::input::{Line, is_typo};
 
 /// A longer line is a sentence, and no name.
 const LONGEST_NAME: usize = 80;
@@ -20,7 +20,7 @@ pub(super) enum Kind {
     /// Like `; 12` or `Level 12`.
     Name,
     Title,
-    /// `metric: pushes`
+    /// `metric: pushes`, even if it is misspelt.
     Setting,
     /// Like `Author: …`, or a line of a `Comment:` block.
     Field,
@@ -29,29 +29,59 @@ pub(super) enum Kind {
     Moves,
 }
 
+/// Where a line stands in relation to a solution.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Stage {
+    Outside,
+    /// In the paragraph that announces one, before any moves.
+    Announced,
+    /// Further below an announcement that has had no moves.
+    Awaited,
+    /// In a paragraph that has had moves.
+    Begun,
+}
+
+impl Stage {
+    pub(super) fn after(self, note: &Note) -> Self {
+        match (note.kind, self) {
+            (Kind::Solution, _) if note.line.plan().is_none() => Self::Announced,
+            (Kind::Solution | Kind::Moves, _) => Self::Begun,
+            (Kind::Blank, Self::Announced) => Self::Awaited,
+            (Kind::Blank, Self::Begun) | (Kind::Title, Self::Awaited) => Self::Outside,
+            _ => self,
+        }
+    }
+
+    /// A misprinted line of moves is still part of the key, so that it can be reported.
+    fn takes(self, line: &Line) -> bool {
+        let Some(plan) = (self != Self::Outside).then(|| line.plan()).flatten() else {
+            return false;
+        };
+        let is_word =
+            plan.text.trim().chars().all(|sign| sign.is_alphanumeric() || "()".contains(sign));
+        let is_label = |name: &str| name.chars().any(|sign| lurd::direction(sign).is_none());
+        match self {
+            _ if line.is_aside() || field(line).is_some_and(|(name, _)| is_label(name)) => {
+                self != Self::Begun && plan.is_lurd()
+            }
+            _ => plan.is_mostly_moves() || is_word && self != Self::Awaited,
+        }
+    }
+}
+
 impl Kind {
-    pub(super) fn of(line: &Line, above: Option<Self>) -> Self {
+    pub(super) fn of(line: &Line, stage: Stage) -> Self {
         let (whole, text) = (line.text.trim(), content(line));
-        let is_lurd =
-            |sign: char| lurd::direction(sign).is_some() || "0123456789() ,".contains(sign);
-        let has_letters = whole.contains(char::is_alphabetic);
-        // A misprinted line of moves is still part of the key, so that it can be reported.
-        let is_word = whole.chars().all(|sign| sign.is_alphanumeric() || "()".contains(sign));
         match field(line) {
             _ if whole.is_empty() => Self::Blank,
             _ if whole.starts_with("::") || whole.starts_with("//") => Self::Idle,
             _ if whole.starts_with("```") || !text.contains(char::is_alphanumeric) => Self::Idle,
-            _ if announces_solution(text) => Self::Solution,
-            _ if whole.starts_with('[') && whole.ends_with(']') => Self::Idle,
+            _ if line.announces_plan() => Self::Solution,
             Some((name, _)) if name.eq_ignore_ascii_case("title") => Self::Title,
-            Some((name, _)) if name.eq_ignore_ascii_case(Metric::PARAM) => Self::Setting,
+            Some((name, _)) if is_typo(name, Metric::PARAM) => Self::Setting,
+            _ if stage.takes(line) => Self::Moves,
+            _ if whole.starts_with('[') && whole.ends_with(']') => Self::Idle,
             Some(_) => Self::Field,
-            None if matches!(above, Some(Self::Solution | Self::Moves))
-                && has_letters
-                && (is_word || whole.chars().all(is_lurd)) =>
-            {
-                Self::Moves
-            }
             None => Self::Name,
         }
     }
@@ -68,13 +98,6 @@ pub(super) fn field(line: &Line) -> Option<(&str, &str)> {
     let name = name.trim_start_matches('#').trim();
     let is_name = name.chars().all(|sign| sign.is_alphabetic() || " -".contains(sign));
     is_name.then_some((name, value.trim()))
-}
-
-/// Like `Solution`, `[Solution]`, `Best solution:` or `Solution (33 moves)`.
-fn announces_solution(text: &str) -> bool {
-    let text = text.trim_start_matches('[').to_lowercase();
-    let rest = text.strip_prefix("best ").unwrap_or(&text).strip_prefix("solution");
-    rest.is_some_and(|rest| !rest.trim_start().starts_with(char::is_alphabetic))
 }
 
 pub(super) struct Note {
@@ -142,16 +165,20 @@ fn named(notes: &[Note]) -> Option<String> {
     (name.chars().count() <= LONGEST_NAME).then_some(name)
 }
 
-/// The moves of the first solution.
+/// The moves of the first solution. Other text among them, or in their place, is kept to be reported.
 pub(super) fn key(below: &[Note]) -> Vec<Line> {
-    let Some(first) = below.iter().position(|note| note.kind == Kind::Solution) else {
-        return Vec::new();
-    };
-    let moves = below[first + 1..].iter().take_while(|note| note.kind == Kind::Moves);
-    let beside = || Some(below[first].line.text.rsplit_once(':')?.1.trim().to_owned());
-    let is_lurd = |text: &String| {
-        text.contains(|sign| lurd::direction(sign).is_some()) && !text.contains(' ')
-    };
-    let beside = beside().filter(is_lurd).map(|text| Line { text, ..below[first].line.clone() });
-    beside.into_iter().chain(moves.map(|note| note.line.clone())).collect()
+    let mut notes = below.iter().skip_while(|note| note.kind != Kind::Solution);
+    let Some(heading) = notes.next() else { return Vec::new() };
+    let beside = heading.line.plan();
+    let is_text =
+        |note: &&Note| note.kind == Kind::Moves || note.kind == Kind::Name && !note.line.is_aside();
+    let text = notes.take_while(|note| note.kind != Kind::Solution).filter(is_text).collect_vec();
+    let is_moves = |note: &&Note| note.kind == Kind::Moves || note.line.is_lurd();
+    let count =
+        text.iter().rposition(is_moves).map_or(usize::from(beside.is_none()), |last| last + 1);
+    let moves = text.into_iter().take(count).filter_map(|Note { line, .. }| {
+        // A line may be wrapped inside a number.
+        line.plan().or_else(|| line.text.trim().parse::<u64>().is_ok().then(|| line.clone()))
+    });
+    beside.into_iter().chain(moves).collect()
 }

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::super::level::MOST_SQUARES;
 use super::super::runs;
 use super::board::{Board, usual};
-use super::notes::{self, Kind, Note};
+use super::notes::{self, Kind, Note, Stage};
 use super::slc;
 use crate::error::Error;
 use crate::input::{Line, Lines, Written};
@@ -49,12 +49,12 @@ pub(super) fn read(lines: &mut Lines) -> Vec<Written> {
 
 /// The lines up to the next level. None of them is taken.
 fn notes_ahead(lines: &mut Lines) -> (Vec<Note>, Next) {
-    let mut notes: Vec<Note> = Vec::new();
+    let (mut notes, mut stage) = (Vec::new(), Stage::Outside);
     while let Some(line) = lines.peek(notes.len()) {
         if slc::starts(line) {
             return (notes, Next::Xml);
         }
-        let (at, kind) = (notes.len(), Kind::of(line, notes.last().map(|note| note.kind)));
+        let (at, kind) = (notes.len(), Kind::of(line, stage));
         let (count, kind) = match rows_from(lines, at) {
             (rows, true) => return (notes, Next::Board { rows }),
             (0, _) => comment_from(lines, at).map_or((1, kind), |count| (count, Kind::Field)),
@@ -62,6 +62,7 @@ fn notes_ahead(lines: &mut Lines) -> (Vec<Note>, Next) {
         };
         let taken = (at..at + count).filter_map(|at| lines.peek(at).cloned());
         notes.extend(taken.map(|line| Note { kind, line }));
+        stage = stage.after(&notes[at]);
     }
     (notes, Next::End)
 }
@@ -86,8 +87,9 @@ fn rows_from(lines: &mut Lines, start: usize) -> (usize, bool) {
             has_pieces |= text.contains(['@', '$', 'p', 'P', 'b']);
         } else {
             // Between two rows, an empty row or a badly misprinted one is still a row.
-            let may_be_inside =
-                matches!(text, "-" | "_") || text.starts_with('#') && text.ends_with('#');
+            let may_be_inside = matches!(text, "-" | "_")
+                || text.starts_with('#') && text.ends_with('#')
+                || text.contains('#') && text.contains(['@', '$']);
             let is_below = |line: &Line| is_row(without_remark(line).trim());
             if count == 0 || !may_be_inside || !lines.peek(start + count + 1).is_some_and(is_below)
             {
@@ -114,7 +116,17 @@ fn is_row(text: &str) -> bool {
     let mut words = text.split(|sign: char| !sign.is_alphabetic());
     let has_word = words.any(|word| word.chars().count() > 2 && foreign(word) > 1);
     let is_number = text.trim_start_matches('#').trim().parse::<u64>().is_ok();
-    text.contains("#|") || foreign(text) < marks && !has_word && !is_number
+    text.contains("#|") || opens_as_row(text) || foreign(text) < marks && !has_word && !is_number
+}
+
+/// Whether it starts with a wall and then a player or a box, whatever words follow.
+fn opens_as_row(text: &str) -> bool {
+    let is_foreign = |sign: char| usual(sign).is_none() && !sign.is_ascii_digit();
+    let signs = text.split(is_foreign).next().unwrap_or_default();
+    let walled = signs.rsplit_once('#').map_or("", |(walled, _)| walled);
+    text.starts_with('#')
+        && text.matches('#').count() > 1
+        && (signs.contains(['@', '+', '$']) || walled.contains(['p', 'P', 'b']))
 }
 
 /// The line up to any `;` or `//` that starts a word, and nothing of a `::` line.

@@ -240,7 +240,9 @@ fn a_solution_below_a_level_is_its_key() {
         let mut lines = Lines::of(format!("{ROOM}{notes}{ROOM}"));
         let mut next = || {
             let key = (read::NOTATION.read)(&mut lines).remove(0).key;
-            key.into_iter().map(|line| line.text).reduce(|key, line| key + "\n" + &line)
+            key.iter()
+                .map(|line| line.text.trim().to_owned())
+                .reduce(|key, line| key + "\n" + &line)
         };
         assert_eq!((next().as_deref(), next()), (key, None), "{notes}");
     }
