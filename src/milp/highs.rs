@@ -20,8 +20,9 @@ use crate::record::Halt;
 /// Below this many columns, the feasibility-jump heuristic takes longer than the whole solve.
 const SMALL: usize = 5000;
 
-/// With this rule of presolve, HiGHS 1.16.0 calls some feasible programs infeasible.
-const ENUMERATION_RULE: i32 = 1 << 16;
+/// With either of these rules of presolve, the aggregator and enumeration, HiGHS 1.16.0 calls some
+/// feasible programs infeasible.
+const UNSOUND_RULES: i32 = 1 << 12 | 1 << 16;
 
 const FEW_NODES: i32 = 50;
 
@@ -79,17 +80,6 @@ pub(super) fn solve(
     match attempt(method) {
         // HiGHS fails when the answer to the presolved program does not fit the real one.
         Err(Halt::GaveUp(_)) if method == Method::Usual => attempt(Method::WithoutPresolve),
-        // With other columns than binaries, presolve now and then finds a contradiction that is not there.
-        Ok(Outcome { point: None, halt: None, nodes: 0 | 1, .. })
-            if method == Method::Usual
-                && !program
-                    .columns
-                    .iter()
-                    .all(|column| column.is_integer && column.max - column.min <= 1.0)
-                && attempt(Method::SecondOpinion).is_ok_and(|second| second.point.is_some()) =>
-        {
-            attempt(Method::WithoutPresolve)
-        }
         outcome => outcome,
     }
 }
@@ -131,7 +121,7 @@ fn configure(model: &mut Model, program: &Program, method: Method, budget: &Budg
     // At the default gap, "optimal" means within 0.01%.
     model.set_option("mip_rel_gap", 0.0);
     model.set_option("mip_heuristic_run_feasibility_jump", program.columns.len() >= SMALL);
-    model.set_option("presolve_rule_off", ENUMERATION_RULE);
+    model.set_option("presolve_rule_off", UNSOUND_RULES);
     if matches!(method, Method::WithoutPresolve | Method::SecondOpinion) {
         model.set_option("presolve", "off");
     }

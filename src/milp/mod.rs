@@ -56,7 +56,11 @@ impl Milp<'_> {
         let (mut lowering, mut exclusions) = (self.lower(flat)?, Exclusions::default());
         let mut seen = FxHashSet::default();
         loop {
-            let Outcome { point, halt, .. } = self.solve(&mut lowering)?;
+            let Outcome { point, halt, .. } = if seen.is_empty() {
+                self.solve_first(&mut lowering)?
+            } else {
+                self.solve(&mut lowering, self.method())?
+            };
             let Some(point) = point else { return halt.map_or(Ok(()), Err) };
             let values = exact_values(&lowering, &point)?;
             if !seen
@@ -76,7 +80,7 @@ impl Milp<'_> {
     /// Finds the cheapest solution. If this is `Ok`, it is proved so, or there is none.
     pub(crate) fn optimise(&mut self, flat: &Flat, progress: &mut Progress) -> Result<(), Halt> {
         let mut lowering = self.lower(flat)?;
-        let Outcome { point, bound, halt, .. } = self.solve(&mut lowering)?;
+        let Outcome { point, bound, halt, .. } = self.solve_first(&mut lowering)?;
         let cost = &flat.objective.as_ref().expect("only an objective is optimised").cost;
         // Costs are whole, so a bound rounds up, once the solver's tolerance is allowed for.
         let bound = bound.map(|bound| (bound - 1e-6 * bound.abs().max(1.0)).ceil() as i64);
@@ -117,9 +121,24 @@ impl Milp<'_> {
         if self.stats.without_presolve { Method::WithoutPresolve } else { Method::Usual }
     }
 
+    /// Presolve is where HiGHS goes wrong, so "no solution at all" gets a short second look without it.
+    fn solve_first(&mut self, lowering: &mut Lowering<'_>) -> Result<Outcome, Halt> {
+        let outcome = self.solve(lowering, self.method())?;
+        let is_refuted =
+            outcome.point.is_none() && outcome.halt.is_none() && !self.stats.without_presolve;
+        let second =
+            is_refuted.then(|| highs::solve(&lowering.program, Method::SecondOpinion, self.budget));
+        match second {
+            Some(Ok(Outcome { point: Some(_), .. })) => {
+                self.solve(lowering, Method::WithoutPresolve)
+            }
+            _ => Ok(outcome),
+        }
+    }
+
     /// Solves and adds cuts until a point breaks none, or the budget runs out.
-    fn solve(&mut self, lowering: &mut Lowering<'_>) -> Result<Outcome, Halt> {
-        let (method, mut bound) = (self.method(), None);
+    fn solve(&mut self, lowering: &mut Lowering<'_>, method: Method) -> Result<Outcome, Halt> {
+        let mut bound = None;
         loop {
             let mut outcome = highs::solve(&lowering.program, method, self.budget)
                 .unwrap_or_else(|halt| Outcome { halt: Some(halt), ..Outcome::default() });

@@ -221,9 +221,9 @@ fn a_failed_solve_is_tried_again() {
     assert_counts(". . . .", &[(model, 4)]);
 }
 
-/// With presolve, HiGHS 1.16.0 loses some or all of the solutions of each of these.
+/// With its aggregator on, the presolve of HiGHS 1.16.0 loses some or all of the solutions of each of these.
 #[test]
-fn a_contradiction_that_only_presolve_finds_is_not_believed() {
+fn presolve_loses_no_solutions_of_a_flow() {
     let roads = "find s: subset of {link(a, b) for a in 1..4, b in a + 1..4}; rule path(s, 1, 3)
 rule true for i in 1..2 if path(s + {link(3, 1)}, 1); rule size(s) % 2 = 0";
     let cells = "find n: cells -> 1..3; find s: subset of cells; rule distinct(n) for c in s; rule n[s] <= [3]
