@@ -76,10 +76,11 @@ pub(crate) struct Ended<S> {
 }
 
 /// Gives each item, with its place from 1, to `work`. After an interrupt no more are started, and
-/// those under way are still passed on. A failure of the sink interrupts the batch.
+/// those under way are still passed on. A failure of the sink interrupts the batch. With no number of
+/// `jobs`, there is one for each core.
 pub(crate) fn run<I, S>(
     items: I,
-    jobs: NonZeroUsize,
+    jobs: Option<NonZeroUsize>,
     interrupt: &Interrupt,
     work: impl Fn(u64, I::Item) -> S::Item + Send + Sync + 'static,
     sink: S,
@@ -107,7 +108,8 @@ where
     });
     let task = Arc::new((Mutex::new(items.fuse()), work));
     // The workers are not joined: one of them may be waiting for standard input for ever.
-    for worker in 0..jobs.get().min(MOST_WORKERS) {
+    let jobs = jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+    for worker in 0..jobs.min(MOST_WORKERS) {
         let (own, task) = (shared.clone(), task.clone());
         let spawned = thread::Builder::new().stack_size(STACK).spawn(move || {
             let ending = catch_unwind(AssertUnwindSafe(|| own.serve(&task.0, &task.1)));
@@ -265,13 +267,7 @@ mod tests {
             work(index);
             index
         };
-        run(
-            0..count,
-            NonZeroUsize::new(4).unwrap(),
-            interrupt,
-            work,
-            List { taken: Vec::new(), full_at },
-        )
+        run(0..count, NonZeroUsize::new(4), interrupt, work, List { taken: Vec::new(), full_at })
     }
 
     #[test]

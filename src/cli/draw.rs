@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
-use std::{fs, io, thread};
+use std::{fs, io};
 
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -128,8 +128,7 @@ impl Draw {
             bar: ProgressBar::no_length().with_style(style.expect("the template is valid")),
             interrupt: interrupt.clone(),
         };
-        let jobs = self.jobs.or_else(|| thread::available_parallelism().ok());
-        Ok(batch::run(entries, jobs.unwrap_or(NonZeroUsize::MIN), &interrupt, work, tray))
+        Ok(batch::run(entries, self.jobs, &interrupt, work, tray))
     }
 }
 

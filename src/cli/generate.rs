@@ -7,7 +7,6 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Stdout, Write};
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::{Path, PathBuf};
-use std::thread;
 use std::time::Instant;
 
 use clap::Args;
@@ -95,12 +94,10 @@ impl Generate {
             Err(Halt::Mistake(error)) => return Err(error),
             Err(halt) => press.ending = Some(Err(halt)),
             Ok(generator) => {
-                let jobs = self.jobs.or_else(|| thread::available_parallelism().ok());
                 let attempt =
                     move |number, ()| generator.attempt(number, options.budget(Instant::now()));
-                let (attempts, jobs) = (std::iter::repeat(()), jobs.unwrap_or(NonZeroUsize::MIN));
                 let Ended { sink, failure, .. } =
-                    batch::run(attempts, jobs, &interrupt, attempt, press);
+                    batch::run(std::iter::repeat(()), self.jobs, &interrupt, attempt, press);
                 if let Some(failure) = failure {
                     return unless_closed(failure).map(|()| Exit::Fine);
                 }

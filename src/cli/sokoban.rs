@@ -3,7 +3,6 @@
 use std::io::{self, BufWriter, Stdout, Write};
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
-use std::thread;
 use std::time::Instant;
 
 use clap::{Args, Subcommand};
@@ -80,8 +79,6 @@ impl Sokoban {
         };
         let out = BufWriter::with_capacity(1 << 16, io::stdout());
         let writer = Writer { out, choice, interrupt: interrupt.clone(), tally: Tally::default() };
-        let jobs =
-            jobs.or_else(|| thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
         let Ended { sink: Writer { mut tally, .. }, is_exhausted, failure } =
             batch::run(entries, jobs, &interrupt, work, writer);
         match failure {

@@ -2,7 +2,6 @@
 //! error; Ctrl-C; and the exit status.
 
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 use std::{process, thread};
 
@@ -54,8 +53,6 @@ pub(super) fn run<R: Render>(
             .map(|all| Box::new(shard.take(all).skip(done as usize)) as Entries),
         bar: None,
     };
-    let jobs =
-        flags.jobs.or_else(|| thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
     let work = move |nth, entry: Entry| {
         let result = work(&model, &options, entry.read(&model.reading));
         let mut text = result.render(shard.index(done + nth), nth == 1, format);
@@ -63,7 +60,7 @@ pub(super) fn run<R: Render>(
         (text, result.outcome())
     };
     let Ended { sink, is_exhausted, failure } =
-        batch::run(entries, jobs, &interrupt, work, terminal);
+        batch::run(entries, flags.jobs, &interrupt, work, terminal);
     sink.bar.iter().for_each(ProgressBar::finish_and_clear);
     let (was_heard, was_stopped) = (failure.is_none(), failure.is_none() && !is_exhausted);
     sink.out.get_ref().close(failure)?;

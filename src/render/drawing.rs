@@ -236,6 +236,5 @@ fn table(rows: &[Value]) -> String {
         .collect_vec();
     let lines = rows.iter().map(|row| row.entries.iter().map(shown).collect());
     let lines = [rows[0].columns.to_vec()].into_iter().chain(lines).collect_vec();
-    let text = aligned(&lines, |column| matches!(rows[0].entries[column], Value::Int(_)));
-    text.lines().map(|line| line.strip_prefix("  ").unwrap_or(line).to_owned() + "\n").collect()
+    aligned(&lines, |column| matches!(rows[0].entries[column], Value::Int(_)))
 }

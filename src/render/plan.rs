@@ -21,8 +21,7 @@ pub(super) fn steps(plan: &Plan) -> String {
             ]
         },
     );
-    let text = aligned(&rows.collect_vec(), |column| column == 0);
-    text.lines().map(|line| line.strip_prefix("  ").unwrap_or(line).to_owned() + "\n").collect()
+    aligned(&rows.collect_vec(), |column| column == 0)
 }
 
 fn changes(place: &str, old: &Value, new: &Value) -> Vec<String> {

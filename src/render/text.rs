@@ -85,19 +85,19 @@ fn table(runs: &[Record]) -> String {
     if runs.iter().all(|run| run.stats.milp.as_ref().is_none_or(|milp| milp.lp_bound.is_none())) {
         rows.iter_mut().for_each(|row| _ = row.pop());
     }
-    aligned(&rows, |column| column >= 2)
+    aligned(&rows, |column| column >= 2).lines().map(|line| format!("  {line}\n")).collect()
 }
 
-/// Rows in columns, indented. The columns that are `numeric` are set to the right.
+/// Rows in columns. The columns that are `numeric` are set to the right.
 pub(super) fn aligned(rows: &[Vec<String>], numeric: impl Fn(usize) -> bool) -> String {
     let width = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
     let widths = (0..rows.first().map_or(0, Vec::len)).map(width).collect_vec();
     let field = |(column, text): (usize, &String)| {
         let padding = " ".repeat(widths[column] - text.width());
-        if numeric(column) { format!("  {padding}{text}") } else { format!("  {text}{padding}") }
+        if numeric(column) { format!("{padding}{text}") } else { format!("{text}{padding}") }
     };
     rows.iter()
-        .map(|row| row.iter().enumerate().map(field).join("").trim_end().to_owned() + "\n")
+        .map(|row| row.iter().enumerate().map(field).join("  ").trim_end().to_owned() + "\n")
         .collect()
 }
 
