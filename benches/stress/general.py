@@ -1,0 +1,5 @@
+"""Jobs for the general engines."""
+
+from stress import Case
+
+CASES: list[Case] = []

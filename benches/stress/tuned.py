@@ -1,0 +1,5 @@
+"""Jobs for the tuned engines."""
+
+from stress import Case
+
+CASES: list[Case] = []
