@@ -1,6 +1,8 @@
-//! Cross-checks every Hidato in a file or folder: `cargo run --example cross_check -- examples/hidato`.
+//! Solves every Hidato in a file or folder by both engines, and says whether they agree.
+//!
+//! `cargo run --example cross_check -- examples/hidato`
 
-use gridwright::{Error, Model, Options};
+use gridwright::{Error, Model, Options, Verdict};
 
 fn main() -> Result<(), Error> {
     let path = std::env::args().nth(1).unwrap_or_else(|| "examples/hidato".to_owned());
@@ -8,14 +10,10 @@ fn main() -> Result<(), Error> {
     for instance in hidato.instances(path) {
         let instance = instance?;
         let comparison = hidato.compare(&instance, &options, &[]);
-        let search = &comparison.runs()[0];
-        println!(
-            "{}: {:?}, {:?}, unique: {:?}",
-            instance.id(),
-            comparison.verdict(),
-            search.status(),
-            search.unique()
-        );
+        match comparison.verdict() {
+            Verdict::Agree => println!("{}: {}", instance.id(), comparison.runs()[0].status()),
+            _ => println!("{comparison}"),
+        }
     }
     Ok(())
 }

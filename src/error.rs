@@ -25,15 +25,12 @@ struct Details {
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Place {
     line: usize,
-    text: String,
-    bytes: Range<usize>,
+    column: usize,
+    /// The line's text and the bytes at fault, unless it is too long to show.
+    quote: Option<(String, Range<usize>)>,
 }
 
-impl Place {
-    fn column(&self) -> usize {
-        self.text[..self.bytes.start].chars().count() + 1
-    }
-}
+const LONGEST_QUOTE: usize = 1 << 16;
 
 impl Error {
     pub(crate) fn new(cause: impl Into<String>) -> Self {
@@ -42,9 +39,10 @@ impl Error {
 
     /// Points at `bytes` of `text`, which is line number `line`.
     pub(crate) fn at(mut self, line: usize, text: &str, bytes: Range<usize>) -> Self {
-        let floor = |at: usize| (0..=at.min(text.len())).rfind(|&at| text.is_char_boundary(at));
-        let bytes = floor(bytes.start).unwrap_or(0)..floor(bytes.end).unwrap_or(0);
-        self.0.place = Some(Place { line, text: text.to_owned(), bytes });
+        let bytes = text.floor_char_boundary(bytes.start)..text.floor_char_boundary(bytes.end);
+        let column = text[..bytes.start].chars().count() + 1;
+        let quote = (text.len() <= LONGEST_QUOTE).then(|| (text.to_owned(), bytes));
+        self.0.place = Some(Place { line, column, quote });
         self
     }
 
@@ -84,25 +82,30 @@ impl Error {
         }
     }
 
-    fn with_snippet(&self, place: &Place) -> String {
-        let Details { cause, help, file, .. } = &*self.0;
-        let snippet = Snippet::source(&place.text)
-            .line_start(place.line)
-            .path(file.as_deref())
-            .annotation(AnnotationKind::Primary.span(place.bytes.clone()));
+    fn with_snippet(&self) -> Option<String> {
+        let Details { cause, help, file, place } = &*self.0;
+        let Place { line, quote: Some((text, bytes)), .. } = place.as_ref()? else { return None };
+        let snippet = Snippet::source(text)
+            .line_start(*line)
+            .path(file.as_deref().map(printable))
+            .annotation(AnnotationKind::Primary.span(bytes.clone()));
         let group = Group::with_title(Level::ERROR.primary_title(cause))
             .element(snippet)
             .elements(help.iter().map(|help| Level::HELP.message(printable(help))));
-        Renderer::plain().decor_style(DecorStyle::Ascii).render(&[group])
+        Some(printable_lines(&Renderer::plain().decor_style(DecorStyle::Ascii).render(&[group])))
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if f.alternate()
+            && let Some(snippet) = self.with_snippet()
+        {
+            return f.write_str(&snippet);
+        }
         let Details { cause, help, file, place } = &*self.0;
         let mut line = match (file, place) {
-            (_, Some(place)) if f.alternate() => return f.write_str(&self.with_snippet(place)),
-            (Some(file), Some(place)) => format!("{file}:{}:{}: ", place.line, place.column()),
+            (Some(file), Some(place)) => format!("{file}:{}:{}: ", place.line, place.column),
             (None, Some(place)) => format!("line {}: ", place.line),
             (Some(file), None) => format!("{file}: "),
             (None, None) => String::new(),
@@ -120,19 +123,29 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
+const LONGEST_TYPO: usize = 80;
+
 /// The known name that is nearest to `wrong`, if one is near enough to have been meant.
 pub(crate) fn nearest<'a>(
     wrong: &str,
     known: impl IntoIterator<Item = &'a str>,
 ) -> Option<&'a str> {
-    let wrong = wrong.to_lowercase();
+    // A distance takes time and memory as the product of the two lengths.
+    let is_short = |name: &&str| name.len() <= LONGEST_TYPO;
+    let wrong = Some(wrong).filter(is_short)?.to_lowercase();
     let distance = |name: &&str| strsim::damerau_levenshtein(&wrong, &name.to_lowercase());
-    known.into_iter().filter(|name| distance(name) <= (wrong.len() + 1) / 3).min_by_key(distance)
+    let is_near = |name: &&str| distance(name) <= (wrong.len() + 1) / 3;
+    known.into_iter().filter(is_short).filter(is_near).min_by_key(distance)
 }
 
 /// A user's text, with nothing in it that a terminal would obey.
 pub(crate) fn printable(text: &str) -> String {
     text.chars().map(|c| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c }).collect()
+}
+
+/// The same, but that lines stay lines.
+pub(crate) fn printable_lines(text: &str) -> String {
+    text.split('\n').map(printable).collect::<Vec<_>>().join("\n")
 }
 
 /// `1 row` or `3 rows`.

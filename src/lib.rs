@@ -18,6 +18,28 @@
 //! assert_eq!(hidato.compare(&puzzle, &options, &[]).verdict(), Verdict::Agree);
 //! # Ok::<(), gridwright::Error>(())
 //! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Get the rules | [`Model::built_in`], [`Model::load`] or [`Model::parse`], then [`Model::set`] |
+//! | Read puzzles | [`Model::instance`] for a text, [`Model::instances`] for a file or a folder |
+//! | Choose the engine, the questions and the limits | [`Options`], [`Formulation`], [`Interrupt`] |
+//! | Solve | [`Model::solve`] gives a [`Record`], and [`Model::compare`] a [`Comparison`] |
+//! | Read an answer | [`Solution`], or serialize it for values of any kind |
+//!
+//! # Errors and limits
+//!
+//! Only loading and reading return an [`Error`]. A solve always returns a record: no solution is
+//! [`Status::Infeasible`], a limit is [`Status::Unknown`], and a mistake that shows only with the
+//! instance at hand is [`Status::Error`]. The library prints nothing and writes no file.
+//!
+//! # Threads
+//!
+//! A solve runs on the calling thread. Every type here is `Send` and `Sync`, so solve many instances
+//! side by side with one model.
+//!
+//! The crate's `docs` folder describes the model language and the JSON, and `examples` has short
+//! programs.
 
 mod batch;
 mod budget;

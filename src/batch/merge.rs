@@ -1,6 +1,6 @@
 //! Results files put together: each instance of each run once, in input order.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::num::NonZeroU64;
@@ -8,7 +8,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::results::is_torn;
+use super::results::{is_torn, read_line, unreadable};
 use crate::error::{Error, counted};
 use crate::record::{Shard, Stamp, Stored};
 
@@ -19,6 +19,8 @@ const MOST_NAMED: usize = 1000;
 pub(crate) struct Merged {
     /// In order of first appearance.
     runs: Vec<Run>,
+    /// Where each name is among them.
+    places: HashMap<String, usize>,
     /// Lines that were left out, because their instance had one already.
     pub(crate) repeats: usize,
     /// Files and lines that could not be read.
@@ -37,22 +39,26 @@ struct Run {
 impl Merged {
     pub(crate) fn read(&mut self, path: &Path) {
         let name = path.display().to_string();
-        let read = match path == Path::new("-") {
-            true => self.add(std::io::stdin().lock(), "stdin"),
-            false => File::open(path).and_then(|file| self.add(BufReader::new(file), &name)),
-        };
-        if let Err(cause) = read {
-            self.mistakes
-                .push(Error::new(format!("this file cannot be read: {cause}")).in_file(&name));
+        match (path != Path::new("-")).then(|| File::open(path)) {
+            None => self.add(std::io::stdin().lock(), "stdin"),
+            Some(Ok(file)) => self.add(BufReader::new(file), &name),
+            Some(Err(cause)) => {
+                let error = Error::new(format!("this file cannot be read: {cause}"));
+                self.mistakes.push(error.in_file(&name));
+            }
         }
     }
 
-    pub(crate) fn add(&mut self, mut lines: impl BufRead, file: &str) -> std::io::Result<()> {
+    pub(crate) fn add(&mut self, mut lines: impl BufRead, file: &str) {
         let (mut bytes, mut has_failed) = (Vec::new(), false);
         for number in 1.. {
-            bytes.clear();
-            if lines.read_until(b'\n', &mut bytes)? == 0 {
-                break;
+            match read_line(&mut lines, &mut bytes) {
+                Ok(()) if bytes.is_empty() => break,
+                Ok(()) => {}
+                Err(cause) => {
+                    self.mistakes.push(unreadable(file, number, &cause));
+                    break;
+                }
             }
             let line = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii();
             let parsed = Stored::parse(line);
@@ -69,7 +75,6 @@ impl Merged {
                 }
             }
         }
-        Ok(())
     }
 
     fn keep(&mut self, stored: &Stored<'_>, line: &[u8], file: &str, number: u64) {
@@ -77,7 +82,7 @@ impl Merged {
         // With no hash, one index may be that of two different instances.
         let (name, place) =
             stamp.as_ref().map_or((file, number), |stamp| (&stamp.run, stored.index.get()));
-        let at = self.runs.iter().rposition(|run| run.name == name).unwrap_or_else(|| {
+        let at = *self.places.entry(name.to_owned()).or_insert_with(|| {
             self.runs.push(Run {
                 name: name.to_owned(),
                 stamp: stamp.clone(),

@@ -5,7 +5,7 @@
 //! is cut off, and as many instances are skipped.
 
 use std::fs::{File, TryLockError};
-use std::io::{self, BufRead, BufReader, Seek, SeekFrom};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use serde::de::IgnoredAny;
@@ -15,6 +15,9 @@ use crate::record::{Stamp, Stored};
 
 /// How every line begins.
 const OPENING: &[u8] = b"{\"version\":1,\"id\":\"";
+
+/// Room for several solutions of the largest grid.
+const LONGEST_LINE: u64 = 256 << 20;
 
 /// Makes a new file, or with `overwrite` empties an old one.
 pub(crate) fn create(path: &Path, overwrite: bool) -> Result<File, Error> {
@@ -55,13 +58,12 @@ pub(crate) fn resume(
         .map_err(failed)?;
     lock(&file, path)?;
     let (mut lines, mut line) = (BufReader::new(&file), Vec::new());
-    let (mut kept, mut is_keeping) = (0, true);
+    let (name, mut kept, mut is_keeping) = (path.display().to_string(), 0, true);
     for number in 1.. {
-        line.clear();
-        lines.read_until(b'\n', &mut line).map_err(failed)?;
+        read_line(&mut lines, &mut line).map_err(|cause| unreadable(&name, number, &cause))?;
         let is_whole = line.ends_with(b"\n");
         let refuse = |cause: String| {
-            let error = Error::new(cause).in_line(&path.display().to_string(), number);
+            let error = Error::new(cause).in_line(&name, number);
             error.help("name another file, or start afresh with --overwrite in place of --resume")
         };
         let stored = match Stored::parse(&line) {
@@ -78,6 +80,20 @@ pub(crate) fn resume(
     }
     file.set_len(kept).and_then(|()| file.seek(SeekFrom::End(0))).map_err(failed)?;
     Ok(file)
+}
+
+/// Puts the next line, with its end, in place of `line`. At the end of the file it is empty.
+pub(super) fn read_line(lines: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<()> {
+    line.clear();
+    if lines.take(LONGEST_LINE).read_until(b'\n', line)? as u64 == LONGEST_LINE {
+        let cause = format!("it is longer than {} MiB, which is the limit", LONGEST_LINE >> 20);
+        return Err(io::Error::other(cause));
+    }
+    Ok(())
+}
+
+pub(super) fn unreadable(file: &str, line: usize, cause: &io::Error) -> Error {
+    Error::new(format!("this line cannot be read: {cause}")).in_line(file, line)
 }
 
 /// Whether this could be the start of a result. After a power cut it may end in zeros.

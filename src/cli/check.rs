@@ -49,10 +49,9 @@ impl Check {
         let task = if explain { "check --explain" } else { "check" };
         stream::run(task, &batch, model, batch.options(), move |model, options, read| match read {
             Ok(instance) => model.audit(&instance, options, explain),
-            Err(unreadable) => Audit {
-                explains: explain,
-                ..Audit::new(model.unreadable(unreadable, Engine::Search))
-            },
+            Err(failure) => {
+                Audit { explains: explain, ..Audit::new(model.failure(failure, Engine::Search)) }
+            }
         })
     }
 }

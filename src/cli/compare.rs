@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::flags::BatchFlags;
 use super::{Exit, say, stream};
-use crate::error::{Error, printable};
+use crate::error::Error;
 use crate::milp::Formulation;
 use crate::record::{Engine, Verdict};
 
@@ -42,21 +42,18 @@ impl Compare {
         stream::run(&task, &self.batch, model, self.batch.options(), move |model, options, read| {
             let comparison = match read {
                 Ok(instance) => model.compare_under(&instance, options, &formulations),
-                Err(unreadable) => model.unreadable(unreadable, Engine::Search).into(),
+                Err(failure) => model.failure(failure, Engine::Search).into(),
             };
             if comparison.verdict() == Verdict::Disagree {
-                say(printable(&match model.save_evidence(
-                    &comparison,
-                    options,
-                    &formulations,
-                    &evidence,
-                ) {
-                    Ok(folder) => format!("note: a disagreement is saved in {}", folder.display()),
-                    Err(cause) => format!(
+                match model.save_evidence(&comparison, options, &formulations, &evidence) {
+                    Ok(folder) => {
+                        say(format_args!("note: a disagreement is saved in {}", folder.display()))
+                    }
+                    Err(cause) => say(format_args!(
                         "warning: nothing could be saved in {}: {cause}",
                         evidence.display()
-                    ),
-                }));
+                    )),
+                }
             }
             comparison
         })

@@ -22,7 +22,7 @@ use std::sync::LazyLock;
 
 use clap::{Parser, Subcommand};
 
-use crate::error::Error;
+use crate::error::{Error, printable_lines};
 use crate::milp;
 
 /// Solves puzzles by exact search and by MILP, and checks that the two agree.
@@ -109,9 +109,9 @@ pub fn run() -> ExitCode {
     ExitCode::from(exit as u8)
 }
 
-/// Writes a line to standard error, which may be closed.
+/// Writes a line to standard error, which may be closed. It may hold a user's text.
 fn say(line: impl std::fmt::Display) {
-    let _ = writeln!(io::stderr(), "{line}");
+    let _ = writeln!(io::stderr(), "{}", printable_lines(&line.to_string()));
 }
 
 /// A closed pipe is the reader's way to say "enough", and no error.

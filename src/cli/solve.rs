@@ -45,7 +45,7 @@ impl Solve {
         let task = format!("solve {} {}", engine.name(), formulation.map_or("", Formulation::name));
         stream::run(&task, &batch, model, options, move |model, options, read| match read {
             Ok(instance) => model.solve(&instance, options),
-            Err(unreadable) => model.unreadable(unreadable, engine),
+            Err(failure) => model.failure(failure, engine),
         })
     }
 }

@@ -14,9 +14,9 @@ use crate::batch::{self, Ended, Sink};
 use crate::budget::Interrupt;
 use crate::error::{Error, counted};
 use crate::input::{Entry, Read};
-use crate::record::Stored;
+use crate::record::{Instance, Stored};
 use crate::render::{Outcome, Render, Summary};
-use crate::solve::{Model, Options};
+use crate::solve::{Failure, Model, Options, guarded};
 
 /// A batch that is over sooner than this shows no progress bar.
 const PATIENCE: Duration = Duration::from_millis(300);
@@ -30,7 +30,7 @@ pub(super) fn run<R: Render>(
     flags: &BatchFlags,
     model: Model,
     options: Options,
-    work: impl Fn(&Model, &Options, Read) -> R + Send + Sync + 'static,
+    work: impl Fn(&Model, &Options, Result<Instance, Failure>) -> R + Send + Sync + 'static,
 ) -> Result<Exit, Error> {
     let (start, mut summary) = (Instant::now(), Summary::default());
     let settings = [task, &model.identity(), &options.as_flags()];
@@ -54,10 +54,14 @@ pub(super) fn run<R: Render>(
         bar: None,
     };
     let work = move |nth, entry: Entry| {
-        let result = work(&model, &options, entry.read(&model.reading));
-        let mut text = result.render(shard.index(done + nth), nth == 1, format);
-        stamp.iter().for_each(|stamp| stamp.press(&mut text));
-        (text, result.outcome())
+        let index = shard.index(done + nth);
+        let finish = |read| {
+            let result = work(&model, &options, read);
+            let mut text = result.render(index, nth == 1, format);
+            stamp.iter().for_each(|stamp| stamp.press(&mut text));
+            (text, result.outcome())
+        };
+        isolated(index, || entry.read(&model.reading), finish)
     };
     let Ended { sink, is_exhausted, failure } =
         batch::run(entries, flags.jobs, &interrupt, work, terminal);
@@ -69,6 +73,21 @@ pub(super) fn run<R: Render>(
         say(format_args!("{stopped}{} ({:.2} s)", sink.summary, start.elapsed().as_secs_f64()));
     }
     Ok(exit(&sink.summary, was_stopped))
+}
+
+/// Reads and finishes one instance. If either panics, that failure is finished in its place.
+fn isolated<T>(
+    index: u64,
+    read: impl FnOnce() -> Read,
+    finish: impl Fn(Result<Instance, Failure>) -> T,
+) -> T {
+    let instance = match guarded("the reader", read) {
+        Ok(Ok(instance)) => instance,
+        Ok(Err(unreadable)) => return finish(Err(unreadable.into())),
+        Err(halt) => return finish(Err(Failure { id: format!("#{index}"), halt })),
+    };
+    guarded("writing the result", || finish(Ok(instance.clone())))
+        .unwrap_or_else(|halt| finish(Err(Failure { id: instance.id().to_owned(), halt })))
 }
 
 pub(super) fn exit(summary: &Summary, was_stopped: bool) -> Exit {
@@ -159,5 +178,23 @@ impl Sink for Terminal {
             bar.tick();
         }
         self.flush(None)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::record::{Engine, Record};
+
+    #[test]
+    fn a_panic_in_reading_or_writing_is_a_fault_of_that_instance() {
+        let model = Model::built_in("hidato").unwrap();
+        let finish = |read: Result<_, _>| -> Record {
+            model.failure(read.expect_err("on purpose"), Engine::Search)
+        };
+        let unread = isolated(7, || panic!("on purpose"), finish);
+        let unwritten = isolated(7, || Ok(model.instance("title: Monday\n1 .").unwrap()), finish);
+        assert_eq!([unread.id(), unwritten.id()], ["#7", "Monday"]);
+        assert!(unread.is_fault() && unwritten.is_fault());
     }
 }

@@ -1,9 +1,11 @@
 //! What several runs on one instance add up to.
 
+use std::fmt;
+
 use super::Record;
 
 /// Whether the engines agree.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Verdict {
     /// Every run answered every question, and all alike.
@@ -27,7 +29,16 @@ impl Verdict {
     }
 }
 
-/// One instance solved by search and by MILP. It serializes as one line of `compare --format jsonl`.
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// One instance solved by search and by MILP.
+///
+/// `{}` prints it as `gridwright compare` does, with a table of the runs. It serializes as one line of
+/// `--format jsonl`.
 #[derive(Clone, Debug)]
 pub struct Comparison {
     pub(crate) verdict: Verdict,
@@ -49,7 +60,8 @@ impl Comparison {
         self.conflict.clone().or(mistake).or_else(|| Some(halted()?.to_string()))
     }
 
-    /// The search's record, then one for each MILP run.
+    /// The search's record, then one for each formulation. After a disagreement, each formulation has
+    /// another, solved without presolve.
     pub fn runs(&self) -> &[Record] {
         &self.runs
     }

@@ -3,9 +3,11 @@
 mod audit;
 mod comparison;
 mod digits;
+mod ending;
 mod instance;
 mod json;
 mod plan;
+mod shard;
 mod solution;
 mod stored;
 mod value;
@@ -18,86 +20,19 @@ pub(crate) use audit::{
 };
 pub use comparison::{Comparison, Verdict};
 pub(crate) use digits::abridged;
+pub(crate) use ending::Halt;
+pub use ending::{Engine, Status};
 pub use instance::Instance;
 pub(crate) use instance::{Contents, Given, Setting};
 pub(crate) use json::{Numbered, VERSION};
 pub(crate) use plan::{Plan, Step};
+pub(crate) use shard::{Shard, Stamp};
 pub(crate) use solution::Rows;
 pub use solution::Solution;
-pub(crate) use stored::{Shard, Stamp, Stored};
+pub(crate) use stored::Stored;
 pub(crate) use value::{Map, Row, Value};
 
-use crate::budget::Limit;
 use crate::error::Error;
-
-/// The two routes to an answer. They share no solving code.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Engine {
-    /// Exact search: the puzzle's tuned solver if it has one, else the general one.
-    #[default]
-    Search,
-    /// A mixed-integer linear program, solved by HiGHS.
-    Milp,
-}
-
-impl Engine {
-    pub(crate) const ALL: [Self; 2] = [Self::Search, Self::Milp];
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Search => "search",
-            Self::Milp => "milp",
-        }
-    }
-}
-
-/// How a solve ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Status {
-    /// There is a solution, and the model has no objective.
-    Solved,
-    /// The solution is proved to be the best.
-    Optimal,
-    /// It is proved that there is no solution.
-    Infeasible,
-    /// A limit was reached first.
-    Unknown,
-    /// The instance could not be read or solved. [`Record::reason`] says why.
-    Error,
-}
-
-impl Status {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Solved => "solved",
-            Self::Optimal => "optimal",
-            Self::Infeasible => "infeasible",
-            Self::Unknown => "unknown",
-            Self::Error => "error",
-        }
-    }
-}
-
-pub(crate) const NO_CONFLICT: &str = "no conflict could be named";
-const FAULT: &str = "this is a fault in gridwright, so please report it";
-
-/// Why an engine stopped before it had answered everything.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Halt {
-    #[error(transparent)]
-    Limit(#[from] Limit),
-    /// The outside solver gave up, so the question stays open as it does at a limit.
-    #[error("{0}")]
-    GaveUp(String),
-    /// The user's mistake.
-    #[error(transparent)]
-    Mistake(#[from] Error),
-    /// Our mistake, such as an answer that the judge refused.
-    #[error("{0}; {FAULT}")]
-    Fault(String),
-}
 
 /// The work that an engine did.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -120,11 +55,16 @@ pub(crate) struct MilpStats {
     pub(crate) warning: Option<String>,
 }
 
-/// What one engine found out about one instance. It serializes as one line of `--format jsonl`.
+/// What one engine found out about one instance.
+///
+/// `{}` prints it as `gridwright solve` does, with a picture of the solution. It serializes as one line
+/// of `--format jsonl`.
 #[derive(Clone, Debug)]
 pub struct Record {
     pub(crate) id: String,
     pub(crate) model: Arc<str>,
+    /// A user's model may have the name of a built-in one.
+    pub(crate) is_built_in: bool,
     pub(crate) engine: Engine,
     /// Absent if the instance could not be read.
     pub(crate) instance: Option<Instance>,
@@ -168,6 +108,7 @@ impl Record {
         Self {
             id,
             model,
+            is_built_in: false,
             engine,
             instance: None,
             status: Status::Unknown,
@@ -187,7 +128,7 @@ impl Record {
 
     /// Ends the record early. What was proved before a limit stands; after a mistake nothing does.
     pub(crate) fn halted(mut self, halt: Halt) -> Self {
-        if matches!(halt, Halt::Mistake(_) | Halt::Fault(_)) {
+        if !halt.stopper().is_limit() {
             let Self { id, model, engine, instance, stats, .. } = self;
             self = Self { instance, stats, status: Status::Error, ..Self::new(id, model, engine) };
         }
@@ -235,7 +176,8 @@ impl Record {
         self.bound
     }
 
-    /// Whether the solution is the only one, once that is proved either way.
+    /// Whether the solution is the only one, once that is proved either way. See
+    /// `Options::unique`.
     pub fn unique(&self) -> Option<bool> {
         self.unique
     }
@@ -255,14 +197,35 @@ impl Record {
         self.stats.time
     }
 
-    /// The engine's own count of search nodes.
+    /// The engine's own count of its work: branches, conflicts, or branch-and-bound nodes.
     pub fn nodes(&self) -> u64 {
         self.stats.nodes
     }
 
+    /// For MILP, the formulation that was used, like `flow`. Where the model's globals have different
+    /// ones they are joined by `+`, and a model with no global is `linear`.
+    pub fn formulation(&self) -> Option<&str> {
+        Some(&self.stats.milp.as_ref()?.formulation)
+    }
+
+    /// For MILP, the rows of the program, before any cut.
+    pub fn rows(&self) -> Option<usize> {
+        Some(self.stats.milp.as_ref()?.rows)
+    }
+
+    /// For MILP, the columns of the program.
+    pub fn columns(&self) -> Option<usize> {
+        Some(self.stats.milp.as_ref()?.columns)
+    }
+
+    /// The optimum of the linear relaxation, in a MILP run of a [`Comparison`] with an objective.
+    pub fn lp_bound(&self) -> Option<f64> {
+        self.stats.milp.as_ref()?.lp_bound
+    }
+
     /// Whether a limit left a question open.
     pub(crate) fn is_open(&self) -> bool {
-        matches!(self.halt, Some(Halt::Limit(_) | Halt::GaveUp(_)))
+        self.halt.as_ref().is_some_and(|halt| halt.stopper().is_limit())
     }
 
     pub(crate) fn is_fault(&self) -> bool {

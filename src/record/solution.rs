@@ -5,7 +5,19 @@ use std::sync::Arc;
 use super::{Map, Plan, Value};
 use crate::grid::Cell;
 
-/// A value for each `find` of a model, or a plan. It serializes as the `solution` field of a record.
+/// A value for each `find` of a model, or a plan.
+///
+/// The methods read the common kinds. For a set, a table or any other value, serialize the solution. It
+/// is the `solution` field of `--format jsonl`:
+///
+/// ```
+/// use gridwright::{Model, Options};
+///
+/// let model = Model::parse("odd", "find s: subset of 1..3\nrule size(s) = 2 and not (2 in s)")?;
+/// let record = model.solve(&model.instance("")?, &Options::default());
+/// assert_eq!(serde_json::to_string(&record.solution())?, r#"{"s":[1,3]}"#);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Solution {
     pub(crate) plan: Option<Arc<Plan>>,

@@ -4,7 +4,7 @@ use itertools::{EitherOrBoth, Itertools};
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
-use super::{Outcome, Render, csv, drawing};
+use super::{Outcome, Render, csv, json, sketch};
 use crate::error::{counted, listed, printable};
 use crate::grid::{Adjacency, Cell, Grid, Square};
 use crate::input::arrange;
@@ -42,7 +42,7 @@ impl Render for Audit {
 
     fn csv(&self, index: u64) -> Vec<csv::Fields> {
         fn list(items: &Option<impl Serialize>) -> String {
-            items.iter().filter_map(|items| serde_json::to_string(items).ok()).collect()
+            items.iter().map(json::field).collect()
         }
         let Self { record, findings, .. } = self;
         let key = findings.key.as_ref();
@@ -124,7 +124,7 @@ fn picture(Audit { record, findings, .. }: &Audit) -> String {
         }),
         None => {
             let text =
-                drawing::solution(&Record { solution: Some(solution.clone()), ..record.clone() });
+                sketch::solution(&Record { solution: Some(solution.clone()), ..record.clone() });
             text.lines().map(|line| line.strip_prefix("  ").unwrap_or(line)).join("\n")
         }
     };

@@ -1,5 +1,7 @@
 //! Records as CSV, one row for each run.
 
+use super::json;
+use crate::error::printable_lines;
 use crate::record::{Comparison, Record, VERSION};
 
 /// One row, with the name of each column.
@@ -43,12 +45,10 @@ pub(super) fn facts(record: &Record, index: u64) -> Fields {
 }
 
 pub(super) fn work(record: &Record) -> Fields {
-    let solution =
-        record.solution.as_ref().and_then(|solution| serde_json::to_string(solution).ok());
     vec![
         ("seconds", format!("{:.6}", record.stats.time.as_secs_f64())),
         ("nodes", record.stats.nodes.to_string()),
-        ("solution", or_empty(solution)),
+        ("solution", or_empty(record.solution.as_ref().map(json::field))),
     ]
 }
 
@@ -56,10 +56,10 @@ fn or_empty(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 
-/// A user's text, which a spreadsheet will not take for a formula.
+/// A user's text, which a spreadsheet will not take for a formula, nor a terminal for a command.
 pub(super) fn inert(text: &str) -> String {
-    let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
-    format!("{guard}{text}")
+    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    format!("{guard}{}", printable_lines(text))
 }
 
 pub(super) fn write(rows: impl IntoIterator<Item = Fields>, with_header: bool) -> Vec<u8> {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Format, csv};
+use super::{Format, csv, json_line};
 use crate::grid::Adjacency;
 use crate::record::{Generated, Grade};
 
@@ -34,8 +34,7 @@ pub(crate) fn generated(made: &Generated, title: &str, number: u64, format: Form
         .into_bytes(),
         Format::Jsonl => {
             let set = (adjacency != Adjacency::King).then(|| (Adjacency::PARAM, adjacency.name()));
-            let line = Line { id: title, text, set: set.into_iter().collect(), key, grade };
-            (serde_json::to_string(&line).expect("every key is a string") + "\n").into_bytes()
+            json_line(&Line { id: title, text, set: set.into_iter().collect(), key, grade })
         }
         Format::Csv => {
             let fields = [

@@ -2,11 +2,12 @@
 
 mod audit;
 mod csv;
-mod drawing;
 mod generated;
+mod json;
 pub(crate) mod picture;
 mod plan;
 pub(crate) mod report;
+mod sketch;
 mod summary;
 mod text;
 
@@ -14,6 +15,7 @@ use serde::Serialize;
 
 use csv::Fields;
 pub(crate) use generated::generated;
+pub(crate) use json::json_line;
 pub(crate) use summary::{Outcome, Summary};
 
 use crate::record::{Comparison, Numbered, Record};
@@ -44,12 +46,7 @@ pub(crate) trait Render: Sized {
             Format::Text if is_first => self.text().into_bytes(),
             Format::Text => format!("\n{}", self.text()).into_bytes(),
             Format::Csv => csv::write(self.csv(index), is_first),
-            Format::Jsonl => {
-                let mut line = Vec::with_capacity(1024);
-                serde_json::to_writer(&mut line, &self.json(index)).expect("every key is a string");
-                line.push(b'\n');
-                line
-            }
+            Format::Jsonl => json_line(&self.json(index)),
         }
     }
 }

@@ -1,13 +1,32 @@
 //! Records as people read them.
 
+use std::fmt;
 use std::time::Duration;
 
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
-use super::drawing;
-use crate::error::{counted, printable};
+use super::sketch;
+use crate::error::{Error, counted, printable};
 use crate::record::{Comparison, Record, Status, abridged};
+
+impl fmt::Display for Record {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        in_full(f, &record(self), self.mistake())
+    }
+}
+
+impl fmt::Display for Comparison {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        in_full(f, &comparison(self), self.runs.iter().find_map(Record::mistake))
+    }
+}
+
+/// The text, and then the mistake that the command line would send to standard error.
+fn in_full(f: &mut fmt::Formatter<'_>, text: &str, mistake: Option<&Error>) -> fmt::Result {
+    f.write_str(text.trim_end())?;
+    mistake.map_or(Ok(()), |mistake| write!(f, "\n  {mistake}"))
+}
 
 pub(super) fn record(record: &Record) -> String {
     let mut text = format!("{}: {}", printable(&record.id), findings(record));
@@ -17,7 +36,7 @@ pub(super) fn record(record: &Record) -> String {
     }
     // A mistake is shown in full on standard error.
     let reason = record.reason().filter(|_| record.mistake().is_none());
-    text + "\n" + &notes(reason, std::slice::from_ref(record)) + &drawing::solution(record)
+    text + "\n" + &notes(reason, std::slice::from_ref(record)) + &sketch::solution(record)
 }
 
 pub(super) fn comparison(comparison: &Comparison) -> String {
@@ -30,10 +49,7 @@ pub(super) fn comparison(comparison: &Comparison) -> String {
     let reason =
         comparison.reason().filter(|_| mistake.is_none()).or_else(|| runs[0].refutation.clone());
     let shown = runs.iter().find(|run| run.solution.is_some());
-    heading
-        + &notes(reason, runs)
-        + &table(runs)
-        + &shown.map(drawing::solution).unwrap_or_default()
+    heading + &notes(reason, runs) + &table(runs) + &shown.map(sketch::solution).unwrap_or_default()
 }
 
 /// The status, and whatever else is proved.

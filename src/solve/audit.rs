@@ -3,19 +3,16 @@
 //! A built-in puzzle may have an auditor of its own. Any other model gets what its rules alone can
 //! tell: the cells where two solutions differ, a minimal conflict, and a verdict on its key.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
 use itertools::{EitherOrBoth, Itertools};
 
-use super::{Model, Options};
+use super::{Model, Options, guarded};
 use crate::budget::Budget;
 use crate::flat::{Flat, Switch};
 use crate::grid::{Cell, Grid};
 use crate::language;
-use crate::record::{
-    Audit, Demand, Engine, Halt, Instance, Key, Marking, NO_CONFLICT, Status, Value,
-};
+use crate::record::{Audit, Demand, Engine, Halt, Instance, Key, Marking, Status, Value};
 use crate::search;
 
 impl Model {
@@ -28,8 +25,7 @@ impl Model {
             return audit;
         }
         let attempt = || self.examine(instance, options.budget(start), &mut audit);
-        let ending = catch_unwind(AssertUnwindSafe(attempt))
-            .unwrap_or_else(|_| Err(Halt::Fault("the audit crashed".to_owned())));
+        let ending = guarded("the audit", attempt).flatten();
         audit.record.stats.time = start.elapsed();
         match ending {
             Ok(()) => audit,
@@ -89,7 +85,7 @@ impl Model {
         }
         // Without some of its rules, a model may have an unknown too wide for the search.
         ending.map_err(|halt| match halt {
-            Halt::Mistake(error) => Halt::GaveUp(format!("{NO_CONFLICT}: {error}")),
+            Halt::Mistake(error) => Halt::GaveUp(format!("no conflict could be named: {error}")),
             halt => halt,
         })
     }

@@ -8,7 +8,6 @@ use itertools::Itertools;
 
 use super::{Model, Options};
 use crate::milp::{FileFormat, Formulation};
-use crate::puzzles::BuiltIn;
 use crate::record::Comparison;
 
 /// So much of an id goes into the name of its folder.
@@ -44,7 +43,7 @@ impl Model {
                 file.unwrap_or_else(|halt| format!("\\ This could not be written: {halt}\n"));
             save(&format!("{}.lp", label(formulation)), &text)?;
         }
-        let model = BuiltIn::named(&self.name).map_or("model.gw", |built_in| built_in.name);
+        let model = if self.is_built_in { &self.name } else { "model.gw" };
         let input = if self.needs_input() { " instance.jsonl" } else { "" };
         let which = match formulations {
             [None] => String::new(),

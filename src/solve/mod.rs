@@ -27,6 +27,18 @@ use crate::milp::{self, Formulation};
 use crate::puzzles::Solver;
 use crate::record::{Engine, Halt, Instance, MilpStats, Record, Status};
 
+/// Why an instance has nothing to show.
+pub(crate) struct Failure {
+    pub(crate) id: String,
+    pub(crate) halt: Halt,
+}
+
+impl From<Unreadable> for Failure {
+    fn from(Unreadable { id, error }: Unreadable) -> Self {
+        Self { id, halt: error.into() }
+    }
+}
+
 /// One way to an answer.
 #[derive(Clone, Copy, Debug)]
 struct Route {
@@ -42,25 +54,28 @@ impl Route {
     }
 }
 
+/// Turns a panic in `part` of the work into a fault of this instance only.
+pub(crate) fn guarded<T>(part: &str, work: impl FnOnce() -> T) -> Result<T, Halt> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|_| Halt::Fault(format!("{part} crashed")))
+}
+
 impl Model {
     /// Solves the instance with the engine that the options name.
+    ///
+    /// Every ending is a [`Status`] of the record, so this neither fails nor panics.
     pub fn solve(&self, instance: &Instance, options: &Options) -> Record {
         self.run(instance, options, Route::new(options.engine, options.formulation))
     }
 
-    /// The record of an instance that could not be read.
-    pub(crate) fn unreadable(
-        &self,
-        Unreadable { id, error }: Unreadable,
-        engine: Engine,
-    ) -> Record {
-        Record::new(id, self.name.clone(), engine).halted(error.into())
+    /// The record of an instance that could not be read, or whose result could not be written.
+    pub(crate) fn failure(&self, Failure { id, halt }: Failure, engine: Engine) -> Record {
+        Record::new(id, self.name.clone(), engine).halted(halt)
     }
 
     fn run(&self, instance: &Instance, options: &Options, route: Route) -> Record {
         let start = Instant::now();
         let mut record = Record::new(instance.id().to_owned(), self.name.clone(), route.engine);
-        record.instance = Some(instance.clone());
+        (record.instance, record.is_built_in) = (Some(instance.clone()), self.is_built_in);
         record.stats.milp = (route.engine == Engine::Milp).then(|| MilpStats {
             formulation: Formulation::label(route.formulation, &self.subjects()),
             solver: milp::version(),
@@ -68,12 +83,9 @@ impl Model {
             wants_lp_bound: route.wants_lp_bound,
             ..MilpStats::default()
         });
-        // A panic fails this instance only.
-        let attempt =
-            AssertUnwindSafe(|| self.answer(instance, options, route, start, &mut record));
-        let ending = catch_unwind(attempt)
-            .unwrap_or_else(|_| Err(Halt::Fault("the engine crashed".to_owned())));
-
+        let ending =
+            guarded("the engine", || self.answer(instance, options, route, start, &mut record))
+                .flatten();
         record.stats.time = start.elapsed();
         ending.err().into_iter().fold(record, Record::halted)
     }

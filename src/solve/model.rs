@@ -17,7 +17,8 @@ use crate::record::Instance;
 pub struct Model {
     pub(super) name: Arc<str>,
     pub(super) program: Arc<Program>,
-    pub(super) own: Own,
+    pub(crate) is_built_in: bool,
+    pub(crate) own: Own,
     pub(crate) reading: Reading,
 }
 
@@ -35,7 +36,7 @@ impl Model {
         }
         let (own, reading) = (built_in.own, Reading::new(program.layout.clone()));
         let reading = Reading { notation: own.notation, ..reading };
-        Ok(Self { name: name.into(), program: Arc::new(program), own, reading })
+        Ok(Self { name: name.into(), program: Arc::new(program), is_built_in: true, own, reading })
     }
 
     /// The model in a file.
@@ -64,7 +65,8 @@ impl Model {
     pub fn parse(name: &str, text: &str) -> Result<Self, Error> {
         let program = language::compile(Source::new(name, text))?;
         let reading = Reading::new(program.layout.clone());
-        Ok(Self { name: name.into(), program: Arc::new(program), own: Own::NOTHING, reading })
+        let (name, program) = (name.into(), Arc::new(program));
+        Ok(Self { name, program, is_built_in: false, own: Own::NOTHING, reading })
     }
 
     /// Sets a `param` for the instances that are read from now on, as `--set` does.
@@ -115,7 +117,7 @@ impl Model {
     /// All that its answers depend on, but not where its file is.
     pub(crate) fn identity(&self) -> String {
         let Reading { settings, hole, .. } = &self.reading;
-        let built_in = BuiltIn::named(&self.name).map_or("", |built_in| built_in.name);
+        let built_in = if self.is_built_in { &self.name } else { "" };
         let settings = settings.iter().map(|own| format!("{}={}", own.name, own.value)).join("\n");
         [built_in, &self.program.source.text, &settings, hole.as_deref().unwrap_or("")].join("\0")
     }

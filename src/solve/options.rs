@@ -67,7 +67,8 @@ impl Options {
         Self { time_limit, ..self }
     }
 
-    /// The bytes that the flat model and gridwright's own tables may take, for each instance.
+    /// The bytes that each instance and engine may take, as `docs/limits.md` counts them. `usize::MAX` is
+    /// no limit.
     pub fn memory_limit(self, bytes: usize) -> Self {
         Self { memory_limit: bytes, ..self }
     }

@@ -81,7 +81,7 @@ fn what_ctrl_c_cut_short_is_solved_again_and_the_exit_status_is_the_whole_runs()
     assert_eq!(run_in(folder, "solve in.txt missing.txt --out all.jsonl", "").status, 2);
     assert_eq!(run_in(folder, "solve in.txt missing.txt --out all.jsonl --resume", "").status, 2);
     let whole = fs::read_to_string(folder.join("all.jsonl")).unwrap();
-    let cut = whole.replacen("\"solved\"", "\"unknown\",\"reason\":\"the run was interrupted\"", 1);
+    let cut = whole.replacen("\"solved\"", "\"unknown\",\"stopped_by\":\"interrupt\"", 1);
     fs::write(folder.join("cut.jsonl"), cut).unwrap();
     run_in(folder, "solve in.txt missing.txt --out cut.jsonl --resume", "");
     assert_eq!(facts(folder, "cut.jsonl"), facts(folder, "all.jsonl"));

@@ -1,5 +1,6 @@
 //! The binary and the library, driven from outside.
 
+mod api;
 mod audit;
 mod batches;
 mod command;
@@ -23,4 +24,5 @@ mod resilience;
 mod sheet;
 mod sokoban;
 mod stones;
+mod terminal;
 mod tron;

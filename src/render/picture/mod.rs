@@ -39,7 +39,6 @@ use crate::budget::Interrupt;
 use crate::grid::Adjacency;
 use crate::input::{Input, Shape};
 use crate::language::Features;
-use crate::puzzles::BuiltIn;
 use crate::record::{Given, Instance, Record, Setting, Solution, Status, Value};
 use crate::solve::Model;
 
@@ -100,11 +99,10 @@ struct Look {
 impl Look {
     fn of(model: &Model) -> Self {
         let features = model.features();
-        let (built_in, givens) =
-            (BuiltIn::named(model.name()).ok(), model.reading.layout.givens.clone());
-        let hides_helpers = built_in.is_some() && !features.unknowns.is_empty();
+        let givens = model.reading.layout.givens.clone();
+        let hides_helpers = model.is_built_in && !features.unknowns.is_empty();
         let has_grid = givens.iter().any(|given| matches!(given.shape, Shape::Grid(_)));
-        let wording = built_in.and_then(|built_in| built_in.own.sketch).filter(|_| !has_grid);
+        let wording = model.own.sketch.filter(|_| !has_grid);
         Self { features, givens, hides_helpers, wording }
     }
 

@@ -21,7 +21,7 @@ pub(super) fn solution(record: &Record) -> String {
     let (Some(solution), Some(instance)) = (&record.solution, &record.instance) else {
         return String::new();
     };
-    let built_in = BuiltIn::named(&record.model).ok();
+    let built_in = record.is_built_in.then(|| BuiltIn::named(&record.model).ok()).flatten();
     let text = match (built_in.and_then(|built_in| built_in.own.sketch), &solution.plan) {
         (Some(sketch), _) => sketch(instance, solution),
         (None, Some(plan)) => super::plan::steps(plan),
@@ -29,7 +29,7 @@ pub(super) fn solution(record: &Record) -> String {
         (None, None) if built_in.is_some() => unknowns(&solution.values[..1], solution, instance),
         (None, None) => unknowns(&solution.values, solution, instance),
     };
-    text.lines().map(|line| format!("  {line}").trim_end().to_owned() + "\n").collect()
+    text.lines().map(|line| format!("  {}", printable(line)).trim_end().to_owned() + "\n").collect()
 }
 
 fn unknowns(answer: &[(Arc<str>, Value)], solution: &Solution, instance: &Instance) -> String {

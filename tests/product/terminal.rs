@@ -1,0 +1,93 @@
+//! What reaches a terminal or a spreadsheet: no user's text may command either.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::command::{BINARY, run, run_in};
+
+/// It would set a window's title and clear the screen, by codes of seven bits and of eight.
+const HOSTILE: &str = "\u{1b}]0;x\u{7}\u{1b}[2J\u{9b}2J\u{7f}\u{8}";
+
+fn is_inert(text: &str) -> bool {
+    !text.contains(|c: char| c.is_control() && c != '\n')
+}
+
+#[test]
+#[cfg(unix)]
+fn no_command_passes_on_an_escape_code() {
+    let folder = tempfile::tempdir().unwrap();
+    let save = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();
+    let lines = [
+        json!({"id": HOSTILE, "text": "1 . 3", "key": format!("1 {HOSTILE} 3")}),
+        json!({"id": HOSTILE, "text": "1 . .\n. . ."}),
+        json!({"text": format!("1 {HOSTILE} 3")}),
+        json!({"text": "1 . 3", "set": {HOSTILE: HOSTILE}}),
+    ];
+    save(&format!("{HOSTILE}.jsonl"), &lines.map(|line| format!("{line}\n")).concat());
+    save(&format!("{HOSTILE}.txt"), &format!("title: {HOSTILE}\n1 2 1\n\n1 {HOSTILE} 3"));
+    save(&format!("{HOSTILE}.gw"), "given g: grid of word\nfind x: cells -> values(g)");
+    save("words.txt", "a\u{1b}b\u{9b}c");
+    save("bad.gw", &format!("find x: 1..2 # {HOSTILE}\nrule y # {HOSTILE}"));
+    save("rule.gw", &format!("find x: 1..2\nrule \"{HOSTILE}\": x > 2"));
+    save("level.xsb", &format!("title: {HOSTILE}\n#####\n#@$.#\n#####"));
+
+    let inputs = [
+        format!("{HOSTILE}.jsonl {HOSTILE}.txt gone{HOSTILE}"),
+        format!("--model {HOSTILE}.gw words.txt"),
+        "--model bad.gw".to_owned(),
+        "--model rule.gw".to_owned(),
+        "--model sokoban level.xsb".to_owned(),
+    ];
+    let batches =
+        itertools::iproduct!(["solve", "compare", "check"], &inputs, ["text", "jsonl", "csv"])
+            .map(|(command, input, format)| format!("{command} {input} --format {format}"));
+    let others = [
+        format!("draw {} --out {HOSTILE}.svg", inputs[0]),
+        format!("export {HOSTILE}.jsonl --index 2 --to lp"),
+        format!("export {} --to mps", inputs[1]),
+        format!("solve {HOSTILE}.jsonl --out out{HOSTILE}.jsonl"),
+        format!("report out{HOSTILE}.jsonl {HOSTILE}.txt --out {HOSTILE}.html"),
+        format!("models {HOSTILE}"),
+    ];
+    for arguments in batches.chain(others) {
+        let done = run_in(folder.path(), &arguments, "");
+        let said = format!("{}{}", done.out, done.err);
+        assert!(!said.is_empty() && is_inert(&said), "{arguments:?}: {done:?}");
+    }
+}
+
+#[test]
+fn json_keeps_every_character() {
+    let id = format!("{HOSTILE}£\u{a0}");
+    let line = json!({"id": id, "text": "1 . 3"}).to_string();
+    assert_eq!(run("solve - --format jsonl", &line).column("id"), json!([id]));
+}
+
+#[test]
+fn no_csv_field_is_a_formula() {
+    for id in ["=1+1", "+A1", "-A1", "@SUM(A1)", " =1", "\t=1", "\r=1", "\n=1"] {
+        let out = run("check - --format csv", &json!({"id": id, "text": "1 . 3"}).to_string()).out;
+        let row = csv::Reader::from_reader(out.as_bytes()).records().next().unwrap().unwrap();
+        assert!(row[1].starts_with('\''), "{out:?}");
+    }
+}
+
+#[test]
+fn no_color_wins_over_a_terminal_that_takes_colour() {
+    let is_coloured = |no_color: &str| {
+        let mut command = assert_cmd::Command::new(BINARY);
+        command.env("CLICOLOR_FORCE", "1").env("NO_COLOR", no_color).arg("--help");
+        command.output().unwrap().stdout.contains(&0x1b)
+    };
+    assert_eq!(["", "1"].map(is_coloured), [true, false]);
+}
+
+#[test]
+fn each_shell_has_completions_and_the_version_names_highs() {
+    for shell in ["bash", "zsh", "fish", "elvish", "powershell"] {
+        let script = run(&format!("completions {shell}"), "").out;
+        assert!(["compare", "time-limit"].iter().all(|word| script.contains(word)), "{shell}");
+    }
+    assert!(run("--version", "").out.contains("(HiGHS 1."));
+}
