@@ -5,12 +5,12 @@
 use gridwright::{Model, Options};
 
 const QUEENS: &str = "
-    param size = 8
-    find column: 1..size -> 1..size
+param size = 8
+find column: 1..size -> 1..size
 
-    rule distinct(column[row] for row in 1..size)
-    rule distinct(column[row] + row for row in 1..size)
-    rule distinct(column[row] - row for row in 1..size)
+rule distinct(column[row] for row in 1..size)
+rule distinct(column[row] + row for row in 1..size)
+rule distinct(column[row] - row for row in 1..size)
 ";
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {

@@ -11,10 +11,10 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 ///
 /// `{}` prints one line, as `file:line:column: cause`. `{:#}` also shows the line and points at the
 /// mistake.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Error(Box<Details>);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 struct Details {
     cause: String,
     help: Option<String>,
@@ -22,7 +22,7 @@ struct Details {
     place: Option<Place>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 struct Place {
     line: usize,
     column: usize,
@@ -121,6 +121,13 @@ impl fmt::Display for Error {
     }
 }
 
+/// As `{}`, since this is what `unwrap` and a failing `main` show.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.to_string())
+    }
+}
+
 impl std::error::Error for Error {}
 
 const LONGEST_TYPO: usize = 80;
@@ -138,9 +145,10 @@ pub(crate) fn nearest<'a>(
     known.into_iter().filter(is_short).filter(is_near).min_by_key(distance)
 }
 
-/// A user's text, with nothing in it that a terminal would obey.
+/// A user's text, with nothing in it that a terminal would obey, or that reorders its neighbours.
 pub(crate) fn printable(text: &str) -> String {
-    text.chars().map(|c| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c }).collect()
+    let reorders = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.replace(|c: char| c.is_control() || reorders(c), "\u{fffd}")
 }
 
 /// The same, but that lines stay lines.

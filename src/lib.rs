@@ -30,8 +30,11 @@
 //! # Errors and limits
 //!
 //! Only loading and reading return an [`Error`]. A solve always returns a record: no solution is
-//! [`Status::Infeasible`], a limit is [`Status::Unknown`], and a mistake that shows only with the
-//! instance at hand is [`Status::Error`]. The library prints nothing and writes no file.
+//! [`Status::Infeasible`], and a mistake that shows only with the instance at hand is
+//! [`Status::Error`]. After a limit, what was proved stands, and [`Record::stopped_by`] names the limit.
+//! If nothing was, the status is [`Status::Unknown`]. The library prints nothing and writes no file.
+//!
+//! Auditing, answer keys, generating and drawing are the command line's alone.
 //!
 //! # Threads
 //!
@@ -61,5 +64,7 @@ pub use budget::Interrupt;
 pub use cli::run as run_command_line;
 pub use error::Error;
 pub use milp::Formulation;
-pub use record::{Comparison, Engine, Instance, Record, Solution, Status, Verdict};
+pub use record::{
+    Comparison, Engine, Instance, Record, Solution, Status, Step, StoppedBy, Verdict,
+};
 pub use solve::{Model, Options};

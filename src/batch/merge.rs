@@ -32,8 +32,28 @@ struct Run {
     /// Its hash. Results that have none are named for their file.
     name: String,
     stamp: Option<Stamp>,
-    /// By index, each with whether Ctrl-C cut it short.
-    lines: BTreeMap<u64, (Vec<u8>, bool)>,
+    /// By index.
+    lines: BTreeMap<u64, (Vec<u8>, Worth)>,
+}
+
+/// Of two results for one instance, the greater is kept.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Worth {
+    Interrupted,
+    Open,
+    Finished,
+    Disagreement,
+}
+
+impl Worth {
+    fn of(stored: &Stored<'_>) -> Self {
+        match stored {
+            _ if stored.is_wrong() => Self::Disagreement,
+            _ if stored.was_interrupted() => Self::Interrupted,
+            _ if stored.is_open() => Self::Open,
+            _ => Self::Finished,
+        }
+    }
 }
 
 impl Merged {
@@ -92,8 +112,9 @@ impl Merged {
         });
         let known = self.runs[at].lines.get(&place);
         self.repeats += usize::from(known.is_some());
-        if known.is_none_or(|&(_, was_interrupted)| was_interrupted) {
-            self.runs[at].lines.insert(place, (line.to_owned(), stored.was_interrupted()));
+        let worth = Worth::of(stored);
+        if known.is_none_or(|&(_, known)| known < worth) {
+            self.runs[at].lines.insert(place, (line.to_owned(), worth));
         }
     }
 
@@ -115,7 +136,7 @@ impl Run {
         let Some(Stamp { run, shard: Shard { of, .. }, total }) = &self.stamp else {
             return Vec::new();
         };
-        let finished = self.lines.iter().filter(|(_, (_, was_interrupted))| !was_interrupted);
+        let finished = self.lines.iter().filter(|(_, (_, worth))| *worth != Worth::Interrupted);
         let present = finished.counts_by(|(index, _)| (index - 1) % of.get() + 1);
         let gap = |part: NonZeroU64| {
             let (shard, found) =

@@ -19,8 +19,10 @@ const OPENING: &[u8] = b"{\"version\":1,\"id\":\"";
 /// Room for several solutions of the largest grid.
 const LONGEST_LINE: u64 = 256 << 20;
 
-/// Makes a new file, or with `overwrite` empties an old one.
-pub(crate) fn create(path: &Path, overwrite: bool) -> Result<File, Error> {
+pub(crate) const OVERWRITE: &str = "to replace it, add --overwrite";
+
+/// Makes a new file, or with `overwrite` empties an old one. Without, it refuses with this `help`.
+pub(crate) fn create(path: &Path, overwrite: bool, help: &str) -> Result<File, Error> {
     // A device or a pipe has nothing to lose.
     if path.metadata().is_ok_and(|found| !found.is_file()) {
         return File::options().write(true).open(path).map_err(|cause| unwritable(path, &cause));
@@ -28,9 +30,7 @@ pub(crate) fn create(path: &Path, overwrite: bool) -> Result<File, Error> {
     let file =
         File::options().write(true).create(true).truncate(false).create_new(!overwrite).open(path);
     let file = file.map_err(|cause| match cause.kind() {
-        io::ErrorKind::AlreadyExists => {
-            in_file(path, "this file exists").help("to replace it, add --overwrite")
-        }
+        io::ErrorKind::AlreadyExists => in_file(path, "this file exists").help(help),
         _ => unwritable(path, &cause),
     })?;
     lock(&file, path)?;

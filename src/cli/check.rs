@@ -29,7 +29,7 @@ pub(super) struct Check {
 impl Check {
     pub(super) fn run(self) -> Result<Exit, Error> {
         let Self { key, explain, batch } = self;
-        let mut model = batch.load()?;
+        let mut model = batch.load(key.as_ref())?;
         if explain && model.name() != "hidato" {
             say("note: --explain has no effect, except on the built-in model hidato");
         }

@@ -6,11 +6,11 @@ use clap::Args;
 use clap::builder::PossibleValuesParser;
 use itertools::Itertools;
 
-use super::flags::BatchFlags;
+use super::flags::{self, BatchFlags};
 use super::{Exit, say, stream};
 use crate::error::Error;
 use crate::milp::Formulation;
-use crate::record::{Engine, Verdict};
+use crate::record::{Comparison, Engine, Verdict};
 
 #[derive(Args)]
 pub(super) struct Compare {
@@ -28,7 +28,9 @@ pub(super) struct Compare {
 
 impl Compare {
     pub(super) fn run(self) -> Result<Exit, Error> {
-        let model = self.batch.load()?;
+        let model = self.batch.load(None)?;
+        let named = self.formulation.iter().filter_map(|name| Formulation::named(name).ok());
+        named.for_each(|formulation| flags::note_if_unused(formulation, &model));
         let requests = |name: &String| match Formulation::named(name) {
             Ok(formulation) => vec![Some(formulation)],
             Err(_) => Formulation::all_for(&model.subjects()),
@@ -42,7 +44,7 @@ impl Compare {
         stream::run(&task, &self.batch, model, self.batch.options(), move |model, options, read| {
             let comparison = match read {
                 Ok(instance) => model.compare_under(&instance, options, &formulations),
-                Err(failure) => model.failure(failure, Engine::Search).into(),
+                Err(failure) => Comparison::of_failure(model.failure(failure, Engine::Search)),
             };
             if comparison.verdict() == Verdict::Disagree {
                 match model.save_evidence(&comparison, options, &formulations, &evidence) {

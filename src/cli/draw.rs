@@ -115,6 +115,7 @@ impl Draw {
         let (model, inputs, show) = (model.clone(), self.inputs.clone(), self.show);
         let work = move |number, entry: Entry| {
             let instance = entry.read(&model.reading).map_err(|unreadable| unreadable.error)?;
+            picture::admit(&instance)?;
             let record = (show != Show::Puzzles).then(|| model.solve(&instance, &options));
             let grade = (model.name() == "hidato")
                 .then(|| hidato::grade(&instance, options.budget(Instant::now())));

@@ -9,6 +9,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::output::OutputFlags;
 use super::say;
+use crate::batch::results;
 use crate::error::Error;
 use crate::input::{Entry, Sources};
 use crate::milp::Formulation;
@@ -65,8 +66,8 @@ pub(super) fn entries(model: &Model, paths: &[PathBuf]) -> Result<Entries, Error
         let error = Error::new(format!("the model {} needs an input", model.name()));
         return Err(error.help("name a file or a folder, or `-` for standard input"));
     }
-    let only =
-        model.reading.instance(model.name().to_owned(), Vec::new(), model.reading.settings.clone());
+    let id = Path::new(model.name()).file_name().unwrap_or_default().display().to_string();
+    let only = model.reading.instance(id, Vec::new(), model.reading.settings.clone());
     Ok(Box::new(std::iter::once(Entry::Read(Ok(only)))))
 }
 
@@ -126,9 +127,10 @@ pub(super) struct BatchFlags {
 }
 
 impl BatchFlags {
-    /// Loads the model, and says which of the flags mean nothing for it.
-    pub(super) fn load(&self) -> Result<Model, Error> {
+    /// Loads the model, and says which of the flags mean nothing for it. `keys` will be read too.
+    pub(super) fn load(&self, keys: Option<&PathBuf>) -> Result<Model, Error> {
         let model = self.model.load()?;
+        self.protect(&model, keys)?;
         if model.has_moves() && (self.unique || self.solutions.is_some()) {
             say("note: --unique and --solutions have no effect on a model of moves");
         } else if model.is_native() && (self.unique || self.solutions.is_some()) {
@@ -139,12 +141,26 @@ impl BatchFlags {
         Ok(model)
     }
 
+    /// Refuses to write the results over an input, the model's file, or the keys.
+    fn protect(&self, model: &Model, keys: Option<&PathBuf>) -> Result<(), Error> {
+        let file = (!model.is_built_in()).then_some(&self.model.model);
+        let read: Vec<_> = self.inputs.iter().chain(file).chain(keys).cloned().collect();
+        self.output.file().map_or(Ok(()), |out| results::apart_from(out, &read))
+    }
+
     pub(super) fn has_horizon(&self) -> bool {
         self.limits.horizon.is_some()
     }
 
     pub(super) fn options(&self) -> Options {
         self.limits.options().unique(self.unique).solutions(self.solutions.unwrap_or(0))
+    }
+}
+
+pub(super) fn note_if_unused(formulation: Formulation, model: &Model) {
+    let name = formulation.name();
+    if Formulation::label(Some(formulation), &model.subjects()) != name {
+        say(format_args!("note: no part of this model has the formulation `{name}`"));
     }
 }
 

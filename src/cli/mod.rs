@@ -16,8 +16,10 @@ mod solve;
 mod stream;
 mod tron;
 
+use std::env;
+use std::ffi::OsString;
 use std::io::{self, Write};
-use std::process::ExitCode;
+use std::process::{self, ExitCode};
 use std::sync::LazyLock;
 
 use clap::{Parser, Subcommand};
@@ -88,7 +90,7 @@ enum Exit {
 
 /// Runs the command line. It is the binary's, and no part of the library's interface.
 pub fn run() -> ExitCode {
-    let exit = match Arguments::parse().command {
+    let exit = match arguments().command {
         Command::Solve(command) => command.run(),
         Command::Compare(command) => command.run(),
         Command::Draw(command) => command.run(),
@@ -107,6 +109,18 @@ pub fn run() -> ExitCode {
         Exit::Mistake
     });
     ExitCode::from(exit as u8)
+}
+
+/// An error of usage quotes the arguments. If one holds an escape code, it is shown without any.
+fn arguments() -> Arguments {
+    Arguments::try_parse().unwrap_or_else(|error| {
+        let has_code = |word: OsString| word.to_string_lossy().contains(char::is_control);
+        if error.use_stderr() && env::args_os().any(has_code) {
+            say(error.to_string().trim_end());
+            process::exit(Exit::Mistake as i32)
+        }
+        error.exit()
+    })
 }
 
 /// Writes a line to standard error, which may be closed. It may hold a user's text.

@@ -13,6 +13,8 @@ use crate::record::{Shard, Stamp, Stored};
 use crate::render::Format;
 use crate::solve::Model;
 
+const RESUME_OR_OVERWRITE: &str = "to go on with it, add --resume; to replace it, add --overwrite";
+
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub(super) struct OutputFlags {
@@ -60,9 +62,7 @@ impl OutputFlags {
         mut earlier: impl FnMut(&Stored<'_>),
     ) -> Result<Opened, Error> {
         let (format, shard) = (self.format()?, self.shard.unwrap_or(Shard::WHOLE));
-        let out = self.out.as_deref().filter(|&path| path != Path::new("-"));
-        out.iter().try_for_each(|out| results::apart_from(out, inputs))?;
-        let mut entries = flags::entries(model, inputs)?;
+        let (out, mut entries) = (self.file(), flags::entries(model, inputs)?);
         let is_stamped = format == Format::Jsonl && (out.is_some() || self.shard.is_some());
         let stamp = match is_stamped {
             false => None,
@@ -82,17 +82,22 @@ impl OutputFlags {
                 done += 1;
                 earlier(stored);
             }),
-            None => results::create(path, self.overwrite),
+            None if stamp.is_some() => results::create(path, self.overwrite, RESUME_OR_OVERWRITE),
+            None => results::create(path, self.overwrite, results::OVERWRITE),
         });
         let destination = Destination(file.transpose()?.zip(out.map(Path::to_owned)));
         let entries = Box::new(shard.take(entries).skip(done as usize));
         Ok(Opened { entries, destination, format, shard, stamp, done })
     }
 
+    pub(super) fn file(&self) -> Option<&Path> {
+        self.out.as_deref().filter(|&path| path != Path::new("-"))
+    }
+
     fn format(&self) -> Result<Format, Error> {
         let extension = self.out.as_ref().and_then(|path| path.extension()).unwrap_or_default();
         let named = match extension.to_ascii_lowercase().to_str() {
-            Some("jsonl" | "ndjson") => Format::Jsonl,
+            Some("jsonl" | "ndjson" | "json") => Format::Jsonl,
             Some("csv") => Format::Csv,
             _ if self.resume => Format::Jsonl,
             _ => Format::Text,

@@ -1,7 +1,6 @@
 //! `gridwright report`
 
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -46,38 +45,44 @@ impl Report {
             return Err(Error::new("there are no results to report")
                 .help("write some with --out FILE.jsonl"));
         }
-        gaps.iter().for_each(|gap| say(format_args!("warning: {}", printable(gap))));
+        gaps.iter().for_each(|gap| say(format_args!("warning: {gap}")));
+        let stored =
+            merged.lines().filter_map(|(run, line)| Some((run, Stored::parse(line).ok()?)));
+        let puzzles = report::gather(stored);
         // A page can always be made again, but results may have taken hours.
-        let file = results::create(&self.out, self.overwrite || is_page)?;
-        write(&merged, is_page, &gaps, file)
+        let file = results::create(&self.out, self.overwrite || is_page, results::OVERWRITE)?;
+        let mut out = BufWriter::new(file);
+        let written = if is_page {
+            let notes = gaps.iter().cloned().chain(merged.mistakes.iter().map(Error::to_string));
+            report::write(&puzzles, &notes.collect_vec(), &mut out)
+        } else {
+            merged.lines().try_for_each(|(_, line)| out.write_all(&[line, b"\n"].concat()))
+        };
+        written
+            .and_then(|()| out.flush())
             .map_err(|cause| results::unwritable(&self.out, &cause))?;
+
+        let conflicts =
+            puzzles.iter().filter_map(|it| Some((&it.id, it.conflict.as_ref()?))).collect_vec();
+        if let Some((id, conflict)) = conflicts.first() {
+            let count = counted(conflicts.len(), "disagreement");
+            say(printable(&format!("warning: {count}, the first on {id}: {conflict}")));
+        }
         let repeats = match merged.repeats {
             0 => String::new(),
             repeats => format!(", without {}", counted(repeats, "repeat")),
         };
         say(format_args!("{} in {}{repeats}", counted(count, "result"), self.out.display()));
-        Ok(match (merged.mistakes.is_empty(), gaps.is_empty()) {
-            (false, _) => Exit::Mistake,
-            (true, false) => Exit::Open,
-            (true, true) => Exit::Fine,
+        Ok(if !conflicts.is_empty() {
+            Exit::Wrong
+        } else if !merged.mistakes.is_empty() {
+            Exit::Mistake
+        } else if !gaps.is_empty() {
+            Exit::Open
+        } else {
+            Exit::Fine
         })
     }
-}
-
-fn write(merged: &Merged, is_page: bool, gaps: &[String], file: File) -> io::Result<()> {
-    let mut out = BufWriter::new(file);
-    if is_page {
-        let results =
-            merged.lines().filter_map(|(run, line)| Some((run, Stored::parse(line).ok()?)));
-        let notes =
-            gaps.iter().cloned().chain(merged.mistakes.iter().map(Error::to_string)).collect_vec();
-        report::write(results, &notes, &mut out)?;
-    } else {
-        merged
-            .lines()
-            .try_for_each(|(_, line)| out.write_all(line).and_then(|()| out.write_all(b"\n")))?;
-    }
-    out.flush()
 }
 
 /// The path itself, or the results files below it in order of name.

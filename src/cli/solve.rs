@@ -27,14 +27,12 @@ pub(super) struct Solve {
 impl Solve {
     pub(super) fn run(self) -> Result<Exit, Error> {
         let Self { engine, formulation, batch } = self;
-        let model = batch.load()?;
-        match formulation.map(Formulation::name) {
+        let model = batch.load(None)?;
+        match formulation {
             Some(_) if engine == Engine::Search => {
                 say("note: --formulation has no effect without --engine milp")
             }
-            Some(name) if Formulation::label(formulation, &model.subjects()) != name => {
-                say(format_args!("note: no part of this model has the formulation `{name}`"));
-            }
+            Some(formulation) => flags::note_if_unused(formulation, &model),
             _ if engine == Engine::Search && model.has_moves() && batch.has_horizon() => {
                 say("note: --horizon has no effect without --engine milp")
             }

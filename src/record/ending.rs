@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-
 use crate::budget::Limit;
 use crate::error::Error;
 
@@ -85,34 +83,57 @@ pub(crate) enum Halt {
     Fault(String),
 }
 
-/// A [`Halt`] in one word, for programs that read results.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Stopper {
+/// What ended a solve before it had answered everything.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum StoppedBy {
+    /// The time limit.
     Time,
+    /// The memory limit.
     Memory,
+    /// An `Interrupt`, or Ctrl-C.
     Interrupt,
+    /// The engine could prove no more, as when a MILP's numbers are too large to trust.
     Solver,
+    /// A mistake in the model or the instance, or one that this engine cannot take.
     Mistake,
+    /// A fault in gridwright, such as an answer that the checker refused.
     Fault,
 }
 
 impl Halt {
-    pub(super) fn stopper(&self) -> Stopper {
+    pub(super) fn stopped_by(&self) -> StoppedBy {
         match self {
-            Self::Limit(Limit::Time) => Stopper::Time,
-            Self::Limit(Limit::Memory) => Stopper::Memory,
-            Self::Limit(Limit::Interrupt) => Stopper::Interrupt,
-            Self::GaveUp(_) => Stopper::Solver,
-            Self::Mistake(_) => Stopper::Mistake,
-            Self::Fault(_) => Stopper::Fault,
+            Self::Limit(Limit::Time) => StoppedBy::Time,
+            Self::Limit(Limit::Memory) => StoppedBy::Memory,
+            Self::Limit(Limit::Interrupt) => StoppedBy::Interrupt,
+            Self::GaveUp(_) => StoppedBy::Solver,
+            Self::Mistake(_) => StoppedBy::Mistake,
+            Self::Fault(_) => StoppedBy::Fault,
         }
     }
 }
 
-impl Stopper {
+impl StoppedBy {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Time => "time",
+            Self::Memory => "memory",
+            Self::Interrupt => "interrupt",
+            Self::Solver => "solver",
+            Self::Mistake => "mistake",
+            Self::Fault => "fault",
+        }
+    }
+
     /// Whether a question was left open. What was proved until then stands.
     pub(super) fn is_limit(self) -> bool {
         !matches!(self, Self::Mistake | Self::Fault)
+    }
+}
+
+impl fmt::Display for StoppedBy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
     }
 }

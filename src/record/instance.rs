@@ -85,11 +85,15 @@ impl Instance {
         Setting::adjacency(self.params())
     }
 
-    /// The first grid, which gives the puzzle its shape.
-    pub(crate) fn board(&self) -> Option<&Grid<Value>> {
-        self.givens().iter().find_map(|given| match given {
+    pub(crate) fn grids(&self) -> impl Iterator<Item = &Grid<Value>> {
+        self.givens().iter().filter_map(|given| match given {
             Given::Grid(grid) => Some(grid),
             Given::Value(_) => None,
         })
+    }
+
+    /// The first grid, which gives the puzzle its shape.
+    pub(crate) fn board(&self) -> Option<&Grid<Value>> {
+        self.grids().next()
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use super::{Comparison, Halt, Record, Setting, Solution, Stats, Step, Value};
+use super::{Comparison, Record, Setting, Solution, Stats, Step, StoppedBy, Value};
 
 /// The version of the results format.
 pub(crate) const VERSION: u32 = 1;
@@ -26,10 +26,11 @@ impl Serialize for Numbered<'_, Record> {
         map.serialize_entry("id", &record.id)?;
         optional(&mut map, "index", index)?;
         map.serialize_entry("model", &*record.model)?;
+        optional(&mut map, "model_hash", record.model_hash.as_deref())?;
         map.serialize_entry("engine", record.engine.name())?;
         map.serialize_entry("status", record.status.name())?;
         optional(&mut map, "reason", record.reason())?;
-        optional(&mut map, "stopped_by", record.halt.as_ref().map(Halt::stopper))?;
+        optional(&mut map, "stopped_by", record.stopped_by().map(StoppedBy::name))?;
         match &record.digits {
             // Many readers of JSON round a large number.
             Some(digits) => map.serialize_entry("objective", &**digits)?,

@@ -2,6 +2,7 @@
 
 mod audit;
 mod comparison;
+mod digest;
 mod digits;
 mod ending;
 mod instance;
@@ -19,13 +20,15 @@ pub(crate) use audit::{
     Audit, Clue, Demand, Findings, Generated, Grade, Inference, Key, Marking, Mend,
 };
 pub use comparison::{Comparison, Verdict};
+pub(crate) use digest::Digest;
 pub(crate) use digits::abridged;
 pub(crate) use ending::Halt;
-pub use ending::{Engine, Status};
+pub use ending::{Engine, Status, StoppedBy};
 pub use instance::Instance;
 pub(crate) use instance::{Contents, Given, Setting};
 pub(crate) use json::{Numbered, VERSION};
-pub(crate) use plan::{Plan, Step};
+pub(crate) use plan::Plan;
+pub use plan::Step;
 pub(crate) use shard::{Shard, Stamp};
 pub(crate) use solution::Rows;
 pub use solution::Solution;
@@ -63,8 +66,8 @@ pub(crate) struct MilpStats {
 pub struct Record {
     pub(crate) id: String,
     pub(crate) model: Arc<str>,
-    /// A user's model may have the name of a built-in one.
-    pub(crate) is_built_in: bool,
+    /// Of the model's text, unless it is built in.
+    pub(crate) model_hash: Option<Arc<str>>,
     pub(crate) engine: Engine,
     /// Absent if the instance could not be read.
     pub(crate) instance: Option<Instance>,
@@ -108,7 +111,7 @@ impl Record {
         Self {
             id,
             model,
-            is_built_in: false,
+            model_hash: None,
             engine,
             instance: None,
             status: Status::Unknown,
@@ -128,9 +131,10 @@ impl Record {
 
     /// Ends the record early. What was proved before a limit stands; after a mistake nothing does.
     pub(crate) fn halted(mut self, halt: Halt) -> Self {
-        if !halt.stopper().is_limit() {
-            let Self { id, model, engine, instance, stats, .. } = self;
-            self = Self { instance, stats, status: Status::Error, ..Self::new(id, model, engine) };
+        if !halt.stopped_by().is_limit() {
+            let Self { id, model, model_hash, engine, instance, stats, .. } = self;
+            let status = Status::Error;
+            self = Self { model_hash, instance, stats, status, ..Self::new(id, model, engine) };
         }
         self.halt = Some(halt);
         self
@@ -149,6 +153,12 @@ impl Record {
     /// How the solve ended.
     pub fn status(&self) -> Status {
         self.status
+    }
+
+    /// What ended the solve before it had answered everything, if anything did. A limit that comes
+    /// after the first solution shows only here: the status is still [`Status::Solved`].
+    pub fn stopped_by(&self) -> Option<StoppedBy> {
+        self.halt.as_ref().map(Halt::stopped_by)
     }
 
     /// A sentence: why there is no solution, what limit was reached, or what went wrong.
@@ -225,7 +235,7 @@ impl Record {
 
     /// Whether a limit left a question open.
     pub(crate) fn is_open(&self) -> bool {
-        self.halt.as_ref().is_some_and(|halt| halt.stopper().is_limit())
+        self.stopped_by().is_some_and(StoppedBy::is_limit)
     }
 
     pub(crate) fn is_fault(&self) -> bool {

@@ -7,9 +7,12 @@ use itertools::Itertools;
 
 use super::Value;
 
-/// One action of the model, with a value for each of its parameters.
+/// One move of a plan: an action of the model, with a value for each of its parameters.
+///
+/// `{}` prints it as the model would write it, like `push((0, 1))`. It serializes like
+/// `{"action": "push", "args": [[0, 1]]}`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Step {
+pub struct Step {
     pub(crate) action: Arc<str>,
     pub(crate) args: Vec<Value>,
 }
@@ -22,6 +25,13 @@ pub(crate) struct Plan {
     pub(crate) names: Vec<Arc<str>>,
     /// Their values at the start, and after each step.
     pub(crate) states: Vec<Vec<Value>>,
+}
+
+impl Step {
+    /// The name of its action.
+    pub fn action(&self) -> &str {
+        &self.action
+    }
 }
 
 impl fmt::Display for Step {

@@ -73,9 +73,10 @@ impl Stamp {
     pub(crate) fn press(&self, line: &mut Vec<u8>) {
         let Self { run, shard, total } = self;
         line.truncate(line.len() - "}\n".len());
-        line.extend(
-            format!(",\"run\":\"{run}\",\"shard\":\"{shard}\",\"total\":{total}}}\n").bytes(),
-        );
+        let release = env!("CARGO_PKG_VERSION");
+        let fields =
+            format!(r#","run":"{run}","shard":"{shard}","total":{total},"release":"{release}"}}"#);
+        line.extend(fields.bytes().chain([b'\n']));
     }
 }
 

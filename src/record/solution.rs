@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{Map, Plan, Value};
+use super::{Map, Plan, Step, Value};
 use crate::grid::Cell;
 
 /// A value for each `find` of a model, or a plan.
 ///
-/// The methods read the common kinds. For a set, a table or any other value, serialize the solution. It
+/// The methods read the common kinds. For links, table rows or any other value, serialize the solution. It
 /// is the `solution` field of `--format jsonl`:
 ///
 /// ```
@@ -36,7 +36,7 @@ pub(crate) struct Rows<'a> {
 }
 
 impl Solution {
-    /// The value of the unknown `name`, if it is one number.
+    /// The value of the unknown `name`, if it is one number. A truth value is 1 or 0.
     pub fn number(&self, name: &str) -> Option<i64> {
         number(self.get(name)?)
     }
@@ -49,9 +49,20 @@ impl Solution {
         rows.iter().map(|row| row.map(entry).collect()).collect()
     }
 
-    /// The steps of a plan, each as it is written in the model, like `push((0, 1))`.
-    pub fn plan(&self) -> Option<Vec<String>> {
-        Some(self.plan.as_ref()?.steps.iter().map(ToString::to_string).collect())
+    /// The value of the unknown `name`, if it is a set of cells. Each is `(row, column)`, from 1, and
+    /// they come in reading order.
+    pub fn cells(&self, name: &str) -> Option<Vec<(i64, i64)>> {
+        let Value::Set(members) = self.get(name)? else { return None };
+        let cell = |member: &Value| match member {
+            Value::Pair(cell) => Some((cell.row, cell.column)),
+            _ => None,
+        };
+        members.iter().map(cell).collect()
+    }
+
+    /// The steps, if the model is one of moves.
+    pub fn plan(&self) -> Option<&[Step]> {
+        Some(&self.plan.as_ref()?.steps)
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<&Value> {
@@ -76,6 +87,7 @@ impl Solution {
 fn number(value: &Value) -> Option<i64> {
     match value {
         Value::Int(number) => Some(*number),
+        Value::Truth(truth) => Some((*truth).into()),
         _ => None,
     }
 }

@@ -2,12 +2,10 @@
 
 use std::num::NonZeroU64;
 
-use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::ending::Stopper;
-use super::{Shard, Stamp, VERSION};
+use super::{Shard, Stamp, StoppedBy, VERSION};
 
 /// A record, an audit, or a comparison with its `runs`. Fields that are not named here are passed over.
 #[derive(Debug, Deserialize)]
@@ -22,12 +20,13 @@ pub(crate) struct Stored<'a> {
     runs: Vec<Stored<'a>>,
     #[serde(default)]
     pub(crate) model: String,
+    pub(crate) model_hash: Option<String>,
     #[serde(default)]
     pub(crate) engine: String,
     #[serde(default)]
     pub(crate) status: String,
     pub(crate) reason: Option<String>,
-    stopped_by: Option<Stopper>,
+    stopped_by: Option<String>,
     pub(crate) objective: Option<&'a RawValue>,
     pub(crate) unique: Option<bool>,
     pub(crate) count: Option<u64>,
@@ -87,16 +86,16 @@ impl<'a> Stored<'a> {
         if self.runs.is_empty() { std::slice::from_ref(self) } else { &self.runs }
     }
 
-    fn stoppers(&self) -> impl Iterator<Item = Stopper> {
-        self.runs().iter().filter_map(|run| run.stopped_by)
+    fn was_stopped_by(&self, cause: StoppedBy) -> bool {
+        self.runs().iter().any(|run| run.stopped_by.as_deref() == Some(cause.name()))
     }
 
     pub(crate) fn was_interrupted(&self) -> bool {
-        self.stoppers().contains(&Stopper::Interrupt)
+        self.was_stopped_by(StoppedBy::Interrupt)
     }
 
     pub(crate) fn is_wrong(&self) -> bool {
-        self.verdict.as_deref() == Some("disagree") || self.stoppers().contains(&Stopper::Fault)
+        self.verdict.as_deref() == Some("disagree") || self.was_stopped_by(StoppedBy::Fault)
     }
 
     pub(crate) fn is_error(&self) -> bool {
@@ -106,8 +105,11 @@ impl<'a> Stored<'a> {
 
     /// Whether a limit left a question open.
     pub(crate) fn is_open(&self) -> bool {
-        self.stoppers().any(Stopper::is_limit)
-            || self.runs().iter().any(|run| run.status == "unknown")
+        let is_open = |run: &Self| match &*run.status {
+            "error" => false,
+            status => status == "unknown" || run.stopped_by.is_some(),
+        };
+        self.runs().iter().any(is_open)
     }
 
     /// Whether `check` would find fault with the puzzle or its key.

@@ -9,7 +9,7 @@ use crate::error::{counted, listed, printable};
 use crate::grid::{Adjacency, Cell, Grid, Square};
 use crate::input::arrange;
 use crate::record::{
-    Audit, Clue, Demand, Findings, Given, Marking, Mend, Record, Solution, Status, Value,
+    Audit, Clue, Demand, Findings, Marking, Mend, Record, Solution, Status, Value,
 };
 
 /// Two solutions that need more columns than this stand one above the other.
@@ -189,10 +189,7 @@ fn side_by_side(left: &str, right: &str) -> String {
 
 /// With several grids, there is no telling which one's value is meant.
 fn clue_at(record: &Record, at: Cell) -> Option<&Value> {
-    let givens = record.instance.as_ref()?.givens().iter();
-    let grids =
-        givens.filter_map(|given| if let Given::Grid(grid) = given { Some(grid) } else { None });
-    grids.exactly_one().ok()?.get(at).value()
+    record.instance.as_ref()?.grids().exactly_one().ok()?.get(at).value()
 }
 
 /// Like `12 at (2, 3)`.

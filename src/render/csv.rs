@@ -41,6 +41,7 @@ pub(super) fn facts(record: &Record, index: u64) -> Fields {
         ("unique", or_empty(record.unique)),
         ("count", or_empty(record.count())),
         ("complete", or_empty(record.complete())),
+        ("stopped_by", or_empty(record.stopped_by())),
     ]
 }
 

@@ -21,7 +21,8 @@ pub(super) fn solution(record: &Record) -> String {
     let (Some(solution), Some(instance)) = (&record.solution, &record.instance) else {
         return String::new();
     };
-    let built_in = record.is_built_in.then(|| BuiltIn::named(&record.model).ok()).flatten();
+    let built_in =
+        record.model_hash.is_none().then(|| BuiltIn::named(&record.model).ok()).flatten();
     let text = match (built_in.and_then(|built_in| built_in.own.sketch), &solution.plan) {
         (Some(sketch), _) => sketch(instance, solution),
         (None, Some(plan)) => super::plan::steps(plan),

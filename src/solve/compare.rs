@@ -45,8 +45,9 @@ impl Model {
     }
 }
 
-impl From<Record> for Comparison {
-    fn from(only: Record) -> Self {
+impl Comparison {
+    /// For an instance that no engine was given.
+    pub(crate) fn of_failure(only: Record) -> Self {
         weigh(vec![only], None)
     }
 }

@@ -43,7 +43,7 @@ impl Model {
                 file.unwrap_or_else(|halt| format!("\\ This could not be written: {halt}\n"));
             save(&format!("{}.lp", label(formulation)), &text)?;
         }
-        let model = if self.is_built_in { &self.name } else { "model.gw" };
+        let model = if self.is_built_in() { &self.name } else { "model.gw" };
         let input = if self.needs_input() { " instance.jsonl" } else { "" };
         let which = match formulations {
             [None] => String::new(),

@@ -11,7 +11,7 @@ use crate::error::Error;
 use crate::grid::{Cell, Grid, Square};
 use crate::input::{self, Entries};
 use crate::language;
-use crate::record::{Given, Halt, Instance, Key, Marking, Record, Status, Value};
+use crate::record::{Halt, Instance, Key, Marking, Record, Status, Value};
 
 pub(super) fn not_a_grid(key: &Key) -> Marking {
     let cause = "this model's answer is not a grid, so its key cannot be read";
@@ -179,9 +179,9 @@ impl Typed<'_> {
     /// Whether the key only repeats what one of the puzzle's grids has here.
     fn is_copied(&self, cell: Cell) -> bool {
         let spelt = |grid: &Grid<Value>| grid.get(cell).value().map(Value::to_string);
-        self.instance.givens().iter().any(|given| {
-            matches!(given, Given::Grid(grid) if is_same_size(grid, self.grid) && spelt(grid) == spelt(self.grid))
-        })
+        self.instance
+            .grids()
+            .any(|grid| is_same_size(grid, self.grid) && spelt(grid) == spelt(self.grid))
     }
 }
 

@@ -69,13 +69,17 @@ impl Model {
 
     /// The record of an instance that could not be read, or whose result could not be written.
     pub(crate) fn failure(&self, Failure { id, halt }: Failure, engine: Engine) -> Record {
-        Record::new(id, self.name.clone(), engine).halted(halt)
+        self.record(id, engine).halted(halt)
+    }
+
+    fn record(&self, id: String, engine: Engine) -> Record {
+        Record { model_hash: self.hash.clone(), ..Record::new(id, self.name.clone(), engine) }
     }
 
     fn run(&self, instance: &Instance, options: &Options, route: Route) -> Record {
         let start = Instant::now();
-        let mut record = Record::new(instance.id().to_owned(), self.name.clone(), route.engine);
-        (record.instance, record.is_built_in) = (Some(instance.clone()), self.is_built_in);
+        let mut record = self.record(instance.id().to_owned(), route.engine);
+        record.instance = Some(instance.clone());
         record.stats.milp = (route.engine == Engine::Milp).then(|| MilpStats {
             formulation: Formulation::label(route.formulation, &self.subjects()),
             solver: milp::version(),
@@ -99,10 +103,8 @@ impl Model {
         record: &mut Record,
     ) -> Result<(), Halt> {
         if instance.0.layout != self.reading.fingerprint {
-            return Err(Error::new(
-                "this instance was read by a model with other `given`s or `param`s",
-            )
-            .into());
+            let cause = "this instance was read by a model with other `given`s or `param`s";
+            return Err(Error::new(cause).help("read it again with this model").into());
         }
         let (budget, mut tally) = (options.budget(start), Tally::new(options));
         let tuned = match self.own.solver {

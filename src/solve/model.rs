@@ -1,23 +1,26 @@
 //! A model that is ready to read instances.
 
+use std::hash::BuildHasher;
 use std::path::Path;
 use std::sync::Arc;
 
 use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
 
 use crate::error::{Error, Source};
 use crate::input::{self, Reader, Reading, Sources};
 use crate::language::{self, Features, Program};
 use crate::milp::Subject;
 use crate::puzzles::{BUILT_INS, BuiltIn, Own, Solver};
-use crate::record::Instance;
+use crate::record::{Digest, Instance};
 
 /// A puzzle's rules, parsed and checked. It is cheap to clone, and may be shared between threads.
 #[derive(Clone, Debug)]
 pub struct Model {
     pub(super) name: Arc<str>,
     pub(super) program: Arc<Program>,
-    pub(crate) is_built_in: bool,
+    /// Of its text, unless it is built in.
+    pub(super) hash: Option<Arc<str>>,
     pub(crate) own: Own,
     pub(crate) reading: Reading,
 }
@@ -36,7 +39,7 @@ impl Model {
         }
         let (own, reading) = (built_in.own, Reading::new(program.layout.clone()));
         let reading = Reading { notation: own.notation, ..reading };
-        Ok(Self { name: name.into(), program: Arc::new(program), is_built_in: true, own, reading })
+        Ok(Self { name: name.into(), program: Arc::new(program), hash: None, own, reading })
     }
 
     /// The model in a file.
@@ -66,15 +69,21 @@ impl Model {
         let program = language::compile(Source::new(name, text))?;
         let reading = Reading::new(program.layout.clone());
         let (name, program) = (name.into(), Arc::new(program));
-        Ok(Self { name, program, is_built_in: false, own: Own::NOTHING, reading })
+        let mut digest = Digest::default();
+        text.lines().for_each(|line| digest.feed(line));
+        Ok(Self { name, program, hash: Some(digest.finish().into()), own: Own::NOTHING, reading })
     }
 
-    /// Sets a `param` for the instances that are read from now on, as `--set` does.
+    /// Sets a `param`, as `--set` does. A setting can change how a text is read, so the new model
+    /// solves only the instances that are read from now on.
     ///
     /// # Errors
     /// If there is no such `param`, or it cannot have that value.
     pub fn set(mut self, name: &str, value: &str) -> Result<Self, Error> {
         self.program.layout.set(&mut self.reading.settings, name, value)?;
+        let values = self.reading.settings.iter().map(|setting| &setting.value).collect_vec();
+        self.reading.fingerprint =
+            FxBuildHasher.hash_one((self.program.layout.fingerprint(), values));
         Ok(self)
     }
 
@@ -100,7 +109,7 @@ impl Model {
     }
 
     /// The instances in a file or a folder, in order, read as they are asked for. One that cannot be
-    /// read is an error in its place, and the rest still follow.
+    /// read is an error in its place, and the rest still follow. The path `-` is standard input.
     pub fn instances<P: AsRef<Path>>(
         &self,
         path: P,
@@ -114,12 +123,16 @@ impl Model {
         &self.name
     }
 
+    pub(crate) fn is_built_in(&self) -> bool {
+        self.hash.is_none()
+    }
+
     /// All that its answers depend on, but not where its file is.
     pub(crate) fn identity(&self) -> String {
         let Reading { settings, hole, .. } = &self.reading;
-        let built_in = if self.is_built_in { &self.name } else { "" };
         let settings = settings.iter().map(|own| format!("{}={}", own.name, own.value)).join("\n");
-        [built_in, &self.program.source.text, &settings, hole.as_deref().unwrap_or("")].join("\0")
+        let rules = self.hash.as_ref().unwrap_or(&self.name);
+        [rules, &*settings, hole.as_deref().unwrap_or("")].join("\0")
     }
 
     /// Whether its rules are in Rust, and not in the language.

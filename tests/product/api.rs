@@ -1,4 +1,4 @@
-//! The library's interface, which every later release keeps. Nothing here is ever changed or removed.
+//! The library's interface, which every later release keeps. No line of its list is ever changed.
 
 use std::fmt::{Debug, Display};
 use std::hash::Hash;
@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use gridwright::{
     Comparison, Engine, Error, Formulation, Instance, Interrupt, Model, Options, Record, Solution,
-    Status, Verdict,
+    Status, Step, StoppedBy, Verdict,
 };
 use serde::Serialize;
 use serde_json::json;
@@ -16,6 +16,7 @@ use crate::command::{ROOT, run};
 /// A change that would break a user's program does not compile here.
 const _: fn() = || {
     type Rows = Vec<Vec<Option<i64>>>;
+    type Cells = Vec<(i64, i64)>;
     fn is_shared<T: Clone + Debug + Send + Sync + 'static>() {}
     fn is_word<T: Copy + Debug + Display + Eq + Hash>(_: &[T]) {}
     fn is_result<T: Display + Serialize>() {}
@@ -26,6 +27,9 @@ const _: fn() = || {
     is_word(&[Engine::Search, Engine::Milp]);
     is_word(&[Status::Solved, Status::Optimal, Status::Infeasible, Status::Unknown, Status::Error]);
     is_word(&[Verdict::Agree, Verdict::Disagree, Verdict::Inconclusive, Verdict::Error]);
+    is_word(&[StoppedBy::Time, StoppedBy::Memory, StoppedBy::Interrupt]);
+    is_word(&[StoppedBy::Solver, StoppedBy::Mistake, StoppedBy::Fault]);
+    is_result::<Step>();
     is_result::<Record>();
     is_result::<Comparison>();
     is_error::<Error>();
@@ -53,6 +57,7 @@ const _: fn() = || {
 
     let _: fn(&Record) -> &str = Record::id;
     let _: fn(&Record) -> Engine = Record::engine;
+    let _: fn(&Record) -> Option<StoppedBy> = Record::stopped_by;
     let _: fn(&Record) -> Status = Record::status;
     let _: [fn(&Record) -> Option<String>; 2] = [Record::reason, Record::objective_digits];
     let _: fn(&Record) -> Option<&Solution> = Record::solution;
@@ -67,7 +72,9 @@ const _: fn() = || {
 
     let _: fn(&Solution, &str) -> Option<i64> = Solution::number;
     let _: fn(&Solution, &str) -> Option<Rows> = Solution::grid;
-    let _: fn(&Solution) -> Option<Vec<String>> = Solution::plan;
+    let _: fn(&Solution, &str) -> Option<Cells> = Solution::cells;
+    let _: fn(&Solution) -> Option<&[Step]> = Solution::plan;
+    let _: fn(&Step) -> &str = Step::action;
 
     let _: fn(&Comparison) -> Verdict = Comparison::verdict;
     let _: fn(&Comparison) -> Option<String> = Comparison::reason;
@@ -121,4 +128,24 @@ fn what_stopped_a_solve_is_a_field() {
         let record = serde_json::to_value(model.solve(&instance, &options)).unwrap();
         assert_eq!(record["stopped_by"], word);
     }
+}
+
+#[test]
+fn a_setting_is_never_passed_over() {
+    let model = Model::parse("m", "param most = 3\nfind x: 1..most\nmaximize x").unwrap();
+    let (early, model) = (model.instance("").unwrap(), model.set("most", "5").unwrap());
+    let solve = |instance| model.solve(&instance, &Options::default());
+    assert_eq!(solve(early).stopped_by(), Some(StoppedBy::Mistake));
+    assert_eq!(solve(model.instance("").unwrap()).objective(), Some(5));
+}
+
+#[test]
+fn cells_and_truth_values_are_read_without_json() {
+    let text =
+        "given g: grid of int\nfind s: subset of cells\nfind b: bool\nrule b\nrule s = keys(g)";
+    let model = Model::parse("m", text).unwrap();
+    let record = model.solve(&model.instance(". 1\n1 .").unwrap(), &Options::default());
+    let solution = record.solution().unwrap();
+    assert_eq!((solution.cells("s"), solution.number("b")), (Some(vec![(1, 2), (2, 1)]), Some(1)));
+    assert_eq!((solution.cells("b"), solution.number("s")), (None, None));
 }

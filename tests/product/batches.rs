@@ -158,11 +158,11 @@ fn csv_has_one_header_and_no_formulas() {
     let header = reader.headers().unwrap().iter().collect::<Vec<_>>().join(",");
     assert_eq!(
         header,
-        "version,id,index,model,engine,status,reason,objective,bound,unique,count,complete,seconds,nodes,solution"
+        "version,id,index,model,engine,status,reason,objective,bound,unique,count,complete,stopped_by,seconds,nodes,solution"
     );
     let rows: Vec<_> = reader.records().map(Result::unwrap).collect();
     assert_eq!(
-        [&rows[0][1], &rows[0][9], &rows[0][14]],
+        [&rows[0][1], &rows[0][9], &rows[0][15]],
         ["'=1+1", "true", r#"{"n":[[6,7,9],[5,2,8],[1,4,3]]}"#]
     );
     assert_eq!((rows.len(), &rows[1][5]), (2, "infeasible"));

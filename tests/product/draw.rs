@@ -414,3 +414,10 @@ fn tron_has_its_paths_drawn_and_resilience_its_answer_in_words() {
     let resilience = words(&svg("--model resilience --show answers", "4/10")).join(" ");
     assert!(resilience.contains("d = 12") && !resilience.contains("factors"), "{resilience}");
 }
+
+#[test]
+fn a_grid_of_over_a_million_squares_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let refused = run_in(folder.path(), "draw - --out big.svg", &blank_grid(1001, 1000, &["1"]));
+    assert!(refused.status == 2 && refused.err.contains("limit for a drawing"), "{refused:?}");
+}

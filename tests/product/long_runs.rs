@@ -95,6 +95,7 @@ fn a_file_that_is_not_this_runs_is_left_alone() {
     let whole = fs::read_to_string(folder.join("r.jsonl")).unwrap();
     fs::write(folder.join("gap.jsonl"), whole.split_once('\n').unwrap().1).unwrap();
     fs::write(folder.join("notes.jsonl"), "{\"version\":\"mine\"}").unwrap();
+    fs::write(folder.join("m.gw"), "find x: 1..2").unwrap();
     fs::create_dir(folder.join("new")).unwrap();
     let changed = fs::read_to_string(folder.join("in.txt")).unwrap().replace('6', "3");
     fs::write(folder.join("new/in.txt"), changed).unwrap();
@@ -120,6 +121,8 @@ fn a_file_that_is_not_this_runs_is_left_alone() {
         ("solve in.txt --out gap.jsonl --resume", "out of place"),
         ("solve in.txt --out notes.jsonl --resume", "not a result"),
         ("solve in.txt --out ./in.txt --overwrite", "one of the inputs"),
+        ("check new --key in.txt --out in.txt --overwrite", "one of the inputs"),
+        ("solve --model m.gw --out m.gw --overwrite", "one of the inputs"),
         ("solve new --out new/r.jsonl", "in the input folder"),
     ] {
         let refused = run_in(folder, arguments, "");
@@ -192,4 +195,39 @@ fn an_audit_that_was_left_open_is_still_open_when_resumed() {
     fs::write(folder.path().join("m.gw"), model).unwrap();
     let check = || run_in(folder.path(), "check --model m.gw --out r.jsonl --resume", "").status;
     assert_eq!([check(), check()], [3, 3]);
+}
+
+#[test]
+fn a_model_is_known_by_its_text_and_not_by_its_path() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str| run_in(folder.path(), arguments, "").status;
+    let save = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();
+    save("m.gw", "find x: 1..5\nmaximize x");
+    assert_eq!(run("solve --model m.gw --out five.jsonl"), 0);
+    assert_eq!(run("solve --model ./m.gw --out five.jsonl --resume"), 0);
+    run("solve --model ./m.gw --engine milp --out same.jsonl");
+    save("m.gw", "find x: 1..6\nmaximize x");
+    run("solve --model m.gw --engine milp --out six.jsonl");
+    assert_eq!(run("report five.jsonl same.jsonl six.jsonl --out page.html"), 0);
+
+    let same = fs::read_to_string(folder.path().join("same.jsonl")).unwrap();
+    save("wrong.jsonl", &same.replace("\"objective\":5", "\"objective\":4"));
+    assert_eq!(run("report five.jsonl wrong.jsonl --out all.jsonl"), 4);
+}
+
+#[test]
+fn of_two_results_for_one_instance_the_one_that_says_more_is_kept() {
+    let folder = puzzles(1);
+    let folder = folder.path();
+    run_in(folder, "compare in.txt --out agree.jsonl", "");
+    let read = |name: &str| fs::read_to_string(folder.join(name)).unwrap();
+    let agree = read("agree.jsonl");
+    fs::write(folder.join("open.jsonl"), agree.replace("\"solved\"", "\"unknown\"")).unwrap();
+    fs::write(folder.join("wrong.jsonl"), agree.replace("\"agree\"", "\"disagree\"")).unwrap();
+    for (less, more, status) in [("open", "agree", 0), ("agree", "wrong", 4)] {
+        for files in [format!("{less}.jsonl {more}.jsonl"), format!("{more}.jsonl {less}.jsonl")] {
+            let merged = run_in(folder, &format!("report {files} --out m.jsonl --overwrite"), "");
+            assert_eq!((merged.status, read("m.jsonl")), (status, read(&format!("{more}.jsonl"))));
+        }
+    }
 }

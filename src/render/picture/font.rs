@@ -12,6 +12,8 @@ use rustc_hash::FxBuildHasher;
 use ttf_parser::Face;
 use unicode_width::UnicodeWidthChar;
 
+use crate::error::printable;
+
 /// The height of capitals and digits, in ems.
 pub(super) const CAPITALS: f32 = 0.714;
 
@@ -110,12 +112,7 @@ pub(super) fn tag(subset: &[u8]) -> String {
 
 /// A user's text on one line, with nothing in it that XML forbids or that reorders its neighbours.
 pub(super) fn clean(text: &str) -> String {
-    let is_unsafe = |character: char| {
-        character.is_control()
-            || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-            || matches!(character, '\u{fffe}' | '\u{ffff}')
-    };
-    text.split_whitespace().join(" ").replace(is_unsafe, "\u{fffd}")
+    printable(&text.split_whitespace().join(" ")).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }
 
 #[cfg(test)]

@@ -36,6 +36,7 @@ use scene::Scene;
 use slots::Figure;
 
 use crate::budget::Interrupt;
+use crate::error::Error;
 use crate::grid::Adjacency;
 use crate::input::{Input, Shape};
 use crate::language::Features;
@@ -44,6 +45,9 @@ use crate::solve::Model;
 
 /// Cells that are narrower than this many millimetres earn a warning.
 const LEGIBLE: f32 = 2.5;
+
+/// Each takes about 550 bytes while its page is made.
+const MOST_SQUARES: usize = 1_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FileKind {
@@ -100,7 +104,7 @@ impl Look {
     fn of(model: &Model) -> Self {
         let features = model.features();
         let givens = model.reading.layout.givens.clone();
-        let hides_helpers = model.is_built_in && !features.unknowns.is_empty();
+        let hides_helpers = model.is_built_in() && !features.unknowns.is_empty();
         let has_grid = givens.iter().any(|given| matches!(given.shape, Shape::Grid(_)));
         let wording = model.own.sketch.filter(|_| !has_grid);
         Self { features, givens, hides_helpers, wording }
@@ -239,6 +243,17 @@ fn setting(setting: &Setting) -> Option<String> {
         Some(Adjacency::Knight) => Some("knight’s moves".to_owned()),
         _ => Some(format!("{} = {}", setting.name, setting.value)),
     }
+}
+
+/// Refuses a puzzle that is too large to draw.
+pub(crate) fn admit(instance: &Instance) -> Result<(), Error> {
+    let squares = instance.grids().map(|grid| grid.squares().len()).sum::<usize>();
+    if squares > MOST_SQUARES {
+        let cause =
+            format!("this has more than {MOST_SQUARES} squares, which is the limit for a drawing");
+        return Err(Error::new(cause).in_file(instance.id()));
+    }
+    Ok(())
 }
 
 /// Why a record is not simply the answer, if it is not.

@@ -1,0 +1,141 @@
+//! The results of several runs, instance by instance, and where they contradict each other.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+use serde_json::value::RawValue;
+
+use crate::record::Stored;
+
+/// One instance, with its runs from every file.
+#[derive(Default, Serialize)]
+pub(crate) struct Puzzle<'a> {
+    pub(crate) id: String,
+    model: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) conflict: Option<String>,
+    runs: Vec<Run>,
+    #[serde(skip)]
+    pub(super) details: Details<'a>,
+    /// What the runs so far have proved, each with the route that did.
+    #[serde(skip)]
+    facts: Vec<(Fact<'a>, String)>,
+}
+
+#[derive(Default, Serialize)]
+pub(super) struct Details<'a> {
+    text: Option<&'a RawValue>,
+    set: Option<&'a RawValue>,
+    /// Each different one once.
+    solutions: Vec<&'a RawValue>,
+    /// For each run, its reason and which of the solutions it has.
+    runs: Vec<(Option<String>, Option<usize>)>,
+}
+
+/// Route, status, whether it is finished, seconds, nodes, rows, columns, LP bound and objective.
+#[derive(Serialize)]
+struct Run(
+    String,
+    String,
+    bool,
+    Option<f64>,
+    Option<u64>,
+    Option<u64>,
+    Option<u64>,
+    Option<f64>,
+    Option<String>,
+);
+
+/// A question, and its answer.
+type Fact<'a> = (&'static str, std::borrow::Cow<'a, str>);
+
+/// Takes each result with the name of its run. The same instance in two runs is one puzzle. Twice in one
+/// run, it is two.
+pub(crate) fn gather<'a>(results: impl Iterator<Item = (&'a str, Stored<'a>)>) -> Vec<Puzzle<'a>> {
+    let (mut puzzles, mut places) = (Vec::new(), FxHashMap::default());
+    let (mut met, mut current) = (FxHashMap::<_, usize>::default(), "");
+    for (run, stored) in results {
+        if std::mem::replace(&mut current, run) != run {
+            met.clear();
+        }
+        let Stored { id, model, model_hash, text, set, .. } = &stored.runs()[0];
+        let rules = model_hash.as_ref().unwrap_or(model).clone();
+        let key = (id.clone(), rules, text.map(RawValue::get), set.map(RawValue::get));
+        let times = *met.entry(key.clone()).and_modify(|times| *times += 1).or_default();
+        let place = *places.entry((key, times)).or_insert_with(|| {
+            let details = Details { text: *text, set: *set, ..Details::default() };
+            puzzles.push(Puzzle {
+                id: id.clone(),
+                model: model.clone(),
+                details,
+                ..Puzzle::default()
+            });
+            puzzles.len() - 1
+        });
+        let puzzle = &mut puzzles[place];
+        if stored.is_wrong() {
+            puzzle.conflict = Some(stored.reason.clone().unwrap_or_default());
+        }
+        stored.runs().iter().for_each(|record| puzzle.add(record, run));
+    }
+    puzzles
+}
+
+impl<'a> Puzzle<'a> {
+    fn add(&mut self, record: &Stored<'a>, run: &str) {
+        let stats = &record.stats;
+        let mut route = [&record.engine].into_iter().chain(&stats.formulation).join(" ");
+        if stats.presolve == Some(false) {
+            route += ", no presolve";
+        }
+        if self.runs.iter().any(|known| known.0 == route) {
+            route += &format!(" ({run})");
+        }
+        for fact in proved(record) {
+            match self.facts.iter().find(|((question, _), _)| *question == fact.0) {
+                None => self.facts.push((fact, route.clone())),
+                Some((known, _)) if *known == fact => {}
+                Some((_, other)) => {
+                    self.conflict
+                        .get_or_insert_with(|| format!("{other} and {route} differ on {}", fact.0));
+                }
+            }
+        }
+        let solutions = &mut self.details.solutions;
+        let solution = record.solution.map(|own| {
+            solutions.iter().position(|known| known.get() == own.get()).unwrap_or_else(|| {
+                solutions.push(own);
+                solutions.len() - 1
+            })
+        });
+        self.details.runs.push((record.reason.clone(), solution));
+        self.runs.push(Run(
+            route,
+            record.status.clone(),
+            !record.is_open() && !record.is_error(),
+            stats.seconds,
+            stats.nodes,
+            stats.rows,
+            stats.columns,
+            stats.lp_bound,
+            record.objective.map(|objective| objective.get().trim_matches('"').to_owned()),
+        ));
+    }
+}
+
+fn proved<'a>(record: &Stored<'a>) -> impl Iterator<Item = Fact<'a>> {
+    let said = |truth: bool| truth.to_string().into();
+    let raw = |value: Option<&'a RawValue>| value.map(|value| value.get().into());
+    let is_solvable =
+        record.solution.map(|_| true).or((record.status == "infeasible").then_some(false));
+    let count = record.count.filter(|_| record.complete == Some(true));
+    [
+        ("whether there is a solution", is_solvable.map(said)),
+        ("the optimum", raw(record.objective).filter(|_| record.status == "optimal")),
+        ("whether it is unique", record.unique.map(said)),
+        ("the number of solutions", count.map(|count| count.to_string().into())),
+        ("the only solution", raw(record.solution).filter(|_| record.unique == Some(true))),
+    ]
+    .into_iter()
+    .filter_map(|(question, answer)| Some((question, answer?)))
+}
