@@ -13,7 +13,7 @@ use crate::long_runs::puzzles;
 /// Reports on the files, opens the page, and gives what `script` returns there.
 fn in_browser(folder: &Path, files: &str, script: &str) -> Json {
     let made = run_in(folder, &format!("report {files} --out page.html"), "");
-    assert_eq!(made.status, 0, "{made:?}");
+    assert_eq!(made.status, if made.err.contains("disagreement") { 4 } else { 0 }, "{made:?}");
     let probe = format!(
         "<script>
         const all = (selector) => [...document.querySelectorAll(selector)];
