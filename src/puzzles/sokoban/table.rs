@@ -1,33 +1,38 @@
 //! Numbers lists of squares, all of one length, in the order in which they are first seen.
 //!
-//! The lists lie end to end in one vector. Each slot of the index holds a list's number beside its
-//! hash, so a probe seldom reads a list in vain, and the index grows without reading any.
+//! The lists lie end to end in one vector. The index holds each list's number beside its hash, so it
+//! grows without reading any list. Even so, 30 million entries take over a second to move, with no
+//! look at the budget. So the index is in parts, which grow one at a time.
 
 use std::hash::BuildHasher;
 
+use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 use super::level::Square;
 use crate::budget::Limit;
 
-#[derive(Clone, Copy, Default)]
-struct Slot {
+const PARTS: usize = 16;
+
+#[derive(Clone, Copy)]
+struct Entry {
     hash: u32,
-    /// The list's number plus one, or 0 in an empty slot.
-    entry: u32,
+    number: u32,
 }
 
 pub(super) struct Table {
     length: usize,
     squares: Vec<Square>,
     count: u32,
-    /// A power of two of them, at most half in use.
-    slots: Vec<Slot>,
+    index: [HashTable<Entry>; PARTS],
+    index_bytes: usize,
 }
 
 impl Table {
     pub(super) fn new(length: usize) -> Self {
-        Self { length, squares: Vec::new(), count: 0, slots: vec![Slot::default(); 1 << 10] }
+        let index = [(); PARTS].map(|()| HashTable::with_capacity(100));
+        let index_bytes = index.iter().map(HashTable::allocation_size).sum();
+        Self { length, squares: Vec::new(), count: 0, index, index_bytes }
     }
 
     pub(super) fn get(&self, number: u32) -> &[Square] {
@@ -35,58 +40,41 @@ impl Table {
     }
 
     pub(super) fn find(&self, list: &[Square]) -> Option<u32> {
-        self.slots[self.probe(list, hash(list))].entry.checked_sub(1)
+        self.find_at(address(list), list)
     }
 
     /// The list's number, and whether it is new.
     pub(super) fn add(&mut self, list: &[Square]) -> Result<(u32, bool), Limit> {
-        let hash = hash(list);
-        let at = self.probe(list, hash);
-        if let Some(number) = self.slots[at].entry.checked_sub(1) {
+        let (part, hash) = address(list);
+        if let Some(number) = self.find_at((part, hash), list) {
             return Ok((number, false));
         }
-        self.count = self.count.checked_add(1).ok_or(Limit::Memory)?;
-        self.slots[at] = Slot { hash, entry: self.count };
+        let (part, number) = (&mut self.index[part], self.count);
+        self.count = number.checked_add(1).ok_or(Limit::Memory)?;
+        self.index_bytes -= part.allocation_size();
+        part.insert_unique(widened(hash), Entry { hash, number }, |old| widened(old.hash));
+        self.index_bytes += part.allocation_size();
         self.squares.extend_from_slice(list);
-        if self.count as usize * 2 > self.slots.len() {
-            self.grow();
-        }
-        Ok((self.count - 1, true))
+        Ok((number, true))
     }
 
-    /// The memory in use, with what growing will take once that is near.
     pub(super) fn bytes(&self) -> usize {
-        let is_nearly_full = self.count as usize * 16 > self.slots.len() * 7;
-        size_of_val(&*self.squares) + size_of_val(&*self.slots) * if is_nearly_full { 3 } else { 1 }
+        size_of_val(&*self.squares) + self.index_bytes
     }
 
-    /// The slot that holds the list, or else the empty one where it belongs.
-    fn probe(&self, list: &[Square], hash: u32) -> usize {
-        let mask = self.slots.len() - 1;
-        let mut at = hash as usize & mask;
-        loop {
-            let slot = self.slots[at];
-            if slot.entry == 0 || slot.hash == hash && self.get(slot.entry - 1) == list {
-                return at;
-            }
-            at = (at + 1) & mask;
-        }
-    }
-
-    fn grow(&mut self) {
-        let mut slots = vec![Slot::default(); self.slots.len() * 2];
-        let mask = slots.len() - 1;
-        for &slot in self.slots.iter().filter(|slot| slot.entry != 0) {
-            let mut at = slot.hash as usize & mask;
-            while slots[at].entry != 0 {
-                at = (at + 1) & mask;
-            }
-            slots[at] = slot;
-        }
-        self.slots = slots;
+    fn find_at(&self, (part, hash): (usize, u32), list: &[Square]) -> Option<u32> {
+        let entry = self.index[part].find(widened(hash), |entry| self.get(entry.number) == list)?;
+        Some(entry.number)
     }
 }
 
-fn hash(list: &[Square]) -> u32 {
-    FxBuildHasher.hash_one(list) as u32
+/// A list's part of the index, and its hash there.
+fn address(list: &[Square]) -> (usize, u32) {
+    let hash = FxBuildHasher.hash_one(list);
+    ((hash >> 32) as usize % PARTS, hash as u32)
+}
+
+/// The index takes a place from the low bits of a hash, and a tag from the high ones.
+fn widened(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }
