@@ -1,9 +1,9 @@
 //! `gridwright sokoban label`
 
-use std::io::{self, BufWriter, Stdout, Write};
+use std::io::{self, Write};
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use clap::{Args, Subcommand};
 use serde::Serialize;
@@ -12,12 +12,16 @@ use serde_json::json;
 use super::flags::{self, LimitFlags};
 use super::{Exit, say, stream, unless_closed};
 use crate::batch::{self, Ended, Sink};
-use crate::budget::{Interrupt, Limit};
+use crate::budget::Limit;
 use crate::error::{Error, counted, printable};
 use crate::input::{Entry, Unreadable};
 use crate::puzzles::sokoban::{Choice, Label, Labels, Status};
 use crate::record::Halt;
-use crate::solve::Model;
+use crate::render::json_line;
+use crate::solve::{Model, Options, guarded};
+
+/// Lines are written out once they come to this many bytes.
+const BLOCK: usize = 1 << 16;
 
 #[derive(Subcommand)]
 pub(super) enum Sokoban {
@@ -70,15 +74,21 @@ impl Sokoban {
         let (start, interrupt) = (Instant::now(), stream::on_ctrl_c());
         let (entries, options) =
             (flags::entries(&model, &inputs)?, limits.options().interrupt(&interrupt));
-        let work = move |index, entry: Entry| match entry.read(&model.reading) {
-            Ok(level) => {
-                let labels = Labels::of(&level, choice, |start| options.budget(start));
-                (index, level.id().to_owned(), labels)
-            }
-            Err(Unreadable { id, error }) => (index, id, Err(error.into())),
+        let writer =
+            Writer { lines: Vec::new(), choice, options: options.clone(), tally: Tally::default() };
+        let work = move |index, entry: Entry| {
+            let (read, start) =
+                (guarded("the reader", || entry.read(&model.reading)), Instant::now());
+            let (id, labels) = match read {
+                Ok(Ok(level)) => {
+                    let label = || Labels::of(&level, choice, |start| options.budget(start));
+                    (level.id().to_owned(), guarded("the labeller", label).flatten())
+                }
+                Ok(Err(Unreadable { id, error })) => (id, Err(error.into())),
+                Err(halt) => (format!("#{index}"), Err(halt)),
+            };
+            Labelled { index, id, labels, spent: start.elapsed() }
         };
-        let out = BufWriter::with_capacity(1 << 16, io::stdout());
-        let writer = Writer { out, choice, interrupt: interrupt.clone(), tally: Tally::default() };
         let Ended { sink: Writer { mut tally, .. }, is_exhausted, failure } =
             batch::run(entries, jobs, &interrupt, work, writer);
         match failure {
@@ -102,27 +112,57 @@ struct Line<'a, T> {
     rest: T,
 }
 
+/// One level, on its way to the writer.
+struct Labelled {
+    index: u64,
+    id: String,
+    labels: Result<Labels, Halt>,
+    spent: Duration,
+}
+
 struct Writer {
-    out: BufWriter<Stdout>,
+    /// Those that are not yet written out.
+    lines: Vec<u8>,
     choice: Choice,
-    interrupt: Interrupt,
+    options: Options,
     tally: Tally,
 }
 
 impl Writer {
-    fn write(&mut self, index: u64, id: &str, rest: impl Serialize) -> io::Result<()> {
-        serde_json::to_writer(&mut self.out, &Line { version: 1, id, index, rest })?;
-        self.out.write_all(b"\n")
+    fn write(&mut self, index: u64, id: &str, rest: impl Serialize) {
+        self.lines.extend(json_line(&Line { version: 1, id, index, rest }));
     }
 
-    /// Writes the labels, and gives what cut them short.
-    fn write_all(&mut self, index: u64, id: &str, labels: &Labels) -> io::Result<Option<Halt>> {
+    fn flush(&mut self) -> io::Result<()> {
+        let written = io::stdout().write_all(&self.lines);
+        self.lines.clear();
+        written
+    }
+
+    /// Writes the labels, and gives what cut them short. Those of a whole atlas are made only now, so
+    /// the level's time goes on from `spent`. It stands still while a slow reader is waited for.
+    fn write_all(
+        &mut self,
+        index: u64,
+        id: &str,
+        labels: &Labels,
+        mut spent: Duration,
+    ) -> io::Result<Option<Halt>> {
+        let mut resumed = Instant::now();
         for label in labels.iter() {
+            if self.lines.len() >= BLOCK {
+                spent += resumed.elapsed();
+                let counted = if let Choice::Every = self.choice { spent } else { Duration::ZERO };
+                if let Err(limit) = self.options.budget(Instant::now() - counted).check() {
+                    return Ok(Some(limit.into()));
+                }
+                self.flush()?;
+                resumed = Instant::now();
+            }
             match label {
-                _ if self.interrupt.is_triggered() => return Ok(Some(Limit::Interrupt.into())),
                 Ok(label) => {
                     self.tally.add(&label);
-                    self.write(index, id, label)?;
+                    self.write(index, id, label);
                 }
                 Err(halt) => return Ok(Some(halt)),
             }
@@ -134,8 +174,8 @@ impl Writer {
     fn write_halt(&mut self, index: u64, id: &str, halt: &Halt) -> io::Result<()> {
         let is_limit = matches!(halt, Halt::Limit(_) | Halt::GaveUp(_));
         let status = if is_limit { "unknown" } else { "error" };
-        self.write(index, id, json!({ "status": status, "reason": halt.to_string() }))?;
-        self.out.flush()?;
+        self.write(index, id, json!({ "status": status, "reason": halt.to_string() }));
+        self.flush()?;
         self.tally.unlabelled += 1;
         self.tally.has_open |= is_limit;
         self.tally.has_mistake |= matches!(halt, Halt::Mistake(_));
@@ -153,24 +193,24 @@ impl Writer {
 }
 
 impl Sink for Writer {
-    /// A level's place in the input, its id and its labels.
-    type Item = (u64, String, Result<Labels, Halt>);
+    type Item = Labelled;
 
-    fn bytes((.., labels): &Self::Item) -> usize {
-        size_of::<Self::Item>() + labels.as_ref().map_or(0, Labels::bytes)
+    fn bytes(level: &Labelled) -> usize {
+        size_of::<Labelled>() + level.labels.as_ref().map_or(0, Labels::bytes)
     }
 
-    fn take(&mut self, (index, id, labels): Self::Item) -> io::Result<()> {
+    fn take(&mut self, Labelled { index, id, labels, spent }: Labelled) -> io::Result<()> {
         self.tally.levels += 1;
         let halt = match labels {
-            Ok(labels) => self.write_all(index, &id, &labels)?,
+            Ok(labels) => guarded("the labeller", || self.write_all(index, &id, &labels, spent))
+                .unwrap_or_else(|halt| Ok(Some(halt)))?,
             Err(halt) => Some(halt),
         };
         halt.map_or(Ok(()), |halt| self.write_halt(index, &id, &halt))
     }
 
     fn tick(&mut self) -> io::Result<()> {
-        self.out.flush()
+        self.flush()
     }
 }
 
@@ -212,5 +252,22 @@ impl std::fmt::Display for Tally {
         }
         write!(f, ", {}: ", counted(solvable + dead + unknown, "state"))?;
         write!(f, "{solvable} solvable, {dead} dead ({cornered} by a corner), {unknown} unknown")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::budget::Budget;
+
+    #[test]
+    fn the_time_of_a_level_goes_on_while_its_atlas_is_written() {
+        let level = Model::built_in("sokoban").unwrap().instance("#####\n#@$.#\n#####").unwrap();
+        let labels = Labels::of(&level, Choice::Every, |_| Budget::UNLIMITED).unwrap();
+        let limit = Duration::from_secs(1);
+        let (lines, options) = (vec![b'\n'; BLOCK], Options::default().time_limit(Some(limit)));
+        let mut writer = Writer { lines, choice: Choice::Every, options, tally: Tally::default() };
+        let halt = writer.write_all(1, "level", &labels, limit).unwrap();
+        assert!(matches!(halt, Some(Halt::Limit(Limit::Time))));
     }
 }

@@ -2,6 +2,7 @@
 
 mod crucible;
 pub(crate) mod hidato;
+mod meter;
 pub(crate) mod resilience;
 pub(crate) mod sokoban;
 mod stones;

@@ -260,3 +260,14 @@ fn a_limit_is_unknown_and_the_other_levels_are_still_labelled() {
     let misread = run("sokoban label --sample 1 -", &format!("####\n#$.#\n####\n\n{ROOM}"));
     assert_eq!((misread.status, misread.column("index")), (2, json!([1, 2])));
 }
+
+#[test]
+fn no_title_passes_on_an_escape_code_from_the_labeller() {
+    let title = "\u{1b}[2J\u{9b}2J\u{7}";
+    let levels = [ROOM, WAREHOUSE, "####\n#$.#\n####\n"]
+        .map(|level| json!({"id": title, "text": level}).to_string());
+    let done = run("sokoban label --sample 1 --memory-limit 1 -", &levels.join("\n"));
+    assert_eq!(done.column("id"), json!([title, title, title]));
+    let said = [done.out, done.err].concat();
+    assert!(said.replace('\n', "").chars().all(|c| !c.is_control()), "{said:?}");
+}

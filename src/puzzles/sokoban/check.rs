@@ -7,7 +7,7 @@
 use std::fmt;
 
 use itertools::Itertools;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::level::{Level, Metric, Move};
 use super::{lurd, read, search};
@@ -33,9 +33,13 @@ pub(super) struct Audit {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) dead_after: Option<usize>,
     /// The limit that left `wasted` and `dead_after` unknown.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) unknown: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "in_words")]
+    pub(super) unknown: Option<Limit>,
     pub(super) metric: Metric,
+}
+
+fn in_words<S: Serializer>(limit: &Option<Limit>, serializer: S) -> Result<S::Ok, S::Error> {
+    limit.map(|limit| limit.to_string()).serialize(serializer)
 }
 
 /// A key matches if it solves the level, however many moves it wastes.
@@ -48,7 +52,7 @@ pub(super) fn mark(
     let Some(key) = key else { return Ok(()) };
     // `//` stands in for each line of the file that lies between two of the key's.
     let played = audit(instance, &key.text.replace("//\n", "\n"), budget);
-    let is_open = played.as_ref().is_ok_and(|played| played.unknown.is_some());
+    let limit = played.as_ref().ok().and_then(|played| played.unknown);
     whole.findings.key = Some(match played {
         Err(error) => Marking::Unreadable(error.lower(key.line - 1).in_file(&key.file)),
         Ok(played) => Marking::Read {
@@ -57,7 +61,7 @@ pub(super) fn mark(
             fields: vec![("play", serde_json::json!(played))],
         },
     });
-    if is_open { Err(budget.check().err().unwrap_or(Limit::Memory).into()) } else { Ok(()) }
+    limit.map_or(Ok(()), |limit| Err(limit.into()))
 }
 
 /// Plays `key` on the level. It fails only if the key is not LURD, at a line and column of the key.
@@ -84,7 +88,7 @@ pub(super) fn audit(instance: &Instance, key: &str, budget: Budget<'_>) -> Resul
         ..Audit::default()
     };
     let game = Game { level: &level, metric, moves: &moves, budget };
-    audit.unknown = game.weigh(&mut audit).err().map(|limit| limit.to_string());
+    audit.unknown = game.weigh(&mut audit).err();
     Ok(audit)
 }
 

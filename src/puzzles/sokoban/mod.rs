@@ -7,7 +7,6 @@ mod check;
 mod label;
 mod level;
 mod lurd;
-mod meter;
 mod read;
 mod runs;
 mod search;
@@ -38,10 +37,16 @@ pub(super) const OWN: Own = Own {
 const WALK: &str = "walk";
 const PUSH: &str = "push";
 
+/// What a move costs as a step of the plan, with the judge's record of it.
+const BYTES_PER_MOVE: usize = 400;
+
 fn plan(instance: &Instance, budget: Budget<'_>, nodes: &mut u64) -> Result<Planned, Halt> {
     let (level, metric) = read::puzzle(instance);
     Ok(match search::cheapest(&level, &level.start, metric, search::ANY_COST, budget, nodes)? {
-        Some(moves) => Planned::Cheapest { steps: steps(&moves), cost: metric.cost(&moves).into() },
+        Some(moves) => {
+            budget.afford(moves.len().saturating_mul(BYTES_PER_MOVE))?;
+            Planned::Cheapest { steps: steps(&moves), cost: metric.cost(&moves).into() }
+        }
         None => Planned::Impossible(search::refute(&level, budget)),
     })
 }

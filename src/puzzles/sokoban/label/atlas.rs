@@ -9,9 +9,9 @@
 use std::collections::VecDeque;
 
 use super::super::level::{Direction, Level, Metric, Position, Square, shift};
-use super::super::meter::Meter;
 use super::super::table::Table;
 use crate::budget::{Budget, Limit};
+use crate::puzzles::meter::Meter;
 
 const UNREACHED: u32 = u32::MAX;
 const DEAD: u32 = u32::MAX - 1;
@@ -38,9 +38,9 @@ impl Atlas {
             (level.squares().map(column).collect(), Table::new(level.start.boxes.len()));
         let mut atlas =
             Self { floor, columns, arrangements, distances: Vec::new(), states: Vec::new() };
-        let mut meter = Meter::new(budget);
-        atlas.explore(level, &mut meter)?;
-        atlas.measure(level, metric, &mut meter)?;
+        let meter = Meter::new(budget);
+        atlas.explore(level, &meter)?;
+        atlas.measure(level, metric, &meter)?;
         Ok(atlas)
     }
 
@@ -81,7 +81,7 @@ impl Atlas {
     }
 
     /// The row of an arrangement, which is added if it is new.
-    fn row(&mut self, boxes: &[Square], meter: &mut Meter<'_>) -> Result<u32, Limit> {
+    fn row(&mut self, boxes: &[Square], meter: &Meter<'_>) -> Result<u32, Limit> {
         let (row, is_new) = self.arrangements.add(boxes)?;
         if is_new {
             let length = self.distances.len() + self.floor.len();
@@ -100,7 +100,7 @@ impl Atlas {
         }
     }
 
-    fn explore(&mut self, level: &Level, meter: &mut Meter<'_>) -> Result<(), Limit> {
+    fn explore(&mut self, level: &Level, meter: &Meter<'_>) -> Result<(), Limit> {
         let first = self.row(&level.start.boxes, meter)?;
         self.reach(first, level.start.player);
         let (mut done, mut moved) = (0, level.start.boxes.clone());
@@ -128,12 +128,7 @@ impl Atlas {
     }
 
     /// Breadth first, with free moves put at the front of the queue.
-    fn measure(
-        &mut self,
-        level: &Level,
-        metric: Metric,
-        meter: &mut Meter<'_>,
-    ) -> Result<(), Limit> {
+    fn measure(&mut self, level: &Level, metric: Metric, meter: &Meter<'_>) -> Result<(), Limit> {
         let solved = self.arrangements.find(&level.goals).filter(|_| level.is_solved(&level.goals));
         let Some(solved) = solved else { return Ok(()) };
         let mut queue: VecDeque<_> =

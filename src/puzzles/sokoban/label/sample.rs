@@ -7,8 +7,8 @@ use fastrand::Rng;
 use rustc_hash::FxHashSet;
 
 use super::super::level::{Direction, Level, Position};
-use super::super::meter::Meter;
 use crate::budget::{Budget, Limit};
+use crate::puzzles::meter::Meter;
 
 /// Random play gives up after so many walks in a row have ended on a state that it has already.
 const MOST_REPEATS: usize = 1000;
@@ -19,14 +19,21 @@ fn generator(level: &Level, seed: u64) -> Rng {
 }
 
 /// `count` different numbers below `total`, or all of them, by Floyd's method.
-pub(super) fn numbers(level: &Level, total: usize, count: usize, seed: u64) -> BTreeSet<usize> {
+pub(super) fn numbers(
+    level: &Level,
+    total: usize,
+    count: usize,
+    seed: u64,
+    meter: &Meter<'_>,
+) -> Result<BTreeSet<usize>, Limit> {
     let (mut random, mut chosen) = (generator(level, seed), BTreeSet::new());
     for last in total.saturating_sub(count)..total {
+        meter.spend(1)?;
         if !chosen.insert(random.u64(..=last as u64) as usize) {
             chosen.insert(last);
         }
     }
-    chosen
+    Ok(chosen)
 }
 
 /// Up to `count` different states, each the end of a walk of at most `moves` random moves.
@@ -37,10 +44,11 @@ pub(super) fn walks(
     moves: u32,
     budget: Budget<'_>,
 ) -> Result<Vec<Position>, Limit> {
-    let (mut random, mut meter) = (generator(level, seed), Meter::new(budget));
+    let (mut random, meter) = (generator(level, seed), Meter::new(budget));
     let (mut ends, mut seen, mut repeats) = (Vec::new(), FxHashSet::default(), 0);
     while ends.len() < count && repeats < MOST_REPEATS {
         budget.afford(2 * ends.len() * super::label_bytes(level))?;
+        meter.spend(1 + level.start.boxes.len())?;
         let mut end = level.start.clone();
         for _ in 0..random.u32(..=moves) {
             meter.spend(Direction::ALL.len())?;

@@ -4,9 +4,9 @@
 //! in reach is dead: a box on it stays off the goals for good.
 
 use super::super::level::{Direction, Level, Square};
-use super::super::meter::Meter;
 use super::Side;
 use crate::budget::Limit;
+use crate::puzzles::meter::Meter;
 
 pub(super) const NEVER: u16 = u16::MAX;
 
@@ -28,7 +28,7 @@ impl Distances {
         level: &Level,
         targets: &[Square],
         side: Side,
-        meter: &mut Meter<'_>,
+        meter: &Meter<'_>,
     ) -> Result<Self, Limit> {
         let (count, squares) = (targets.len(), level.squares().len());
         let (mut pushes, mut is_live) = (Vec::new(), vec![false; squares]);

@@ -6,9 +6,9 @@
 //! more path mends it.
 
 use super::super::level::Square;
-use super::super::meter::Meter;
 use super::distances::{Distances, NEVER};
 use crate::budget::Limit;
+use crate::puzzles::meter::Meter;
 
 #[derive(Clone, Copy, Default)]
 struct Target {
@@ -46,13 +46,12 @@ impl Matching {
     pub(super) fn assign(
         &mut self,
         boxes: &[Square],
-        meter: &mut Meter<'_>,
+        meter: &Meter<'_>,
     ) -> Result<Option<u32>, Limit> {
         self.trial.clear();
         self.trial.resize(boxes.len(), Target::default());
         for &square in boxes {
-            meter.spend(boxes.len().pow(2))?;
-            if !self.augment(square) {
+            if !self.augment(square, meter)? {
                 return Ok(None);
             }
         }
@@ -61,13 +60,18 @@ impl Matching {
     }
 
     /// The bound if one of the assigned boxes were moved.
-    pub(super) fn after(&mut self, from: Square, to: Square) -> Option<u32> {
+    pub(super) fn after(
+        &mut self,
+        from: Square,
+        to: Square,
+        meter: &Meter<'_>,
+    ) -> Result<Option<u32>, Limit> {
         self.trial.clear();
         self.trial.extend(self.assigned.iter().map(|&Target { owner, price }| Target {
             owner: owner.filter(|&owner| owner != from),
             price,
         }));
-        self.augment(to).then(|| self.total())
+        Ok(self.augment(to, meter)?.then(|| self.total()))
     }
 
     fn total(&self) -> u32 {
@@ -78,13 +82,14 @@ impl Matching {
     }
 
     /// Finds a target for one more box, by Dijkstra's method over chains of boxes that give way.
-    fn augment(&mut self, square: Square) -> bool {
+    fn augment(&mut self, square: Square, meter: &Meter<'_>) -> Result<bool, Limit> {
         let (targets, reached) = (&mut self.trial[..], &mut self.reached);
         reached.clear();
         reached.extend((0..targets.len()).map(|target| Reached { target, cost: FAR, via: None }));
         // The first `settled` entries are final. The box on `mover` is looking for a target.
         let (mut settled, mut mover, mut via, mut base) = (0, square, None, 0);
         let end = loop {
+            meter.spend(targets.len())?;
             let distances = self.distances.from(mover);
             let (mut nearest, mut least) = (settled, (FAR, true));
             for (at, entry) in reached.iter_mut().enumerate().skip(settled) {
@@ -100,7 +105,7 @@ impl Matching {
             reached.swap(settled, nearest);
             let entry = reached[settled];
             if entry.cost == FAR {
-                return false;
+                return Ok(false);
             }
             let Target { owner: Some(owner), price } = targets[entry.target] else { break entry };
             base = entry.cost - i64::from(self.distances.from(owner)[entry.target]) - price;
@@ -116,6 +121,6 @@ impl Matching {
             entry = reached[via];
         }
         targets[entry.target].owner = Some(square);
-        true
+        Ok(true)
     }
 }

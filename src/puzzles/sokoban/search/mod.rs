@@ -86,7 +86,7 @@ pub(super) fn cheapest(
             search.expand(number)?;
         }
     }
-    Ok(search.best.map(|meeting| search.plan(meeting)))
+    search.best.map(|meeting| search.plan(meeting)).transpose()
 }
 
 /// The cost of the [`cheapest`] plan.
@@ -128,6 +128,7 @@ impl Search<'_> {
             let beside = |&goal| Direction::ALL.map(|direction| level.next(goal, direction));
             for player in goals.iter().flat_map(beside) {
                 if level.is_floor(player) && !level.is_goal(player) {
+                    self.prospect.afford(self.graph.bytes())?;
                     self.graph.reach((Side::Backward, last, player), 0, None)?;
                 }
             }
@@ -229,13 +230,14 @@ impl Search<'_> {
     }
 
     /// Spells out the pushes from each arrangement to the next, and the walks between them.
-    fn plan(&mut self, meeting: Meeting) -> Vec<Move> {
+    fn plan(&mut self, meeting: Meeting) -> Result<Vec<Move>, Limit> {
         let (level, graph) = (self.level, &self.graph);
         let mut path: Vec<_> = graph.lineage(meeting.forward).collect();
         path.reverse();
         path.extend(graph.lineage(meeting.backward).skip(1));
         let (mut player, mut moves) = (path[0].player, Vec::new());
         for pair in path.windows(2) {
+            self.prospect.afford(graph.bytes() + size_of_val(&*moves))?;
             let [before, after] = [pair[0], pair[1]].map(|node| graph.boxes(node.arrangement));
             let is_gone = |square: &&Square| after.binary_search(square).is_err();
             let from = *before.iter().find(is_gone).expect("an edge moves a box");
@@ -250,6 +252,6 @@ impl Search<'_> {
             moves.push(Move { direction: push, is_push: true });
             player = from;
         }
-        moves
+        Ok(moves)
     }
 }

@@ -2,13 +2,13 @@
 //! each end.
 
 use super::super::level::{Level, Square};
-use super::super::meter::Meter;
 use super::Side;
 use super::distances::Distances;
 use super::freeze::Freeze;
 use super::graph::Bounds;
 use super::matching::Matching;
 use crate::budget::{Budget, Limit};
+use crate::puzzles::meter::Meter;
 
 pub(super) struct Prospect<'a> {
     level: &'a Level,
@@ -27,16 +27,16 @@ impl<'a> Prospect<'a> {
         budget: Budget<'a>,
     ) -> Result<Self, Limit> {
         budget.afford(2 * Distances::bytes(level))?;
-        let mut meter = Meter::new(budget);
+        let meter = Meter::new(budget);
         let matchings = [
-            Matching::new(Distances::new(level, &level.goals, Side::Forward, &mut meter)?),
-            Matching::new(Distances::new(level, start, Side::Backward, &mut meter)?),
+            Matching::new(Distances::new(level, &level.goals, Side::Forward, &meter)?),
+            Matching::new(Distances::new(level, start, Side::Backward, &meter)?),
         ];
         Ok(Self { level, matchings, has_parent: false, freeze: Freeze::new(level), meter })
     }
 
     /// Fails unless there is time for one more node, and room for these bytes beside its own.
-    pub(super) fn afford(&mut self, bytes: usize) -> Result<(), Limit> {
+    pub(super) fn afford(&self, bytes: usize) -> Result<(), Limit> {
         self.meter.spend(self.level.squares().len() + self.level.goals.len().pow(2))?;
         self.meter.budget.afford(bytes + 2 * Distances::bytes(self.level))
     }
@@ -54,7 +54,7 @@ impl<'a> Prospect<'a> {
     pub(super) fn at_start(&mut self, boxes: &[Square]) -> Result<Option<u32>, Limit> {
         match self.frozen(boxes)? {
             Some(_) => Ok(None),
-            None => self.matchings[0].assign(boxes, &mut self.meter),
+            None => self.matchings[0].assign(boxes, &self.meter),
         }
     }
 
@@ -84,12 +84,12 @@ impl<'a> Prospect<'a> {
     ) -> Result<Option<Bounds>, Limit> {
         if !std::mem::replace(&mut self.has_parent, true) {
             for matching in &mut self.matchings {
-                matching.assign(parent, &mut self.meter)?.expect("a dead node is not expanded");
+                matching.assign(parent, &self.meter)?.expect("a dead node is not expanded");
             }
         }
-        self.meter.spend(parent.len().pow(2))?;
         let [ahead, behind] = &mut self.matchings;
-        Ok(ahead.after(from, to).and_then(|ahead| Some([ahead, behind.after(from, to)?])))
+        let Some(ahead) = ahead.after(from, to, &self.meter)? else { return Ok(None) };
+        Ok(behind.after(from, to, &self.meter)?.map(|behind| [ahead, behind]))
     }
 }
 

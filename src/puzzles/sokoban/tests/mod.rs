@@ -228,6 +228,15 @@ fn a_limit_never_makes_a_state_dead() {
 }
 
 #[test]
+fn a_long_plan_counts_against_the_memory_limit() {
+    let level =
+        instance(&format!("{0}\n#@{1}$.#\n{0}\n", "#".repeat(1005), " ".repeat(1000)), "moves");
+    let within = |bytes| plan(&level, Budget::new(Instant::now(), None, bytes, None), &mut 0);
+    assert!(matches!(within(100_000), Err(Halt::Limit(_))));
+    assert!(matches!(within(1_000_000), Ok(Planned::Cheapest { cost: 1001, .. })));
+}
+
+#[test]
 fn a_solution_below_a_level_is_its_key() {
     for (notes, key) in [
         ("Title: a\n\nSolution\nur\nrdL\n\nSolution 2\ndrruL\n", Some("ur\nrdL")),
