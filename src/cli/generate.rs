@@ -16,7 +16,7 @@ use rustc_hash::FxHashSet;
 use super::flags::{LimitFlags, ModelFlags};
 use super::{Exit, say, stream, unless_closed};
 use crate::batch::{self, Ended, Sink};
-use crate::budget::{Interrupt, Limit};
+use crate::budget::{Budget, Interrupt, Limit};
 use crate::error::{Error, counted};
 use crate::puzzles::hidato::generate::{Generator, Request, Symmetry, rectangle};
 use crate::record::{Generated, Grade, Halt, Instance};
@@ -77,7 +77,7 @@ impl Generate {
     pub(super) fn run(self) -> Result<Exit, Error> {
         let (start, interrupt) = (Instant::now(), stream::on_ctrl_c());
         let options = self.limits.options().interrupt(&interrupt);
-        let generator = self.generator(&options);
+        let generator = self.generator(options.budget(start));
         let mut press = Press {
             request: self.request(),
             wanted: self.count.get(),
@@ -112,7 +112,7 @@ impl Generate {
         Request { grade: difficulty, symmetry, shows_ends: !hide_ends, seed }
     }
 
-    fn generator(&self, options: &Options) -> Result<Generator, Halt> {
+    fn generator(&self, budget: Budget<'_>) -> Result<Generator, Halt> {
         let model = self.model.load()?;
         if model.name() != "hidato" {
             return Err(Error::new("only the built-in model hidato has a generator").into());
@@ -121,7 +121,7 @@ impl Generate {
             Some(path) => mask(&model, path)?,
             None => rectangle(self.size, self.symmetry, &model.reading)?,
         };
-        Generator::new(model.reading, &shape, self.request(), options.budget(Instant::now()))
+        Generator::new(model.reading, &shape, self.request(), budget)
     }
 }
 

@@ -91,8 +91,8 @@ pub(crate) enum Planned {
 pub(crate) struct Tuned {
     /// Offers every checked solution, and counts its nodes.
     pub(crate) search: fn(&Instance, Budget<'_>, &mut u64, &mut dyn Answers) -> Result<(), Halt>,
-    /// Says why there is no solution, where a short argument shows it.
-    pub(crate) refute: fn(&Instance) -> Option<String>,
+    /// Says why there is no solution, where a short argument shows it within the budget.
+    pub(crate) refute: fn(&Instance, Budget<'_>) -> Option<String>,
 }
 
 /// Takes checked solutions, and says whether to look for another.

@@ -126,7 +126,7 @@ impl Model {
         };
         tally.conclude(ending, &self.program, instance, record)?;
         if record.status == Status::Infeasible {
-            record.refutation = tuned.and_then(|tuned| (tuned.refute)(instance));
+            record.refutation = tuned.and_then(|tuned| (tuned.refute)(instance, budget));
         }
         Ok(())
     }

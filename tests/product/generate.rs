@@ -100,6 +100,7 @@ fn a_request_that_cannot_be_met_ends_with_a_message() {
         ("--size 2x2 --difficulty hard", 3, "made 0 hard puzzles of 1"),
         ("--size 1x3 --difficulty easy --count 3", 3, "made 2 easy puzzles of 3"),
         ("--size 90x90 --time-limit 0.05", 3, "the time limit was reached"),
+        ("--size 300 --memory-limit 1", 3, "the memory limit was reached"),
         ("--size 0x3", 2, "like 8x10"),
         ("--size 9999x9999", 2, "at most 4000000 squares"),
         ("--model sudoku", 2, "only the built-in model hidato"),

@@ -40,16 +40,17 @@ pub(super) fn refused(broken: String) -> Halt {
 /// A clue that is too large or repeated, in words.
 pub(super) fn misprint(puzzle: &Puzzle) -> Option<String> {
     let size = puzzle.cells.len();
-    let mut places = vec![None; size];
+    let mut is_taken = vec![false; size];
     let name = |Cell { row, column }| format!("row {row}, column {column}");
     for (&cell, &clue) in puzzle.cells.iter().zip(&puzzle.clues).filter(|(_, clue)| **clue != 0) {
-        let Some(place) = places.get_mut(clue as usize - 1) else {
+        let Some(is_taken) = is_taken.get_mut(clue as usize - 1) else {
             return Some(format!(
                 "the clue {clue} at {} is above {size}, the number of cells",
                 name(cell)
             ));
         };
-        if let Some(first) = place.replace(cell) {
+        if std::mem::replace(is_taken, true) {
+            let first = puzzle.cells[puzzle.clues.iter().take_while(|&&it| it != clue).count()];
             return Some(format!(
                 "the clue {clue} is both at {} and at {}",
                 name(first),

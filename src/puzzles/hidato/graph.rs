@@ -1,6 +1,10 @@
 //! A puzzle as a graph. Cells go by their index in reading order.
 
+use itertools::Itertools;
+
 use super::read::Puzzle;
+use crate::budget::{Budget, Limit};
+use crate::puzzles::meter::Meter;
 
 /// The cells that touch each cell, and the clues in the order of the path.
 pub(super) struct Graph {
@@ -30,13 +34,15 @@ impl Graph {
     /// A bound on the memory for each cell, of the graph and of all that is linear in it.
     pub(super) const BYTES_PER_CELL: usize = 512;
 
-    pub(super) fn new(puzzle: &Puzzle) -> Self {
-        let (cells, steps) = (&puzzle.cells, puzzle.adjacency.steps());
+    pub(super) fn new(puzzle: &Puzzle, budget: Budget<'_>) -> Result<Self, Limit> {
+        let (cells, steps, meter) = (&puzzle.cells, puzzle.adjacency.steps(), Meter::new(budget));
+        budget.afford(cells.len().saturating_mul(Self::BYTES_PER_CELL))?;
         let mut starts = vec![0];
         let mut neighbours = Vec::with_capacity(cells.len() * steps.len());
         // A step keeps the reading order, so one cursor for each step finds every neighbour.
         let mut cursors = vec![0; steps.len()];
         for cell in cells {
+            meter.spend(steps.len())?;
             for (&step, cursor) in steps.iter().zip(&mut cursors) {
                 let Some(target) = cell.plus(step) else { continue };
                 *cursor += cells[*cursor..].iter().take_while(|&&other| other < target).count();
@@ -46,7 +52,8 @@ impl Graph {
             }
             starts.push(neighbours.len() as u32);
         }
-        Self { starts, neighbours, clues: puzzle.clues.iter().map(|&clue| clue as u32).collect() }
+        let clues = puzzle.clues.iter().map(|&clue| clue as u32).collect();
+        Ok(Self { starts, neighbours, clues })
     }
 
     pub(super) fn size(&self) -> usize {
@@ -74,8 +81,10 @@ impl Graph {
     /// The connected pieces that are left without the cells `removed`.
     pub(super) fn rooms(&self, removed: &[usize]) -> Rooms {
         let mut rooms = Rooms { of: vec![None; self.size()], sizes: Vec::new() };
+        let mut stack = Vec::new();
         for seed in 0..self.size() {
-            let (room, mut size, mut stack) = (rooms.sizes.len(), 0, vec![seed]);
+            let (room, mut size) = (rooms.sizes.len(), 0);
+            stack.push(seed);
             while let Some(cell) = stack.pop() {
                 if rooms.of[cell].is_none() && !removed.contains(&cell) {
                     rooms.of[cell] = Some(room);
@@ -89,16 +98,18 @@ impl Graph {
     }
 
     /// Every gap, in the order of the path: one more than there are clues.
-    pub(super) fn gaps(&self) -> Vec<Gap> {
-        let clued = (0..self.size()).filter(|&cell| !self.is_blank(cell));
-        let mut posts: Vec<_> = clued.map(|cell| (self.clues[cell] as usize, Some(cell))).collect();
-        posts.extend([(0, None), (self.size() + 1, None)]);
-        posts.sort_unstable();
-        let gap = |(&(low, from), &(high, to))| Gap {
+    pub(super) fn gaps(&self) -> impl Iterator<Item = Gap> + use<> {
+        let end = self.size() + 1;
+        let mut by_clue = vec![None; end + 1];
+        for cell in (0..self.size()).filter(|&cell| !self.is_blank(cell)) {
+            by_clue[self.clues[cell] as usize] = Some(cell as u32);
+        }
+        let posts = by_clue.into_iter().map(|cell| cell.map(|cell| cell as usize)).enumerate();
+        let posts = posts.filter(move |(number, cell)| cell.is_some() || [0, end].contains(number));
+        posts.tuple_windows().map(|((low, from), (high, to))| Gap {
             first: low + 1,
             length: high - low - 1,
             ends: [from, to],
-        };
-        posts.iter().zip(&posts[1..]).map(gap).collect()
+        })
     }
 }

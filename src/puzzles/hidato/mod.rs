@@ -46,9 +46,9 @@ fn solve(
     refused.map_or(Ok(()), Err)
 }
 
-fn refute(instance: &Instance) -> Option<String> {
+fn refute(instance: &Instance, budget: Budget<'_>) -> Option<String> {
     let puzzle = Puzzle::of(instance);
-    check::misprint(&puzzle).or_else(|| search::refute(&puzzle))
+    check::misprint(&puzzle).or_else(|| search::refute(&puzzle, budget).ok()?)
 }
 
 fn answer(puzzle: &Puzzle, numbers: &[u32]) -> Value {

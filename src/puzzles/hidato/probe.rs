@@ -67,6 +67,7 @@ pub(super) fn probe(
     let is_finished = check::misprint(puzzle).is_some()
         || search::search_for(effort.0, puzzle, budget, &mut 0, &mut keep)?;
     for numbers in &solutions {
+        budget.check()?;
         check::check(puzzle, numbers).map_err(check::refused)?;
     }
     Ok(Found { is_all: is_finished && solutions.len() < most, solutions })

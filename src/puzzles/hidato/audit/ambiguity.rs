@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use super::super::probe::{Effort, Numbers, probe};
 use super::super::read::Puzzle;
-use crate::budget::Budget;
+use crate::budget::{Budget, Limit};
 use crate::record::{Clue, Halt};
 
 /// How many solutions are drawn at a time.
@@ -27,7 +27,7 @@ pub(super) fn clues_to_add(
     loop {
         let mut found = probe(&fuller, SAMPLE, effort, budget)?;
         found.solutions.retain(|other| other != solution);
-        let mut cells = telling(found.solutions, solution);
+        let mut cells = telling(found.solutions, solution, budget)?;
         if cells.is_empty() && !found.is_all {
             cells.extend(in_longest_gap(&fuller, solution));
         }
@@ -49,15 +49,20 @@ pub(super) fn clues_to_add(
 }
 
 /// Cells whose clues rule out all the `others`, each chosen to rule out the most that are left.
-fn telling(mut others: Vec<Numbers>, solution: &[u32]) -> Vec<usize> {
+fn telling(
+    mut others: Vec<Numbers>,
+    solution: &[u32],
+    budget: Budget<'_>,
+) -> Result<Vec<usize>, Limit> {
     let mut cells = Vec::new();
     while !others.is_empty() {
+        budget.check()?;
         let spared = |&cell: &usize| others.iter().filter(|it| it[cell] == solution[cell]).count();
         let cell = (0..solution.len()).min_by_key(spared).expect("a puzzle has a cell");
         others.retain(|other| other[cell] == solution[cell]);
         cells.push(cell);
     }
-    cells
+    Ok(cells)
 }
 
 /// The blank cell whose number is furthest from any clue's, where a clue helps the search most.

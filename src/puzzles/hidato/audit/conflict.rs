@@ -23,7 +23,9 @@ pub(super) fn examine(
     budget: Budget<'_>,
     findings: &mut Findings,
 ) -> Result<(), Halt> {
-    let clues = puzzle.clued().sorted_by_key(|&cell| puzzle.clues[cell]).collect();
+    budget.check()?;
+    let clues = puzzle.clued().map(|cell| (puzzle.clues[cell], cell)).sorted_unstable();
+    let clues = clues.map(|(_, cell)| cell).collect();
     let mut conflict = Conflict { puzzle, budget, needed: Vec::new(), doubtful: clues };
     conflict.thin_by_runs()?;
     conflict.report(findings);
@@ -119,7 +121,8 @@ impl Conflict<'_> {
 /// The values that a suspect has in the solutions of the other clues.
 fn mends(puzzle: &Puzzle, suspect: usize, budget: Budget<'_>) -> Result<Vec<Mend>, Halt> {
     let (mut mended, mut mends) = (puzzle.without(&[suspect]), Vec::new());
-    for value in ladder::within_reach(&Graph::new(&mended), &mended.clues, suspect, budget)? {
+    let graph = Graph::new(&mended, budget)?;
+    for value in ladder::within_reach(&graph, &mended.clues, suspect, budget)? {
         mended.clues[suspect] = value;
         let found = probe(&mended, 2, Effort::FULL, budget)?;
         if !found.solutions.is_empty() {

@@ -19,6 +19,9 @@ use crate::grid::Cell;
 use crate::input::{self, Entries};
 use crate::record::{Audit, Grade, Halt, Instance, Key, Marking, Record, Solution, Status};
 
+/// A key of up to this many cells is read so quickly that it is marked even after the time limit.
+const QUICK_KEY: usize = 250_000;
+
 pub(super) fn audit(
     instance: &Instance,
     key: Option<&Key>,
@@ -28,6 +31,9 @@ pub(super) fn audit(
     let Audit { record, findings, explains } = audit;
     let puzzle = Puzzle::of(instance);
     if let Some(key) = key {
+        if puzzle.cells.len() > QUICK_KEY {
+            budget.check()?;
+        }
         findings.key = Some(mark(&puzzle, instance, key, record));
     }
     match (record.solution.as_ref().map(numbers), record.unique) {
@@ -36,7 +42,7 @@ pub(super) fn audit(
             findings.add = Some(ambiguity::clues_to_add(&puzzle, &solution, budget)?);
         }
         (Some(solution), Some(true)) => {
-            let graph = Graph::new(&puzzle);
+            let graph = Graph::new(&puzzle, budget)?;
             let grade = *findings.grade.insert(ladder::grade(&graph, &puzzle.clues, budget)?);
             findings.spare = Some(spare::clues(&puzzle, &graph, &solution, budget)?);
             if *explains {
@@ -54,7 +60,7 @@ pub(crate) fn grade(instance: &Instance, budget: Budget<'_>) -> Result<Option<Gr
     if !probe(&puzzle, 2, Effort::FULL, budget)?.is_unique() {
         return Ok(None);
     }
-    Ok(Some(ladder::grade(&Graph::new(&puzzle), &puzzle.clues, budget)?))
+    Ok(Some(ladder::grade(&Graph::new(&puzzle, budget)?, &puzzle.clues, budget)?))
 }
 
 fn numbers(solution: &Solution) -> Numbers {

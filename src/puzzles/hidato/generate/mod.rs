@@ -44,7 +44,7 @@ pub(crate) struct Generator {
     params: Vec<Setting>,
     shape: Puzzle,
     graph: Graph,
-    pairs: Vec<Vec<usize>>,
+    pairs: Vec<[usize; 2]>,
     /// The path that every attempt starts by mixing.
     first_path: Vec<usize>,
 }
@@ -57,9 +57,9 @@ impl Generator {
         request: Request,
         budget: Budget<'_>,
     ) -> Result<Self, Halt> {
-        let shape = Puzzle::of(mask).keeping(&[]);
-        budget.afford(shape.cells.len().saturating_mul(Graph::BYTES_PER_CELL))?;
-        let (graph, pairs) = (Graph::new(&shape), request.symmetry.pairs(&shape)?);
+        let mut shape = Puzzle::of(mask);
+        shape.clues.fill(0);
+        let (graph, pairs) = (Graph::new(&shape, budget)?, request.symmetry.pairs(&shape, budget)?);
         let first_path = first_path(&shape, &graph, &mut Random::new(request.seed, 0), budget)?;
         Ok(Self {
             request,
@@ -110,7 +110,7 @@ impl Generator {
         budget: Budget<'_>,
     ) -> Result<Option<Puzzle>, Halt> {
         let is_end = |&cell: &usize| [1, self.graph.size() as i64].contains(&puzzle.clues[cell]);
-        let (ends, mut pairs): (Vec<_>, Vec<_>) =
+        let (ends, mut pairs): (Vec<&[usize; 2]>, Vec<_>) =
             self.pairs.iter().partition(|pair| pair.iter().any(is_end));
         let ends = ends.into_iter().flatten().copied().collect_vec();
         if !self.request.shows_ends && !self.take_away(&mut puzzle, &ends, budget)? {
@@ -183,8 +183,7 @@ fn first_path(
     random: &mut Random,
     budget: Budget<'_>,
 ) -> Result<Vec<usize>, Halt> {
-    let obstacle = structure::obstacle(shape, graph, budget)?;
-    if obstacle.is_none()
+    if structure::obstacle(shape, graph, budget)?.is_none()
         && let Some(path) = Path::grow(graph, random, budget)?
     {
         return Ok(path.into_cells());
@@ -192,7 +191,10 @@ fn first_path(
     let Some(numbers) = probe(shape, 1, Effort::FULL, budget)?.solutions.pop() else {
         let adjacency = shape.adjacency.name();
         let error = Error::new(format!("no {adjacency} path visits every cell of this shape"));
-        return Err(obstacle.or_else(|| refute(shape)).into_iter().fold(error, Error::help).into());
+        let reason = refute(shape, budget).ok().flatten();
+        return Err(reason.into_iter().fold(error, Error::help).into());
     };
-    Ok((0..graph.size()).sorted_by_key(|&cell| numbers[cell]).collect())
+    let mut cells = vec![0; numbers.len()];
+    numbers.into_iter().enumerate().for_each(|(cell, number)| cells[number as usize - 1] = cell);
+    Ok(cells)
 }

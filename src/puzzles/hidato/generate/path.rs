@@ -13,6 +13,7 @@ use std::ops::Range;
 use super::super::graph::Graph;
 use super::super::random::Random;
 use crate::budget::{Budget, Limit};
+use crate::puzzles::meter::Meter;
 
 /// Moves tried for each cell.
 const MIXING: usize = 40;
@@ -59,12 +60,11 @@ impl<'a> Path<'a> {
     }
 
     pub(super) fn mix(&mut self, random: &mut Random, budget: Budget<'_>) -> Result<(), Limit> {
-        for _ in 0..self.cells.len() {
-            budget.check()?;
-            for _ in 0..MIXING {
-                self.backbite(random);
-                self.rejoin(random);
-            }
+        let meter = Meter::new(budget);
+        for _ in 0..MIXING * self.cells.len() {
+            meter.spend(self.cells.len())?;
+            self.backbite(random);
+            self.rejoin(random);
         }
         Ok(())
     }

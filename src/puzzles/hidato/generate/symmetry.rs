@@ -3,8 +3,11 @@
 use itertools::Itertools;
 
 use super::super::read::Puzzle;
+use crate::budget::Budget;
 use crate::error::Error;
 use crate::grid::{Adjacency, Cell};
+use crate::puzzles::meter::Meter;
+use crate::record::Halt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Symmetry {
@@ -17,8 +20,8 @@ pub(crate) enum Symmetry {
 }
 
 impl Symmetry {
-    /// Each cell with its image, every pair once. A cell that is its own image stands alone.
-    pub(super) fn pairs(self, shape: &Puzzle) -> Result<Vec<Vec<usize>>, Error> {
+    /// Each cell with its image, every pair once. A cell that is its own image is paired with itself.
+    pub(super) fn pairs(self, shape: &Puzzle, budget: Budget<'_>) -> Result<Vec<[usize; 2]>, Halt> {
         // Where a cell is on paper, across in half cells.
         let slant = i64::from(shape.adjacency == Adjacency::Hex);
         let point = |cell: &Cell| (cell.row, 2 * cell.column + slant * cell.row);
@@ -27,8 +30,9 @@ impl Symmetry {
             points.iter().map(axis).minmax().into_option().map_or(0, |(low, high)| low + high)
         };
         let (down, across) = (ends(|point| point.0), ends(|point| point.1));
-        let mut pairs = Vec::new();
+        let (mut pairs, meter) = (Vec::new(), Meter::new(budget));
         for (cell, &(y, x)) in points.iter().enumerate() {
+            meter.spend(1)?;
             let image = match self {
                 Self::None => (y, x),
                 Self::Turn => (down - y, across - x),
@@ -40,7 +44,7 @@ impl Symmetry {
                     .help("choose another --symmetry, or give a --mask that has it")
             })?;
             if cell <= image {
-                pairs.push([cell, image].into_iter().dedup().collect());
+                pairs.push([cell, image]);
             }
         }
         Ok(pairs)

@@ -15,6 +15,7 @@ use super::marks::{Gap, Marks, Place, Snag};
 use super::{Deduction, RUNGS, Stop, Why, climb, trial};
 use crate::budget::Budget;
 use crate::error::listed;
+use crate::puzzles::meter::Meter;
 use crate::record::{Clue, Grade, Halt, Inference};
 
 /// The steps that solve a unique puzzle of this grade. Each is held against the solution.
@@ -25,23 +26,24 @@ pub(in super::super) fn explain(
     grade: Grade,
     budget: Budget<'_>,
 ) -> Result<Vec<Inference>, Halt> {
-    let mut marks = Marks::new(graph, &puzzle.clues, budget)?;
+    let meter = Meter::new(budget);
+    let mut marks = Marks::new(graph, &puzzle.clues, &meter)?;
     let (words, mut steps) = (Words(puzzle), Vec::new());
     let is_true = |place: &Place| solution[place.cell] as usize == place.number;
     marks.settle().map_err(astray)?;
-    let mut reserve = climbed(marks.clone(), grade, budget)?.into_iter();
+    let mut reserve = climbed(marks.clone(), grade).map_err(astray)?.into_iter();
     while !marks.is_solved() {
         let is_news = |(_, deduction): &Named| deduction.is_news(&marks);
         let (rung, deduction) =
-            match plain_step(&marks, grade, budget)?.or_else(|| reserve.find(is_news)) {
+            match plain_step(&marks, grade).map_err(astray)?.or_else(|| reserve.find(is_news)) {
                 Some(step) => step,
-                None => trial_step(&marks, grade, budget)?,
+                None => trial_step(&marks, grade)?,
             };
         let text = words.sentence(&deduction);
         if !deduction.writes.iter().all(is_true) || deduction.strikes.iter().any(is_true) {
             return Err(Halt::Fault(format!("the solution contradicts the step \"{text}\"")));
         }
-        deduction.apply(&mut marks);
+        deduction.apply(&mut marks)?;
         marks.settle().map_err(astray)?;
         let (writes, strikes) = (words.clues(&deduction.writes), words.clues(&deduction.strikes));
         steps.push(Inference { rung, text, writes, strikes });
@@ -49,31 +51,31 @@ pub(in super::super) fn explain(
     Ok(steps)
 }
 
-fn astray(snag: Snag) -> Halt {
-    Halt::Fault(format!("the deductions lost the solution, at {snag:?}"))
+/// The puzzle has a solution, so a snag is our own fault.
+fn astray(stop: Stop) -> Halt {
+    match stop {
+        Stop::Snag(snag) => Halt::Fault(format!("the deductions lost the solution, at {snag:?}")),
+        Stop::Limit(limit) => limit.into(),
+    }
 }
 
 /// A deduction, with the name of its rung.
 type Named = (&'static str, Deduction);
 
-fn climbed(mut marks: Marks<'_>, grade: Grade, budget: Budget<'_>) -> Result<Vec<Named>, Halt> {
+fn climbed(mut marks: Marks<'_>, grade: Grade) -> Result<Vec<Named>, Stop> {
     let mut steps = Vec::new();
     let note = |rung, deduction| steps.push((rung, deduction));
-    match climb(&mut marks, grade, Marks::is_solved, note, budget) {
-        Ok(()) => Ok(steps),
-        Err(Stop::Snag(snag)) => Err(astray(snag)),
-        Err(Stop::Limit(limit)) => Err(limit.into()),
-    }
+    climb(&mut marks, grade, Marks::is_solved, note)?;
+    Ok(steps)
 }
 
-fn plain_step(marks: &Marks<'_>, grade: Grade, budget: Budget<'_>) -> Result<Option<Named>, Halt> {
+fn plain_step(marks: &Marks<'_>, grade: Grade) -> Result<Option<Named>, Stop> {
     let mut fallback = None;
     for rung in RUNGS.iter().filter(|rung| rung.grade <= grade) {
-        let mut deductions = (rung.deduce)(marks).map_err(astray)?;
+        let mut deductions = (rung.deduce)(marks)?;
         deductions.sort_by_key(|deduction| std::cmp::Reverse(deduction.strikes.len()));
         for deduction in deductions {
-            budget.check()?;
-            if !deduction.writes.is_empty() || leaves_a_single(marks, &deduction) {
+            if !deduction.writes.is_empty() || leaves_a_single(marks, &deduction)? {
                 return Ok(Some((rung.name, deduction)));
             }
             fallback.get_or_insert((rung.name, deduction));
@@ -82,18 +84,22 @@ fn plain_step(marks: &Marks<'_>, grade: Grade, budget: Budget<'_>) -> Result<Opt
     Ok(fallback)
 }
 
-fn trial_step(marks: &Marks<'_>, grade: Grade, budget: Budget<'_>) -> Result<Named, Halt> {
+fn trial_step(marks: &Marks<'_>, grade: Grade) -> Result<Named, Halt> {
     let deepest = if grade == Grade::Fiendish { marks.last() } else { 0 };
-    let step = trial::trial(marks, deepest, budget)?.map(|deduction| (trial::NAME, deduction));
+    let step = trial::trial(marks, deepest)?.map(|deduction| (trial::NAME, deduction));
     step.ok_or_else(|| Halt::Fault("the deductions of the puzzle's grade ran out".to_owned()))
 }
 
-fn leaves_a_single(marks: &Marks<'_>, deduction: &Deduction) -> bool {
+fn leaves_a_single(marks: &Marks<'_>, deduction: &Deduction) -> Result<bool, Stop> {
     let mut after = marks.clone();
-    deduction.apply(&mut after);
-    let mut singles = RUNGS.iter().filter(|rung| rung.grade == Grade::Easy);
-    after.settle().is_ok()
-        && singles.any(|rung| (rung.deduce)(&after).is_ok_and(|found| !found.is_empty()))
+    deduction.apply(&mut after)?;
+    after.settle()?;
+    for rung in RUNGS.iter().filter(|rung| rung.grade == Grade::Easy) {
+        if !(rung.deduce)(&after)?.is_empty() {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// Puts deductions in the puzzle's own terms.

@@ -7,7 +7,12 @@
 use std::ops::Range;
 
 use super::super::graph::Graph;
-use crate::budget::{Budget, Limit};
+use super::Stop;
+use crate::budget::Limit;
+use crate::puzzles::meter::Meter;
+
+/// What a mark costs, with its copies in trials and the deduction that rubs it out.
+const BYTES_PER_MARK: usize = 64;
 
 /// A number in a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +38,8 @@ pub(super) enum Snag {
 #[derive(Clone)]
 pub(super) struct Marks<'a> {
     pub(super) graph: &'a Graph,
+    /// Told of all the work that is done on these marks, and on their copies.
+    pub(super) meter: &'a Meter<'a>,
     /// For each number from 1, the cells that it may be in.
     cells: Vec<Vec<usize>>,
     /// For each cell, the number written there, or 0.
@@ -51,8 +58,14 @@ pub(super) struct Pencilled {
 
 impl<'a> Marks<'a> {
     /// The clues must be distinct, and none above N. The marks are yet to [`settle`](Self::settle).
-    pub(super) fn new(graph: &'a Graph, clues: &[i64], budget: Budget<'_>) -> Result<Self, Limit> {
+    pub(super) fn new(
+        graph: &'a Graph,
+        clues: &[i64],
+        meter: &'a Meter<'a>,
+    ) -> Result<Self, Limit> {
         let size = graph.size();
+        let mut bytes = size.saturating_mul(Graph::BYTES_PER_CELL);
+        meter.budget.afford(bytes)?;
         let written: Vec<_> = clues.iter().map(|&clue| clue as usize).collect();
         let mut cells = vec![Vec::new(); size + 1];
         for (cell, &clue) in written.iter().enumerate().filter(|(_, clue)| **clue != 0) {
@@ -63,23 +76,21 @@ impl<'a> Marks<'a> {
             1
         });
         // Walk away from the least clue in both directions. `reached` saves listing a cell twice.
-        let (mut reached, mut total) = (vec![0; size], 0);
+        let mut reached = vec![0; size];
         let upwards = (first + 1..=size).map(|number| (number - 1, number));
         for (from, number) in upwards.chain((1..first).rev().map(|number| (number + 1, number))) {
+            meter.spend(cells[from].len())?;
             if cells[number].is_empty() {
                 let onward = cells[from].iter().flat_map(|&cell| graph.beside(cell));
                 let is_new = |&cell: &usize| {
                     written[cell] == 0 && std::mem::replace(&mut reached[cell], number) != number
                 };
                 cells[number] = onward.filter(is_new).collect();
-                total += cells[number].len();
-                budget.afford(total * size_of::<usize>())?;
-            }
-            if number % 256 == 0 {
-                budget.check()?;
+                bytes += cells[number].len() * BYTES_PER_MARK;
+                meter.budget.afford(bytes)?;
             }
         }
-        Ok(Self { graph, cells, written, is_stale: vec![true; size + 1] })
+        Ok(Self { graph, meter, cells, written, is_stale: vec![true; size + 1] })
     }
 
     pub(super) fn last(&self) -> usize {
@@ -92,6 +103,11 @@ impl<'a> Marks<'a> {
 
     pub(super) fn places(&self, number: usize) -> impl Iterator<Item = Place> {
         self.cells[number].iter().map(move |&cell| Place { number, cell })
+    }
+
+    /// Tells the meter of a pass over the marks of one number.
+    pub(super) fn spend_on(&self, number: usize) -> Result<(), Limit> {
+        self.meter.spend(1 + self.cells[number].len())
     }
 
     pub(super) fn is_empty(&self, cell: usize) -> bool {
@@ -121,14 +137,17 @@ impl<'a> Marks<'a> {
     }
 
     /// The marks by cell.
-    pub(super) fn pencilled(&self) -> Vec<Pencilled> {
+    pub(super) fn pencilled(&self) -> Result<Vec<Pencilled>, Limit> {
         let mut pencilled = vec![Pencilled::default(); self.graph.size()];
-        for Place { number, cell } in self.missing().flat_map(|number| self.places(number)) {
-            let Pencilled { count, least, .. } = pencilled[cell];
-            let least = if count == 0 { number } else { least };
-            pencilled[cell] = Pencilled { count: count + 1, least, most: number };
+        for number in self.missing() {
+            self.spend_on(number)?;
+            for &cell in self.cells(number) {
+                let Pencilled { count, least, .. } = pencilled[cell];
+                let least = if count == 0 { number } else { least };
+                pencilled[cell] = Pencilled { count: count + 1, least, most: number };
+            }
         }
-        pencilled
+        Ok(pencilled)
     }
 
     /// If another number has taken the cell, this one is left with none.
@@ -149,14 +168,15 @@ impl<'a> Marks<'a> {
 
     /// Rubs out the marks in filled cells, and then those that are out of reach. The numbers form a
     /// chain, so one pass up and one pass down leave nothing to do.
-    pub(super) fn settle(&mut self) -> Result<(), Snag> {
-        let Self { graph, cells, written, is_stale } = self;
+    pub(super) fn settle(&mut self) -> Result<(), Stop> {
+        let Self { graph, meter, cells, written, is_stale } = self;
         let last = graph.size();
         for number in 1..=last {
+            meter.spend(cells[number].len())?;
             let is_open = |cell: usize| written[cell] == 0 || written[cell] == number;
             is_stale[number] |= retain(&mut cells[number], is_open);
             if cells[number].is_empty() {
-                return Err(Snag::Homeless { number });
+                return Err(Snag::Homeless { number }.into());
             }
         }
         // For each cell, the latest step of the passes that came beside it.
@@ -165,11 +185,12 @@ impl<'a> Marks<'a> {
         let passes = upwards.clone().chain(upwards.rev().map(|(below, above)| (above, below)));
         for (step, (from, number)) in passes.enumerate() {
             if is_stale[from] {
+                meter.spend(cells[from].len() + cells[number].len())?;
                 let onward = cells[from].iter().flat_map(|&cell| graph.beside(cell));
                 onward.for_each(|cell| reached[cell] = step);
                 is_stale[number] |= retain(&mut cells[number], |cell| reached[cell] == step);
                 if cells[number].is_empty() {
-                    return Err(Snag::Homeless { number });
+                    return Err(Snag::Homeless { number }.into());
                 }
             }
         }

@@ -18,6 +18,7 @@ use marks::{Gap, Marks, Place, Snag};
 
 use super::graph::Graph;
 use crate::budget::{Budget, Limit};
+use crate::puzzles::meter::Meter;
 use crate::record::Grade;
 
 struct Rung {
@@ -36,7 +37,7 @@ const RUNGS: [Rung; 5] = [
     Rung { name: "must use", grade: Grade::Hard, deduce: routes::must_use },
 ];
 
-type Deduced = Result<Vec<Deduction>, Snag>;
+type Deduced = Result<Vec<Deduction>, Stop>;
 
 struct Deduction {
     why: Why,
@@ -68,9 +69,16 @@ impl Deduction {
             || self.strikes.iter().any(|place| marks.cells(place.number).contains(&place.cell))
     }
 
-    fn apply(&self, marks: &mut Marks<'_>) {
-        self.writes.iter().for_each(|&place| marks.write(place));
-        self.strikes.iter().for_each(|&place| marks.strike(place));
+    fn apply(&self, marks: &mut Marks<'_>) -> Result<(), Limit> {
+        for &place in &self.writes {
+            marks.spend_on(place.number)?;
+            marks.write(place);
+        }
+        for &place in &self.strikes {
+            marks.spend_on(place.number)?;
+            marks.strike(place);
+        }
+        Ok(())
     }
 }
 
@@ -80,11 +88,33 @@ enum Stop {
     Limit(Limit),
 }
 
+impl From<Snag> for Stop {
+    fn from(snag: Snag) -> Self {
+        Self::Snag(snag)
+    }
+}
+
+impl From<Limit> for Stop {
+    fn from(limit: Limit) -> Self {
+        Self::Limit(limit)
+    }
+}
+
+/// What some work on the marks gave, or `None` if it met a snag. A limit is no snag.
+fn unless_snagged<T>(ending: Result<T, Stop>) -> Result<Option<T>, Limit> {
+    match ending {
+        Ok(result) => Ok(Some(result)),
+        Err(Stop::Snag(_)) => Ok(None),
+        Err(Stop::Limit(limit)) => Err(limit),
+    }
+}
+
 /// The grade of a puzzle that is known to be unique.
 pub(super) fn grade(graph: &Graph, clues: &[i64], budget: Budget<'_>) -> Result<Grade, Limit> {
-    let mut marks = Marks::new(graph, clues, budget)?;
+    let meter = Meter::new(budget);
+    let mut marks = Marks::new(graph, clues, &meter)?;
     for grade in [Grade::Easy, Grade::Medium, Grade::Hard] {
-        if reaches(&mut marks, grade, Marks::is_solved, budget)? {
+        if reaches(&mut marks, grade, Marks::is_solved)? {
             return Ok(grade);
         }
     }
@@ -98,8 +128,9 @@ pub(super) fn within_reach(
     cell: usize,
     budget: Budget<'_>,
 ) -> Result<Vec<i64>, Limit> {
-    let mut marks = Marks::new(graph, clues, budget)?;
-    let is_settled = marks.settle().is_ok();
+    let meter = Meter::new(budget);
+    let mut marks = Marks::new(graph, clues, &meter)?;
+    let is_settled = unless_snagged(marks.settle())?.is_some();
     let numbers = marks.missing().filter(|&n| is_settled && marks.cells(n).contains(&cell));
     Ok(numbers.map(|number| number as i64).collect())
 }
@@ -113,20 +144,16 @@ pub(super) fn fills(
     budget: Budget<'_>,
 ) -> Result<bool, Limit> {
     let are_filled = |marks: &Marks<'_>| !cells.iter().any(|&cell| marks.is_empty(cell));
-    reaches(&mut Marks::new(graph, clues, budget)?, grade, are_filled, budget)
+    reaches(&mut Marks::new(graph, clues, &Meter::new(budget))?, grade, are_filled)
 }
 
 fn reaches<'a>(
     marks: &mut Marks<'a>,
     grade: Grade,
     is_enough: impl Fn(&Marks<'a>) -> bool,
-    budget: Budget<'_>,
 ) -> Result<bool, Limit> {
-    match climb(marks, grade, &is_enough, |_, _| {}, budget) {
-        Ok(()) => Ok(is_enough(marks)),
-        Err(Stop::Snag(_)) => Ok(false),
-        Err(Stop::Limit(limit)) => Err(limit),
-    }
+    let ending = unless_snagged(climb(marks, grade, &is_enough, |_, _| {}))?;
+    Ok(ending.is_some() && is_enough(marks))
 }
 
 /// Makes every deduction of the lowest rung that has one, again and again, until there is none up to
@@ -136,23 +163,60 @@ fn climb<'a>(
     grade: Grade,
     is_enough: impl Fn(&Marks<'a>) -> bool,
     mut note: impl FnMut(&'static str, Deduction),
-    budget: Budget<'_>,
 ) -> Result<(), Stop> {
     let rungs = &RUNGS[..RUNGS.partition_point(|rung| rung.grade <= grade)];
     let mut next = 0;
-    marks.settle().map_err(Stop::Snag)?;
+    marks.settle()?;
     while let Some(rung) = rungs.get(next).filter(|_| !is_enough(marks)) {
-        budget.check().map_err(Stop::Limit)?;
-        let deductions = (rung.deduce)(marks).map_err(Stop::Snag)?;
+        marks.meter.spend(marks.last())?;
+        let deductions = (rung.deduce)(marks)?;
         next += 1;
         if !deductions.is_empty() {
             for deduction in deductions {
-                deduction.apply(marks);
+                deduction.apply(marks)?;
                 note(rung.name, deduction);
             }
-            marks.settle().map_err(Stop::Snag)?;
+            marks.settle()?;
             next = 0;
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Instant;
+
+    use super::super::read::Puzzle;
+    use super::*;
+    use crate::budget::Interrupt;
+    use crate::grid::{Adjacency, Cell};
+
+    const CLUES: [i64; 6] = [1, 0, 0, 0, 0, 6];
+
+    fn graph() -> Graph {
+        let (cells, clues) = (Cell::rectangle(2, 3).collect(), CLUES.to_vec());
+        let puzzle = Puzzle { height: 2, width: 3, adjacency: Adjacency::King, cells, clues };
+        Graph::new(&puzzle, Budget::UNLIMITED).unwrap()
+    }
+
+    #[test]
+    fn a_pass_over_the_marks_stops_at_a_limit_and_does_not_call_it_a_snag() {
+        let (graph, interrupt) = (graph(), Interrupt::default());
+        let meter = Meter::new(Budget::new(Instant::now(), None, usize::MAX, Some(&interrupt)));
+        let mut marks = Marks::new(&graph, &CLUES, &meter).unwrap();
+        interrupt.trigger();
+        assert_eq!(meter.spend(usize::MAX), Err(Limit::Interrupt));
+        assert_eq!(unless_snagged(marks.settle()), Err(Limit::Interrupt));
+        for Rung { name, deduce, .. } in RUNGS {
+            assert!(matches!(deduce(&marks), Err(Stop::Limit(Limit::Interrupt))), "{name}");
+        }
+    }
+
+    #[test]
+    fn the_marks_count_against_the_memory_limit() {
+        let only_the_cells = Budget::new(Instant::now(), None, 6 * Graph::BYTES_PER_CELL, None);
+        assert_eq!(within_reach(&graph(), &CLUES, 1, only_the_cells), Err(Limit::Memory));
+        assert_eq!(within_reach(&graph(), &CLUES, 1, Budget::UNLIMITED), Ok(vec![2, 3, 4, 5]));
+    }
 }

@@ -5,17 +5,22 @@ use super::{Deduced, Deduction, Why};
 
 /// A number with one mark left goes there.
 pub(super) fn only_cell(marks: &Marks<'_>) -> Deduced {
-    let singles = marks.missing().filter(|&number| marks.cells(number).len() == 1);
-    let write = |place| Deduction::writing(Why::OnlyCell, vec![place]);
-    Ok(singles.flat_map(|number| marks.places(number)).map(write).collect())
+    let mut deductions = Vec::new();
+    for number in marks.missing() {
+        marks.meter.spend(1)?;
+        if let &[cell] = marks.cells(number) {
+            deductions.push(Deduction::writing(Why::OnlyCell, vec![Place { number, cell }]));
+        }
+    }
+    Ok(deductions)
 }
 
 /// A cell with one mark left takes that number.
 pub(super) fn only_number(marks: &Marks<'_>) -> Deduced {
     let mut deductions = Vec::new();
-    for (cell, pencilled) in marks.pencilled().into_iter().enumerate() {
+    for (cell, pencilled) in marks.pencilled()?.into_iter().enumerate() {
         match pencilled.count {
-            0 if marks.is_empty(cell) => return Err(Snag::Vacant { cell }),
+            0 if marks.is_empty(cell) => return Err(Snag::Vacant { cell }.into()),
             1 => {
                 let place = Place { number: pencilled.least, cell };
                 deductions.push(Deduction::writing(Why::OnlyNumber, vec![place]));
@@ -33,6 +38,7 @@ pub(super) fn dead_end(marks: &Marks<'_>) -> Deduced {
     let mut serves = vec![0; graph.size()];
     let mut strikes = Vec::new();
     for number in marks.missing().filter(|&number| number != 1 && number != marks.last()) {
+        marks.spend_on(number)?;
         let either = marks.cells(number - 1).iter().chain(marks.cells(number + 1));
         either.for_each(|&cell| serves[cell] = number);
         let ways = |cell| graph.beside(cell).filter(|&next| serves[next] == number).count();

@@ -17,37 +17,28 @@ use crate::budget::{Budget, Limit};
 
 /// What one place, a number in a cell, costs with all its clauses.
 const TICKS_PER_PLACE: usize = 300;
-const BYTES_PER_PLACE: usize = 3000;
+/// Hardly a formula takes less, so one that would not fit even at this rate is not begun.
+const LEAST_BYTES_PER_PLACE: usize = 1500;
 /// More places than this could overflow the solver's 32-bit variables.
 const MOST_PLACES: usize = 1 << 26;
-/// The solver keeps a number of learned clauses that grows as the root of its conflicts.
-const BYTES_PER_ROOT_OF_CONFLICTS: usize = 100_000;
 
 /// The engine. It saves up its turns until they would pay for writing the formula, because on a
 /// loose grid the formula is huge and local search is done long before.
 pub(super) struct Learner<'a> {
     graph: &'a Graph,
-    budget: Budget<'a>,
     places: usize,
     saved_ticks: u64,
     formula: Option<Formula<'a>>,
-    conflicts: u64,
+    /// How much of the solver's memory the ledger has been told of.
+    reserved: usize,
     too_large: bool,
 }
 
 impl<'a> Learner<'a> {
-    pub(super) fn new(graph: &'a Graph, budget: Budget<'a>) -> Result<Self, Limit> {
+    pub(super) fn new(graph: &'a Graph, budget: Budget<'_>) -> Result<Self, Limit> {
         let mut places = 0;
         each_span(graph, budget, |span| places = span.numbers.len().saturating_add(places))?;
-        Ok(Self {
-            graph,
-            budget,
-            places,
-            saved_ticks: 0,
-            formula: None,
-            conflicts: 0,
-            too_large: false,
-        })
+        Ok(Self { graph, places, saved_ticks: 0, formula: None, reserved: 0, too_large: false })
     }
 
     /// Whether the formula has turned out not to fit in memory.
@@ -58,38 +49,42 @@ impl<'a> Learner<'a> {
     fn save_up(&mut self, ledger: &mut Ledger<'_>) -> Result<(), Limit> {
         self.saved_ticks = self.saved_ticks.saturating_add(ledger.ticks_left());
         if self.saved_ticks / TICKS_PER_PLACE as u64 >= self.places.min(MOST_PLACES) as u64 {
-            self.too_large = self.places > MOST_PLACES
-                || ledger.reserve(self.places.saturating_mul(BYTES_PER_PLACE)).is_err();
-            if !self.too_large {
-                self.formula = Some(Formula::new(self.graph, self.budget)?);
+            match self.write(ledger) {
+                Err(Limit::Memory) => self.too_large = true,
+                written => self.formula = Some(written?),
             }
         }
         Ok(())
+    }
+
+    fn write(&self, ledger: &Ledger<'_>) -> Result<Formula<'a>, Limit> {
+        if self.places > MOST_PLACES {
+            return Err(Limit::Memory);
+        }
+        ledger.afford(self.places.saturating_mul(LEAST_BYTES_PER_PLACE))?;
+        Formula::new(self.graph, ledger)
     }
 }
 
 impl Engine for Learner<'_> {
     fn take_turn(&mut self, ledger: &mut Ledger<'_>) -> Result<(), Stop> {
-        if self.formula.is_none() {
+        if self.formula.is_none() && !self.too_large {
             self.save_up(ledger)?;
         }
         let Some(formula) = &mut self.formula else { return Ok(()) };
         let ticks_per_conflict = 2000 + self.places as u64;
         while ledger.has_time() {
             let allowed = (ledger.ticks_left() / ticks_per_conflict).clamp(100, 100_000);
-            let (verdict, conflicts) = formula.solver.solve(allowed)?;
+            let (verdict, conflicts) = formula.solver.solve(allowed, ledger.budget)?;
             ledger.count_nodes(conflicts + 1);
             match verdict {
-                Verdict::Satisfied => {
-                    ledger.record(formula.take_solution())?;
-                    ledger.reserve(self.graph.size() * size_of::<Literal>())?;
-                }
+                Verdict::Satisfied => ledger.record(formula.take_solution())?,
                 Verdict::Unsatisfiable => return Err(Stop::Finished),
                 Verdict::Undecided => {}
             }
-            let growth = (self.conflicts + conflicts).isqrt() - self.conflicts.isqrt();
-            self.conflicts += conflicts;
-            ledger.reserve(growth as usize * BYTES_PER_ROOT_OF_CONFLICTS)?;
+            let growth = formula.solver.bytes().saturating_sub(self.reserved);
+            ledger.reserve(growth)?;
+            self.reserved += growth;
             ledger.spend((conflicts * ticks_per_conflict) as usize + self.places)?;
         }
         Ok(())
@@ -133,14 +128,15 @@ impl Places {
 
 struct Formula<'a> {
     graph: &'a Graph,
-    solver: Solver<'a>,
+    solver: Solver,
     places: Vec<Places>,
 }
 
 impl<'a> Formula<'a> {
-    fn new(graph: &'a Graph, budget: Budget<'a>) -> Result<Self, Limit> {
-        let size = graph.size();
-        let mut solver = Solver::new(budget);
+    /// Fails as soon as it outgrows the memory that the ledger has left.
+    fn new(graph: &'a Graph, ledger: &Ledger<'_>) -> Result<Self, Limit> {
+        let (size, budget) = (graph.size(), ledger.budget);
+        let mut solver = Solver::new();
         let mut places = vec![Places::default(); size];
         let mut by_number = vec![Vec::new(); size];
         each_span(graph, budget, |Span { cell, numbers }| {
@@ -154,6 +150,7 @@ impl<'a> Formula<'a> {
         for cells in by_number {
             budget.check()?;
             formula.exactly_one(&cells);
+            ledger.afford(formula.solver.bytes())?;
         }
         let mut links = vec![Vec::new(); size];
         for cell in 0..size {
@@ -168,6 +165,7 @@ impl<'a> Formula<'a> {
                 }
             }
             formula.two_links(cell, std::mem::take(&mut links[cell]));
+            ledger.afford(formula.solver.bytes())?;
         }
         Ok(formula)
     }

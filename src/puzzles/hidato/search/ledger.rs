@@ -73,11 +73,15 @@ impl<'a> Ledger<'a> {
         Ok(())
     }
 
+    /// Fails unless there is room for these bytes beside all that are claimed.
+    pub(super) fn afford(&self, bytes: usize) -> Result<(), Limit> {
+        self.budget.afford(self.bytes.checked_add(bytes).ok_or(Limit::Memory)?)
+    }
+
     /// Claims memory until the search ends. A claim that fails takes nothing.
     pub(super) fn reserve(&mut self, bytes: usize) -> Result<(), Limit> {
-        let total = self.bytes.checked_add(bytes).ok_or(Limit::Memory)?;
-        self.budget.afford(total)?;
-        self.bytes = total;
+        self.afford(bytes)?;
+        self.bytes += bytes;
         Ok(())
     }
 

@@ -27,7 +27,6 @@ pub(super) mod structure;
 mod tests;
 
 use std::ops::ControlFlow;
-use std::time::Instant;
 
 use clauses::Learner;
 use ledger::{Ledger, Stop};
@@ -69,10 +68,12 @@ pub(super) fn search_for(
 }
 
 /// Why the puzzle has no solution, if there is a short reason.
-pub(super) fn refute(puzzle: &Puzzle) -> Option<String> {
-    let (graph, budget) = (Graph::new(puzzle), Budget::new(Instant::now(), None, usize::MAX, None));
-    let obstacle = structure::obstacle(puzzle, &graph, budget).ok()?;
-    obstacle.or_else(|| doors::paired(puzzle, &graph, budget).ok()?)
+pub(super) fn refute(puzzle: &Puzzle, budget: Budget<'_>) -> Result<Option<String>, Limit> {
+    let graph = Graph::new(puzzle, budget)?;
+    match structure::obstacle(puzzle, &graph, budget)? {
+        None => doors::paired(puzzle, &graph, budget),
+        reason => Ok(reason),
+    }
 }
 
 fn take_turns(puzzle: &Puzzle, rounds: u32, ledger: &mut Ledger<'_>) -> Result<(), Stop> {
@@ -84,7 +85,7 @@ fn take_turns(puzzle: &Puzzle, rounds: u32, ledger: &mut Ledger<'_>) -> Result<(
         ledger.give_turn(&mut **tree, FIRST_TURN)?;
     }
 
-    let graph = Graph::new(puzzle);
+    let graph = Graph::new(puzzle, budget)?;
     if ledger.recorded() == 0 && structure::obstacle(puzzle, &graph, budget)?.is_some() {
         return Err(Stop::Finished);
     }

@@ -1,7 +1,7 @@
 //! Every engine and every argument, held to brute force on small grids and to planted paths on
 //! large ones.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
@@ -143,8 +143,16 @@ fn run(engine: &mut dyn Engine, ticks: u64) -> (Solutions, bool) {
     (sorted(found), end == Err(Stop::Finished))
 }
 
+fn graph(puzzle: &Puzzle) -> Graph {
+    Graph::new(puzzle, Budget::UNLIMITED).unwrap()
+}
+
+fn reason(puzzle: &Puzzle) -> Option<String> {
+    refute(puzzle, Budget::UNLIMITED).unwrap()
+}
+
 fn learn(puzzle: &Puzzle) -> (Solutions, bool) {
-    run(&mut Learner::new(&Graph::new(puzzle), Budget::UNLIMITED).unwrap(), u64::MAX)
+    run(&mut Learner::new(&graph(puzzle), Budget::UNLIMITED).unwrap(), u64::MAX)
 }
 
 #[test]
@@ -213,7 +221,7 @@ fn the_complete_engines_agree_beyond_the_reach_of_brute_force() {
 fn local_search_finds_only_solutions_and_claims_nothing() {
     let (mut solvable, mut solved) = (0, 0);
     for puzzle in (0..400).map(small_puzzle) {
-        let (graph, expected) = (Graph::new(&puzzle), brute_force(&puzzle));
+        let (graph, expected) = (graph(&puzzle), brute_force(&puzzle));
         let Some(mut negotiation) = Negotiation::new(&puzzle, &graph, Budget::UNLIMITED).unwrap()
         else {
             assert!(expected.is_empty(), "{puzzle:?}");
@@ -230,7 +238,7 @@ fn local_search_finds_only_solutions_and_claims_nothing() {
 #[test]
 fn no_argument_refutes_a_puzzle_that_has_a_solution() {
     for puzzle in (0..4000).map(small_puzzle) {
-        if let Some(reason) = refute(&puzzle) {
+        if let Some(reason) = reason(&puzzle) {
             assert!(brute_force(&puzzle).is_empty(), "{reason}: {puzzle:?}");
         }
     }
@@ -243,7 +251,7 @@ fn no_argument_refutes_a_winding_path() {
         let (frame, mut rng) = (blank(adjacency, 12, 12), Rng::with_seed(seed));
         let path = random_walk(&frame, 80, &mut rng);
         let puzzle = along(frame, &path, rng.u32(..40), &mut rng);
-        assert_eq!(refute(&puzzle), None, "{puzzle:?}");
+        assert_eq!(reason(&puzzle), None, "{puzzle:?}");
     }
 }
 
@@ -266,7 +274,7 @@ fn each_argument_gives_its_reason() {
     ];
     for (adjacency, text, words) in cases {
         let puzzle = grid(adjacency, text);
-        let reason = refute(&puzzle).unwrap_or_default();
+        let reason = reason(&puzzle).unwrap_or_default();
         assert!(reason.contains(words), "{text}: {reason}");
         assert!(brute_force(&puzzle).is_empty(), "{text}");
     }
@@ -280,10 +288,10 @@ fn a_ring_of_rooms_has_no_path_between_opposite_ones() {
     puzzle.clues = vec![0; 200];
     (puzzle.clues[0], puzzle.clues[199]) = (1, 200);
     assert!(solve(&puzzle, 1).is_empty());
-    assert!(refute(&puzzle).unwrap().contains("divide the grid into 4 rooms"));
+    assert!(reason(&puzzle).unwrap().contains("divide the grid into 4 rooms"));
 
     puzzle.clues.swap(199, 13);
-    assert_eq!(refute(&puzzle), None);
+    assert_eq!(reason(&puzzle), None);
 }
 
 #[test]
@@ -331,6 +339,28 @@ fn a_limit_is_never_taken_for_the_end() {
     let cramped = Budget::new(Instant::now(), None, 600_000, None);
     let (found, end) = solve_within(&planted(Adjacency::Rook, 25, 25, 90), cramped, usize::MAX);
     assert_eq!((found.len(), end), (1, Err(Limit::Memory)));
+}
+
+#[test]
+fn a_refutation_keeps_to_the_budget() {
+    let puzzle = grid(Adjacency::King, ". # .");
+    let hurried = Budget::new(Instant::now(), Some(Duration::ZERO), usize::MAX, None);
+    assert_eq!(refute(&puzzle, hurried), Err(Limit::Time));
+    assert_eq!(refute(&puzzle, Budget::new(Instant::now(), None, 100, None)), Err(Limit::Memory));
+}
+
+/// Its 4,096 places pass the first, rough test against 7 MB, but their clauses do not fit.
+#[test]
+fn a_formula_is_given_up_once_it_outgrows_the_memory() {
+    let graph = graph(&blank(Adjacency::King, 8, 8));
+    for (bytes, is_too_large) in [(7_000_000, true), (70_000_000, false)] {
+        let budget = Budget::new(Instant::now(), None, bytes, None);
+        let mut learner = Learner::new(&graph, budget).unwrap();
+        let mut enough = |_: &[u32]| ControlFlow::Break(());
+        let end = Ledger::new(budget, &mut 0, &mut enough).give_turn(&mut learner, 2_000_000);
+        assert!(matches!(end, Ok(()) | Err(Stop::Finished)));
+        assert_eq!(learner.is_too_large(), is_too_large);
+    }
 }
 
 #[test]
