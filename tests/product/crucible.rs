@@ -139,6 +139,14 @@ fn a_limit_is_unknown() {
 }
 
 #[test]
+fn a_long_route_counts_against_the_memory_limit() {
+    let model = Model::built_in("crucible").unwrap();
+    let zigzag = Case { rows: vec![vec![b'1'; 2000]; 2], least: 1, most: 1 };
+    let within = |bytes| zigzag.solve(&model, &Options::default().memory_limit(bytes)).status();
+    assert_eq!([within(500_000), within(5_000_000)], [Status::Unknown, Status::Optimal]);
+}
+
+#[test]
 fn a_misspelt_setting_is_an_error_but_a_title_is_not() {
     let solve = |above: &str| run("solve - --model crucible", &format!("{above}\n111\n111\n"));
     for (above, meant) in [("most: 10\nleats: 4", "least"), ("mst = 2", "most")] {

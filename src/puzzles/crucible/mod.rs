@@ -17,12 +17,16 @@ use crate::record::{Halt, Instance, Step, Value};
 pub(super) const OWN: Own =
     Own { solver: Solver::Planner(plan), sketch: Some(sketch::sketch), ..Own::NOTHING };
 
+/// What a run costs as a step of the plan, with the judge's record of it.
+const BYTES_PER_RUN: usize = 400;
+
 fn plan(instance: &Instance, budget: Budget<'_>, nodes: &mut u64) -> Result<Planned, Halt> {
     let puzzle = Puzzle::of(instance);
     let Some(excesses) = search::search(&puzzle, budget, nodes)? else {
         return Ok(Planned::Impossible(Some(refutation(instance))));
     };
     let route = trace::trace(&puzzle, &excesses, budget)?;
+    budget.afford(route.corners.len() * BYTES_PER_RUN)?;
     let steps = route.corners.into_iter().tuple_windows().map(|(from, to)| run(from, to));
     Ok(Planned::Cheapest { steps: steps.collect(), cost: route.cost })
 }

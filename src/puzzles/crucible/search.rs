@@ -22,8 +22,8 @@ use crate::record::Halt;
 /// About how many runs are tried before the better ones are filed. They should fit in the cache.
 const BATCH: usize = 1024;
 
-/// How many batches pass between two looks at the budget.
-const PATIENCE: u32 = 256;
+/// How many steps of runs, or empty buckets, pass between two looks at the budget.
+const PATIENCE: usize = 1 << 18;
 
 /// Below this, adding a run to an excess cannot overflow.
 const LARGEST_EXCESS: u32 = u32::MAX / 2;
@@ -37,6 +37,9 @@ pub(super) struct Excesses {
     /// What the estimate takes off a step east or south.
     pub(super) discount: u32,
 }
+
+/// The places that wait with one excess, by axis.
+type Bucket = [Vec<u32>; 2];
 
 #[derive(Clone, Copy, Default)]
 struct Arrival {
@@ -68,8 +71,8 @@ impl Sieve {
 struct Search<'a> {
     puzzle: &'a Puzzle,
     excesses: Excesses,
-    /// A ring: the places with the excess `e` wait, by axis, at `e` modulo its length.
-    buckets: Vec<[Vec<u32>; 2]>,
+    /// A ring: the places with the excess `e` wait at `e` modulo its length.
+    buckets: Vec<Bucket>,
     waiting: usize,
     /// The ends of the shortest runs that are worth making longer.
     onward: Sieve,
@@ -85,7 +88,7 @@ pub(super) fn search(
     let runs = 2 * puzzle.lengths.clone().count().max(1);
     let batch = BATCH.div_ceil(runs);
     let mut better = Sieve::new(batch * runs);
-    let (mut places, mut batches, mut excess) = (Vec::new(), 0_u32, 0);
+    let (mut places, mut credit, mut excess) = (Vec::new(), 0_usize, 0);
     while search.excesses.known.iter().all(|known| known[puzzle.goal] > excess) {
         if search.waiting == 0 || puzzle.lengths.is_empty() {
             return Ok(None);
@@ -94,17 +97,19 @@ pub(super) fn search(
         }
         let Some(axis) = search.settle(excess, &mut places) else {
             excess += 1;
-            if excess % (PATIENCE * BATCH as u32) == 0 {
+            if excess % PATIENCE as u32 == 0 {
                 budget.check()?;
             }
             continue;
         };
         for places in places.chunks(batch) {
-            if batches % PATIENCE == 0 {
+            credit = credit.saturating_sub(places.len() * 2 * puzzle.lengths.end());
+            if credit == 0 {
                 budget.check()?;
                 budget.afford(search.bytes())?;
+                // Adding up the bytes is a pass over the buckets.
+                credit = PATIENCE.max(search.buckets.len());
             }
-            batches = batches.wrapping_add(1);
             *nodes += places.len() as u64;
             better.count = 0;
             search.try_runs(places, axis, excess, &mut better);
@@ -118,9 +123,14 @@ impl<'a> Search<'a> {
     fn new(puzzle: &'a Puzzle, budget: Budget<'_>) -> Result<Self, Halt> {
         let discount = puzzle.tolls.iter().copied().fold(9, u8::min).into();
         let ring = ((9 + discount as usize) * puzzle.lengths.end() + 1).next_power_of_two();
-        budget.afford(table_bytes(puzzle, ring))?;
+        budget.afford(table_bytes(puzzle) + ring * size_of::<Bucket>())?;
+        let mut buckets = Vec::with_capacity(ring);
+        while buckets.len() < ring {
+            budget.check()?;
+            buckets.resize_with(ring.min(buckets.len() + PATIENCE), Bucket::default);
+        }
         let known = [(); 2].map(|()| vec![UNREACHED; puzzle.tolls.len()]);
-        let (excesses, buckets) = (Excesses { known, discount }, vec![[vec![], vec![]]; ring]);
+        let excesses = Excesses { known, discount };
         let mut search = Self { puzzle, excesses, buckets, waiting: 0, onward: Sieve::new(BATCH) };
         for axis in 0..2 {
             search.excesses.known[axis][puzzle.start] = 0;
@@ -191,11 +201,11 @@ impl<'a> Search<'a> {
 
     fn bytes(&self) -> usize {
         let entries: usize = self.buckets.iter().flatten().map(Vec::capacity).sum();
-        table_bytes(self.puzzle, self.buckets.len()) + size_of::<u32>() * entries
+        table_bytes(self.puzzle) + size_of_val(&*self.buckets) + size_of::<u32>() * entries
     }
 }
 
-/// The tolls, the excesses, as much again to trace the route, and the empty buckets.
-fn table_bytes(puzzle: &Puzzle, buckets: usize) -> usize {
-    (1 + 4 * size_of::<u32>()) * puzzle.tolls.len() + size_of::<[Vec<u32>; 2]>() * buckets
+/// The tolls, the excesses, and as much again to trace the route.
+pub(super) fn table_bytes(puzzle: &Puzzle) -> usize {
+    (1 + 4 * size_of::<u32>()) * puzzle.tolls.len()
 }

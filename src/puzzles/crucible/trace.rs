@@ -7,9 +7,10 @@
 use std::collections::VecDeque;
 
 use super::read::{Puzzle, WALL};
-use super::search::{Excesses, UNREACHED};
+use super::search::{Excesses, UNREACHED, table_bytes};
 use crate::budget::{Budget, Limit};
 use crate::grid::Cell;
+use crate::puzzles::meter::Meter;
 
 #[derive(Debug)]
 pub(super) struct Route {
@@ -29,14 +30,14 @@ pub(super) fn trace(
     let mut queue: VecDeque<_> = axes.map(|axis| (axis, puzzle.goal)).collect();
     // For each state that has been met, where its run ends. Place 0 is a wall, and so means none.
     let mut ends = [(); 2].map(|()| vec![0_u32; puzzle.tolls.len()]);
-    let mut patience = (0..256).cycle();
+    let (meter, tables) = (Meter::new(budget), table_bytes(puzzle));
     let first = loop {
         let (axis, place) = queue.pop_front().expect("each excess came from a run");
         if place == puzzle.start {
             break (axis, place);
-        } else if patience.next() == Some(255) {
-            budget.check()?;
         }
+        meter.spend(2 * puzzle.lengths.end())?;
+        budget.afford(tables + queue.capacity() * size_of::<(usize, usize)>())?;
         for origin in origins(puzzle, excesses, axis, place) {
             if ends[1 - axis][origin] == 0 {
                 ends[1 - axis][origin] = place as u32;
