@@ -6,6 +6,7 @@ use num::BigUint;
 
 use super::factors::{Factors, product};
 use super::fraction::Fraction;
+use crate::budget::{Budget, Limit};
 use crate::record::Value;
 
 /// A number from 2 on, with its resilience.
@@ -35,17 +36,20 @@ impl Denominator {
         self.resilience.decimal()
     }
 
-    /// As a solution, with d first.
-    pub(super) fn fields(&self) -> Vec<(Arc<str>, Value)> {
+    /// As a solution, with d first. The digits of a huge number take longer than finding it did.
+    pub(super) fn fields(&self, budget: Budget<'_>) -> Result<Vec<(Arc<str>, Value)>, Limit> {
+        let digits = |number: &BigUint| budget.check().map(|()| number.to_string());
+        let Fraction { numerator, denominator } = &self.resilience;
+        let fraction = format!("{}/{}", digits(numerator)?, digits(denominator)?);
         let power = |(prime, exponent): (u64, u32)| {
             Value::List([Value::Int(prime as i64), Value::Int(exponent.into())].into())
         };
-        vec![
-            ("d".into(), Value::word(&self.d.to_string())),
+        Ok(vec![
+            ("d".into(), Value::word(&digits(&self.d)?)),
             ("factors".into(), Value::List(self.factors.powers().map(power).collect())),
-            ("resilience".into(), Value::word(&self.fraction())),
+            ("resilience".into(), Value::word(&fraction)),
             ("decimal".into(), Value::word(&self.decimal())),
-        ]
+        ])
     }
 }
 
@@ -66,7 +70,16 @@ pub(super) fn check(factors: Factors, threshold: &Fraction) -> Result<Denominato
 
 #[cfg(test)]
 mod tests {
+    use std::time::{Duration, Instant};
+
     use super::*;
+
+    #[test]
+    fn the_digits_are_not_written_once_time_is_up() {
+        let hurried = Budget::new(Instant::now(), Some(Duration::ZERO), usize::MAX, None);
+        let twelve = Denominator::new(Factors::default().times(12));
+        assert_eq!(twelve.fields(hurried), Err(Limit::Time));
+    }
 
     #[test]
     fn wrong_answers_are_refused() {

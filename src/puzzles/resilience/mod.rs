@@ -45,9 +45,10 @@ fn solve(
         }
         Stats { nodes, .. } => search::least(&threshold, budget, nodes)?,
     };
+    budget.check()?;
     let answer = check::check(factors, &threshold)
         .map_err(|why| Halt::Fault(format!("the checker refused an answer: {why}")))?;
-    let values = answer.fields();
+    let values = answer.fields(budget)?;
     record.digits = Some(values[0].1.to_string().into());
     record.objective = i64::try_from(&answer.d).ok();
     record.solution = Some(Solution { values, ..Solution::default() });
