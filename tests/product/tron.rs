@@ -223,6 +223,59 @@ fn a_program_that_misbehaves_loses_and_hangs_nothing() {
     assert!(lines[0]["reason"].as_str().unwrap().contains("was late"), "{lines:?}");
 }
 
+/// The players hold a named pipe, which ends once the last of them is gone.
+#[cfg(unix)]
+#[test]
+fn no_player_outlives_a_referee_that_is_killed() {
+    use std::io::Read;
+    use std::process::Command;
+
+    for signal in ["TERM", "KILL"] {
+        let folder = tempfile::tempdir().unwrap();
+        let shell = |line: &str| {
+            let done = Command::new("sh").current_dir(&folder).args(["-c", line]).status();
+            assert!(done.unwrap().success());
+        };
+        shell("mkfifo pipe");
+        std::fs::write(folder.path().join("map.txt"), CORRIDOR).unwrap();
+        let player = "sh -c 'exec 3>pipe; echo >&3; sleep 30; echo alive >&3'";
+        let arguments = ["tron", "match", player, player, "map.txt", "--move-time", "600"];
+        let mut referee =
+            Command::new(BINARY).current_dir(&folder).args(arguments).spawn().unwrap();
+        let mut pipe = std::fs::File::open(folder.path().join("pipe")).unwrap();
+        pipe.read_exact(&mut [0; 2]).unwrap();
+        shell(&format!("kill -s {signal} {}", referee.id()));
+        referee.wait().unwrap();
+        assert_eq!(std::io::read_to_string(pipe).unwrap(), "", "{signal}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn no_name_and_no_answer_passes_on_an_escape_code() {
+    let (folder, codes) = (tempfile::tempdir().unwrap(), "\u{1b}[2J\u{9b}2J\u{7}");
+    let (map, bad) = (format!("{codes}.txt"), format!("{codes}.bad"));
+    std::fs::write(folder.path().join(&map), format!("title: {codes}\n{CORRIDOR}")).unwrap();
+    std::fs::write(folder.path().join(&bad), format!("3 1\n{codes}\n")).unwrap();
+    let (talker, replay) = (format!("echo {codes}"), format!("{codes}/replay.html"));
+    for arguments in [
+        &[&*talker, &talker, &map, "--grace", "60"][..],
+        &[&talker, &talker, &map, "--grace", "60", "--format", "jsonl"],
+        &[&talker, &talker, &bad],
+        &[&talker, &talker, &map, "--replay", &replay],
+        &[codes, &talker, &map],
+    ] {
+        let mut command = assert_cmd::Command::new(BINARY);
+        let done = command.current_dir(&folder).args(["tron", "match"]).args(arguments).output();
+        let said = done.map(|done| String::from_utf8([done.stdout, done.stderr].concat()));
+        let said = said.unwrap().unwrap();
+        assert!(
+            said.contains("2J") && said.replace('\n', "").chars().all(|c| !c.is_control()),
+            "{said:?}"
+        );
+    }
+}
+
 #[test]
 fn the_replay_holds_the_games_and_no_markup_of_theirs() {
     let folder = tempfile::tempdir().unwrap();

@@ -7,12 +7,12 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use itertools::Itertools;
-use serde_json::json;
 
 use super::super::{Exit, flags, say, stream, unless_closed};
 use crate::error::{Error, counted, printable};
 use crate::puzzles::tron::Position;
 use crate::puzzles::tron::referee::{self, CommandLine, Game, Referee, Score, Start};
+use crate::render::json_line;
 use crate::solve::Model;
 
 #[derive(Args)]
@@ -128,24 +128,25 @@ impl Match {
         Ok(())
     }
 
-    fn result(&self, number: usize, game: &Game) -> String {
+    fn result(&self, number: usize, game: &Game) -> Vec<u8> {
         if let Format::Jsonl = self.format {
-            return json!(game).to_string();
+            return json_line(game);
         }
         let Start { map, seed, seat, .. } = &game.start;
         format!(
-            "{number}. {}{}, seat {seat}: {} after {} ({})",
+            "{number}. {}{}, seat {seat}: {} after {} ({})\n",
             printable(map),
             seed.map(|seed| format!(", seed {seed}")).unwrap_or_default(),
             game.outcome().name(),
             counted(game.turns.len(), "turn"),
             game.reason(),
         )
+        .into_bytes()
     }
 
-    fn summary(&self, score: &Score) -> String {
+    fn summary(&self, score: &Score) -> Vec<u8> {
         if let Format::Jsonl = self.format {
-            return json!(score).to_string();
+            return json_line(score);
         }
         let conduct = |name: &str, program: &CommandLine, at: usize| {
             format!(
@@ -160,11 +161,12 @@ impl Match {
         let Score { wins, draws, losses, .. } = score;
         let [least, most] = score.interval.map(|end| end * 100.0);
         format!(
-            "\n{}\n{}\nA won {wins}, drew {draws} and lost {losses}: {:.1}% (95% interval {least:.1}% to {most:.1}%)",
+            "\n{}\n{}\nA won {wins}, drew {draws} and lost {losses}: {:.1}% (95% interval {least:.1}% to {most:.1}%)\n",
             conduct("A", &self.a, 0),
             conduct("B", &self.b, 1),
             score.score * 100.0,
         )
+        .into_bytes()
     }
 }
 
@@ -178,8 +180,9 @@ fn read_maps(paths: &[PathBuf]) -> Result<Vec<(String, Position)>, Error> {
 }
 
 /// False if the pipe is closed.
-fn write_line(line: &str) -> Result<bool, Error> {
-    writeln!(io::stdout(), "{line}")
+fn write_line(line: &[u8]) -> Result<bool, Error> {
+    io::stdout()
+        .write_all(line)
         .map(|()| true)
         .or_else(|failure| unless_closed(failure).map(|()| false))
 }

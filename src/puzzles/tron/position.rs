@@ -25,7 +25,7 @@ impl Direction {
         self as u8 + 1
     }
 
-    pub(crate) fn name(self) -> &'static str {
+    pub(super) fn name(self) -> &'static str {
         ["north", "east", "south", "west"][self as usize]
     }
 
@@ -144,7 +144,7 @@ impl Position {
         }
     }
 
-    pub(crate) fn rows(&self) -> impl Iterator<Item = String> {
+    pub(super) fn rows(&self) -> impl Iterator<Item = String> {
         let marks = move |row| (1..=self.width as i64).map(move |at| self.mark(Cell::new(row, at)));
         (1..=self.height() as i64).map(move |row| marks(row).collect())
     }

@@ -2,17 +2,19 @@
 //!
 //! Each game starts both programs afresh. Each turn both are sent the map, and think at once.
 
+#[cfg(unix)]
+mod group;
 mod program;
 mod replay;
 mod score;
 
 use std::time::Duration;
 
-pub(crate) use program::{CommandLine, Forfeit};
+pub(crate) use program::CommandLine;
 pub(crate) use replay::page;
 pub(crate) use score::Score;
 
-use self::program::Program;
+use self::program::{Forfeit, Program};
 use super::position::{Direction, Outcome, Position};
 use crate::budget::Interrupt;
 use crate::error::Error;
@@ -36,7 +38,7 @@ pub(crate) struct Start {
     pub(crate) seed: Option<u64>,
     /// The head that the first program has, of the two as they were drawn or written: 1 or 2.
     pub(crate) seat: u8,
-    pub(crate) position: Position,
+    position: Position,
 }
 
 impl Start {
@@ -78,13 +80,13 @@ pub(crate) struct Game {
     pub(crate) start: Start,
     /// Both moves of each turn, with any that crashed.
     pub(crate) turns: Vec<[Direction; 2]>,
-    pub(crate) ending: Ending,
+    ending: Ending,
     /// For each program, how long its moves took in all, and the longest that one took.
-    pub(crate) total_time: [Duration; 2],
-    pub(crate) longest_time: [Duration; 2],
+    total_time: [Duration; 2],
+    longest_time: [Duration; 2],
 }
 
-pub(crate) enum Ending {
+enum Ending {
     /// Who crashed.
     Crash([bool; 2]),
     /// At least one program gave no move.

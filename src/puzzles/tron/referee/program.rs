@@ -12,6 +12,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::super::position::Direction;
+#[cfg(unix)]
+use super::group::Group;
 use crate::budget::Interrupt;
 use crate::error::{Error, printable};
 
@@ -49,7 +51,7 @@ impl fmt::Display for CommandLine {
 
 /// A way to lose without crashing into anything.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Forfeit {
+pub(super) enum Forfeit {
     #[error("was late")]
     Late,
     #[error("answered `{0}`, which is no move")]
@@ -60,6 +62,8 @@ pub(crate) enum Forfeit {
 
 pub(super) struct Program {
     child: Child,
+    #[cfg(unix)]
+    _group: Group,
     maps: Sender<String>,
     /// Each line, and when it came.
     answers: Receiver<(String, Instant)>,
@@ -74,7 +78,7 @@ impl Program {
             .stdout(Stdio::piped())
             .stderr(Stdio::null());
         #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let _group = Group::around(&mut command)?;
         let mut child = command.spawn().map_err(|error| {
             Error::new(format!("`{}` cannot be started: {}", line.words[0], error.kind()))
                 .help("give each program as one argument, like \"./bot --fast\"")
@@ -95,7 +99,13 @@ impl Program {
                     received.send((String::from_utf8_lossy(&line).into_owned(), Instant::now()));
             }
         });
-        Ok(Self { child, maps, answers })
+        Ok(Self {
+            child,
+            #[cfg(unix)]
+            _group,
+            maps,
+            answers,
+        })
     }
 
     /// Sends the map, and says when.
@@ -133,12 +143,6 @@ impl Program {
 
 impl Drop for Program {
     fn drop(&mut self) {
-        // The child is not yet reaped, so its id still names its own group.
-        #[cfg(unix)]
-        let _ = nix::sys::signal::killpg(
-            nix::unistd::Pid::from_raw(self.child.id() as i32),
-            nix::sys::signal::Signal::SIGKILL,
-        );
         let _ = self.child.kill().and_then(|()| self.child.wait());
     }
 }
