@@ -2,7 +2,6 @@
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 use std::{fs, io};
 
 use clap::Args;
@@ -14,7 +13,6 @@ use crate::batch::{self, Ended, Sink};
 use crate::budget::Interrupt;
 use crate::error::{Error, counted, printable};
 use crate::input::Entry;
-use crate::puzzles::hidato;
 use crate::record::Instance;
 use crate::render::picture::{self, Book, Exhibit, FileKind, Paper, Show};
 use crate::render::{Render, Summary};
@@ -117,9 +115,7 @@ impl Draw {
             let instance = entry.read(&model.reading).map_err(|unreadable| unreadable.error)?;
             picture::admit(&instance)?;
             let record = (show != Show::Puzzles).then(|| model.solve(&instance, &options));
-            let grade = (model.name() == "hidato")
-                .then(|| hidato::grade(&instance, options.budget(Instant::now())));
-            let grade = grade.and_then(Result::ok).flatten().map(|grade| grade.name().to_owned());
+            let grade = model.grade(&instance, record.as_ref(), &options);
             Ok(Exhibit { number, title: title(&instance, &inputs), grade, instance, record })
         };
         let style = ProgressStyle::with_template("{spinner} {pos} {elapsed}");

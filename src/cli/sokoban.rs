@@ -46,7 +46,7 @@ pub(super) struct Labelling {
     walk: Option<NonZeroU32>,
 
     /// The same seed gives the same sample
-    #[arg(long, value_name = "N", default_value = "0", requires = "sample")]
+    #[arg(long, value_name = "N", default_value = "1", requires = "sample")]
     seed: u64,
 
     /// metric=pushes measures the distances in pushes instead of moves

@@ -16,7 +16,7 @@ use crate::error::Error;
 use crate::flat::Global;
 use crate::input::Notation;
 use crate::milp::Formulation;
-use crate::record::{Audit, Engine, Halt, Instance, Key, Record, Solution, Step, Value};
+use crate::record::{Audit, Engine, Grade, Halt, Instance, Key, Record, Solution, Step, Value};
 
 pub(crate) struct BuiltIn {
     pub(crate) name: &'static str,
@@ -41,7 +41,11 @@ pub(crate) struct Own {
     pub(crate) choices: &'static [(&'static str, &'static [&'static str])],
     /// Takes the place of the audit that any model gets.
     pub(crate) audit: Option<Auditor>,
+    /// How hard a person would find an instance that is known to be unique.
+    pub(crate) grade: Option<Grader>,
 }
+
+pub(crate) type Grader = fn(&Instance, Budget<'_>) -> Result<Grade, Halt>;
 
 /// Adds its findings to an audit that has the search's record, which a limit may have left open.
 pub(crate) type Auditor = fn(&Instance, Option<&Key>, Budget<'_>, &mut Audit) -> Result<(), Halt>;
@@ -57,6 +61,7 @@ impl Own {
         sketch: None,
         choices: &[],
         audit: None,
+        grade: None,
         formulation: None,
         globals: &[],
     };

@@ -63,8 +63,10 @@ pub(super) fn inert(text: &str) -> String {
     format!("{guard}{}", printable_lines(text))
 }
 
-pub(super) fn write(rows: impl IntoIterator<Item = Fields>, with_header: bool) -> Vec<u8> {
-    let mut writer = csv::WriterBuilder::new().buffer_capacity(512).from_writer(Vec::new());
+pub(super) fn write(rows: Vec<Fields>, with_header: bool) -> Vec<u8> {
+    // The writer scans the rest of a field each time that its buffer fills.
+    let longest = rows.iter().flatten().map(|(_, value)| value.len()).fold(512, usize::max);
+    let mut writer = csv::WriterBuilder::new().buffer_capacity(longest).from_writer(Vec::new());
     for (at, row) in rows.into_iter().enumerate() {
         if with_header && at == 0 {
             writer.write_record(row.iter().map(|(name, _)| name)).expect("memory takes any row");

@@ -44,7 +44,10 @@ pub(crate) fn generated(made: &Generated, title: &str, number: u64, format: Form
                 ("text", text),
                 ("key", key),
             ];
-            csv::write([fields.map(|(name, value)| (name, value.to_owned())).to_vec()], number == 1)
+            csv::write(
+                vec![fields.map(|(name, value)| (name, value.to_owned())).to_vec()],
+                number == 1,
+            )
         }
     }
 }

@@ -12,7 +12,9 @@ use crate::budget::Budget;
 use crate::flat::{Flat, Switch};
 use crate::grid::{Cell, Grid};
 use crate::language;
-use crate::record::{Audit, Demand, Engine, Halt, Instance, Key, Marking, Status, Value};
+use crate::record::{
+    Audit, Demand, Engine, Grade, Halt, Instance, Key, Marking, Record, Status, Value,
+};
 use crate::search;
 
 impl Model {
@@ -34,6 +36,19 @@ impl Model {
             }
             Err(halt) => Audit { record: audit.record.halted(halt), ..audit },
         }
+    }
+
+    /// Only a unique puzzle has one. Without a `record` to show that, it is solved here.
+    pub(crate) fn grade(
+        &self,
+        instance: &Instance,
+        record: Option<&Record>,
+        options: &Options,
+    ) -> Option<Grade> {
+        let (grader, start) = (self.own.grade?, Instant::now());
+        let solve = || self.solve(instance, &options.clone().unique(true)).unique();
+        record.map_or_else(solve, Record::unique).filter(|&is_unique| is_unique)?;
+        guarded("grading", || grader(instance, options.budget(start))).flatten().ok()
     }
 
     fn examine(

@@ -49,6 +49,7 @@ fn no_command_passes_on_an_escape_code() {
         format!("solve {HOSTILE}.jsonl --out out{HOSTILE}.jsonl"),
         format!("report out{HOSTILE}.jsonl {HOSTILE}.txt --out {HOSTILE}.html"),
         format!("models {HOSTILE}"),
+        "sokoban label level.xsb".to_owned(),
         format!("solve - --shard {HOSTILE}"),
     ];
     for arguments in batches.chain(others) {

@@ -12,7 +12,6 @@ mod search;
 
 use std::ops::ControlFlow;
 
-pub(crate) use audit::grade;
 use read::Puzzle;
 
 use super::{Answers, Own, Solver, Tuned};
@@ -22,6 +21,7 @@ use crate::record::{Halt, Instance, Value};
 pub(super) const OWN: Own = Own {
     solver: Solver::Picture(Tuned { search: solve, refute }),
     audit: Some(audit::audit),
+    grade: Some(audit::grade),
     ..Own::NOTHING
 };
 

@@ -40,7 +40,7 @@ use crate::error::Error;
 use crate::grid::Adjacency;
 use crate::input::{Input, Shape};
 use crate::language::Features;
-use crate::record::{Given, Instance, Record, Setting, Solution, Status, Value};
+use crate::record::{Given, Grade, Instance, Record, Setting, Solution, Status, Value};
 use crate::solve::Model;
 
 /// Cells that are narrower than this many millimetres earn a warning.
@@ -70,7 +70,7 @@ pub(crate) struct Exhibit {
     /// Its place in the input, from 1.
     pub(crate) number: u64,
     pub(crate) title: Option<String>,
-    pub(crate) grade: Option<String>,
+    pub(crate) grade: Option<Grade>,
     pub(crate) instance: Instance,
     pub(crate) record: Option<Record>,
 }
@@ -200,7 +200,8 @@ impl Book {
     fn puzzle(&self, exhibit: &Exhibit, look: &Look) -> Figure {
         let instance = &exhibit.instance;
         let settings = instance.params().iter().filter_map(setting);
-        let remark = exhibit.grade.iter().cloned().chain(settings).join(" · ");
+        let remark =
+            exhibit.grade.iter().map(|grade| grade.name().to_owned()).chain(settings).join(" · ");
         let numbers = look.givens.iter().zip(instance.givens()).filter_map(|pair| match pair {
             (_, Given::Grid(_) | Given::Value(Value::Set(_))) => None,
             (input, Given::Value(value)) => Some((input.name.as_str().into(), value.clone())),
@@ -275,7 +276,7 @@ mod tests {
 
     fn print(interrupt: &Interrupt) -> Vec<String> {
         let model = Model::built_in("hidato").unwrap().set("adjacency", "rook").unwrap();
-        let (instance, grade) = (model.instance("1 .\n4 .").unwrap(), Some("fiendish".to_owned()));
+        let (instance, grade) = (model.instance("1 .\n4 .").unwrap(), Some(Grade::Fiendish));
         let exhibits = vec![Exhibit { number: 1, title: None, grade, instance, record: None }];
         let book =
             Book { title: None, show: Show::Puzzles, paper: Paper::A4, per_page: None, exhibits };

@@ -1,4 +1,4 @@
-//! The editor's audit. Every finding is a [`probe`] of the puzzle with a few clues changed.
+//! The editor's audit. Every finding is a [`probe`](super::probe) of the puzzle with a few clues changed.
 //!
 //! | The puzzle has | Findings | In |
 //! |---|---|---|
@@ -11,7 +11,7 @@ mod conflict;
 mod spare;
 
 use super::graph::Graph;
-use super::probe::{Effort, Numbers, probe};
+use super::probe::Numbers;
 use super::read::Puzzle;
 use super::{check, ladder};
 use crate::budget::Budget;
@@ -54,13 +54,9 @@ pub(super) fn audit(
     Ok(())
 }
 
-/// The grade of a Hidato instance, or `None` if it does not have exactly one solution.
-pub(crate) fn grade(instance: &Instance, budget: Budget<'_>) -> Result<Option<Grade>, Halt> {
+pub(super) fn grade(instance: &Instance, budget: Budget<'_>) -> Result<Grade, Halt> {
     let puzzle = Puzzle::of(instance);
-    if !probe(&puzzle, 2, Effort::FULL, budget)?.is_unique() {
-        return Ok(None);
-    }
-    Ok(Some(ladder::grade(&Graph::new(&puzzle, budget)?, &puzzle.clues, budget)?))
+    Ok(ladder::grade(&Graph::new(&puzzle, budget)?, &puzzle.clues, budget)?)
 }
 
 fn numbers(solution: &Solution) -> Numbers {
