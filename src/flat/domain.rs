@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use itertools::Either;
 
+use crate::budget::{Limit, Meter};
+
 /// Never empty.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Domain {
@@ -81,11 +83,28 @@ impl Domain {
     /// The values from `min` to `max`, if there are any.
     pub(crate) fn within(&self, min: i64, max: i64) -> Option<Self> {
         let (min, max) = (min.max(self.min), max.min(self.max));
-        match self.sparse {
-            Some(_) => {
-                Self::of(self.values().filter(|value| (min..=max).contains(value)).collect())
+        match &self.sparse {
+            _ if min > max => None,
+            _ if (min, max) == (self.min, self.max) => Some(self.clone()),
+            Some(values) => {
+                let values = &values[values.partition_point(|&value| value < min)..];
+                Self::of(values[..values.partition_point(|&value| value <= max)].to_vec())
             }
-            None => (min <= max).then(|| Self::range(min, max)),
+            None => Some(Self::range(min, max)),
         }
+    }
+
+    /// Becomes `other`, and tells the meter what that frees and takes.
+    pub(crate) fn set(&mut self, other: Self, meter: &mut Meter) -> Result<(), Limit> {
+        meter.release(self.own_bytes());
+        let bytes = other.own_bytes();
+        *self = other;
+        meter.hold(bytes)
+    }
+
+    /// The memory of its list of values, unless it has none or shares it.
+    fn own_bytes(&self) -> usize {
+        let own = self.sparse.as_ref().filter(|values| Arc::strong_count(values) == 1);
+        own.map_or(0, |values| size_of_val(&**values))
     }
 }

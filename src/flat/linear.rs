@@ -42,13 +42,15 @@ impl Linear {
             constant = constant.checked_add(scaled(part.constant))?;
         }
         terms.sort_unstable_by_key(|&(atom, _)| atom);
-        let like_terms = terms.chunk_by(|a, b| a.0 == b.0).map(|terms| {
-            let factor = terms.iter().try_fold(0_i128, |sum, term| sum.checked_add(term.1))?;
-            Some((terms[0].0, i64::try_from(factor).ok()?))
-        });
-        let mut terms: Vec<_> = like_terms.collect::<Option<_>>()?;
-        terms.retain(|&(_, factor)| factor != 0);
-        Some(Self { terms, constant: constant.try_into().ok()? })
+        let mut gathered = Vec::with_capacity(terms.len());
+        for like in terms.chunk_by(|a, b| a.0 == b.0) {
+            let factor = like.iter().try_fold(0_i128, |sum, term| sum.checked_add(term.1))?;
+            if factor != 0 {
+                gathered.push((like[0].0, i64::try_from(factor).ok()?));
+            }
+        }
+        gathered.shrink_to_fit();
+        Some(Self { terms: gathered, constant: constant.try_into().ok()? })
     }
 
     /// The least and greatest value, given each atom's.

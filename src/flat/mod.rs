@@ -5,15 +5,17 @@
 
 mod domain;
 mod linear;
+mod numbering;
 mod space;
 
 use std::ops::{ControlFlow, Not};
 
 pub(crate) use domain::Domain;
 pub(crate) use linear::{Atom, Linear};
+pub(crate) use numbering::{Numbering, StateId};
 pub(crate) use space::{Packed, Pursuit, Space, Successor, Walk};
 
-use crate::error::{Error, Source, Span};
+use crate::error::{Source, Span};
 use crate::record::{Halt, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -75,6 +77,20 @@ pub(crate) enum Constraint {
     Sequence(Box<Sequence>),
     Trail(Box<Trail>),
     Connected(Box<Network>),
+}
+
+impl Constraint {
+    /// How many literals, terms, variables, points and edges it has.
+    pub(crate) fn size(&self) -> usize {
+        match self {
+            Self::Clause(lits) => lits.len(),
+            Self::Linear { sum, .. } => sum.terms.len(),
+            Self::Distinct(vars) => vars.len(),
+            Self::Sequence(sequence) => sequence.successors.iter().map(|to| 1 + to.len()).sum(),
+            Self::Trail(trail) => trail.graph.points.len() + trail.graph.edges.len(),
+            Self::Connected(network) => network.present.len() + network.graph.edges.len(),
+        }
+    }
 }
 
 /// The constraints that back ends may treat in ways of their own.
@@ -210,6 +226,8 @@ pub(crate) struct Flat {
     pub(crate) constraints: Vec<(Constraint, usize)>,
     pub(crate) origins: Vec<Origin>,
     pub(crate) objective: Option<Objective>,
+    /// About what it takes in memory, which a back end must leave room for.
+    pub(crate) bytes: usize,
 }
 
 /// How the user knows a variable of a `find`.
@@ -241,6 +259,7 @@ impl Flat {
             constraints: Vec::new(),
             origins: Vec::new(),
             objective: None,
+            bytes: 0,
         }
     }
 
@@ -287,7 +306,6 @@ impl Flat {
 
     /// The error for a statement that a back end cannot take.
     pub(crate) fn refuse(&self, origin: usize, cause: &str, help: &str) -> Halt {
-        let error: Error = self.source.error(self.origins[origin].span, cause);
-        Halt::Mistake(error.help(help))
+        Halt::Mistake(self.source.error(self.origins[origin].span, cause).help(help))
     }
 }

@@ -12,6 +12,9 @@ pub(crate) type Successor<'a> = dyn FnMut(&[u64], i64) -> Result<(), Limit> + 'a
 pub(crate) trait Space {
     fn start(&self) -> Packed;
 
+    /// About what it takes in memory itself, which a back end must leave room for.
+    fn bytes(&self) -> usize;
+
     /// Says whether `state` is a goal. If it is not, visits each move that applies there.
     fn expand(&mut self, state: &[u64], successor: &mut Successor<'_>) -> Result<bool, Halt>;
 }

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::MOST_MEMBERS;
 use crate::grid::{Adjacency, Cell, Grid};
 use crate::record::{Given, Instance, Value};
 
@@ -69,6 +68,25 @@ impl<'a> Board<'a> {
         })
     }
 
+    /// About how many values' worth of memory the word would newly take.
+    pub(super) fn size_of(&self, word: GridWord, operands: &[Value]) -> usize {
+        let squares = |grid: &Grid<Value>| grid.height() * grid.width();
+        match (word, operands) {
+            (GridWord::Whole(whole), _) if self.wholes[whole as usize].get().is_some() => 0,
+            (GridWord::Whole(Whole::Width | Whole::Height), _) => 0,
+            // There are two links to a cell, and each takes as much as four values.
+            (GridWord::Whole(Whole::Borders | Whole::Links), _) => 8 * self.grid().cells().count(),
+            (GridWord::Whole(_), _) => squares(self.grid()),
+            (GridWord::Area(given), _) => squares(self.given_grid(given)),
+            (GridWord::Regions(_), [labels]) => 4 * labels.as_map().keys.len(),
+            (GridWord::Windows, [height, width]) => {
+                let (down, across, area) = self.placings(height.int(), width.int());
+                (down * across).saturating_mul(area.saturating_add(2))
+            }
+            _ => 0,
+        }
+    }
+
     /// The filled cells of a grid. Where they are just `cells`, the two share their memory.
     pub(super) fn filled_cells(&self, grid: &Grid<Value>) -> Arc<[Value]> {
         let filled = grid.filled().map(|(cell, _)| cell);
@@ -114,7 +132,18 @@ impl<'a> Board<'a> {
                 let tall = (1..=width.isqrt()).rfind(|tall| width % tall == 0).unwrap_or(1);
                 blocks(tall, width / tall)
             }
-            Whole::Borders => Value::set(all().flat_map(sides)),
+            Whole::Borders => {
+                // Each corner's border to the east and then to the south, so that they ascend.
+                let corners = Cell::rectangle(grid.height() + 1, grid.width() + 1);
+                let ways = [(Cell::EAST, Cell::NORTH), (Cell::SOUTH, Cell::WEST)];
+                let borders =
+                    corners.cartesian_product(ways).filter_map(|(at, (along, across))| {
+                        let ends = [at, at.plus(along)?].map(Value::Corner);
+                        (self.has(at) || self.has(at.plus(across)?))
+                            .then(|| Value::Link(ends.into()))
+                    });
+                Value::Set(borders.collect())
+            }
             Whole::Links => Value::set(all().flat_map(|cell| {
                 let onward = self.neighbours(cell, Adjacency::Rook).filter(move |&to| to > cell);
                 onward.map(move |to| Value::link(Value::Pair(cell), Value::Pair(to)))
@@ -136,17 +165,21 @@ impl<'a> Board<'a> {
         block.filter_map(move |cell| cell.plus(shift)).filter(|&cell| self.has(cell))
     }
 
+    /// How many places down and across a window of this size has, and its area.
+    fn placings(&self, height: i64, width: i64) -> (usize, usize, usize) {
+        let places = |size: usize, window: i64| match usize::try_from(window) {
+            Ok(window @ 1..) => (size + 1).saturating_sub(window),
+            _ => 0,
+        };
+        let (grid, area) = (self.grid(), height.saturating_mul(width) as usize);
+        (places(grid.height(), height), places(grid.width(), width), area)
+    }
+
     fn windows(&self, height: i64, width: i64) -> Result<Value, String> {
         if height < 1 || width < 1 {
             return Err(format!("a window cannot be {height}x{width}"));
         }
-        let places = |size: usize, window: i64| (size + 1).saturating_sub(window as usize);
-        let (down, across) =
-            (places(self.grid().height(), height), places(self.grid().width(), width));
-        let area = height.saturating_mul(width) as usize;
-        if (down * across).saturating_mul(area) > 10 * MOST_MEMBERS {
-            return Err(format!("there are too many windows of {height}x{width}"));
-        }
+        let (down, across, area) = self.placings(height, width);
         let windows = Cell::rectangle(down, across).map(|at| cells(self.block(at, height, width)));
         Ok(Value::List(windows.filter(|window| window.members().len() == area).collect()))
     }

@@ -24,9 +24,6 @@ use crate::error::{Error, Source};
 /// How deeply expressions may nest, counting through the `let`s that they call.
 const DEEPEST: usize = 200;
 
-/// The most members that one set or list may have.
-const MOST_MEMBERS: usize = 2_000_000;
-
 pub(crate) fn compile(source: Source) -> Result<Program, Error> {
     let statements = syntax::parse(&source)?;
     types::check(source, &statements)

@@ -6,6 +6,7 @@ use super::formulation::Formulation;
 use super::graphs::Marked;
 use super::lowering::{Cuts, Lowering};
 use super::program::{Program, total};
+use crate::budget::Limit;
 use crate::flat::Network;
 
 /// A piece this small gets a cut for each of its points, and a larger one for a single point.
@@ -15,7 +16,8 @@ pub(super) fn lower<'a>(
     lowering: &mut Lowering<'a>,
     Network { graph, present }: &'a Network,
     formulation: Formulation,
-) {
+) -> Result<(), Limit> {
+    lowering.program.meter.hold(Marked::bytes(graph))?;
     let marked = Marked {
         graph,
         y: present.iter().map(|&lit| lowering.lit(lit)).collect(),
@@ -28,6 +30,7 @@ pub(super) fn lower<'a>(
         }
         _ => marked.flow(&mut lowering.program, None),
     }
+    Ok(())
 }
 
 struct Separators<'a>(Marked<'a>);
@@ -39,6 +42,9 @@ impl Cuts for Separators<'_> {
         let Self(marked @ Marked { x, y, incidence, .. }) = self;
         let (pieces, piece_of) = marked.pieces(point);
         for (own, piece) in pieces.iter().enumerate() {
+            if program.meter.is_spent() {
+                return;
+            }
             let leaving = piece
                 .iter()
                 .flat_map(|&inside| &incidence[inside])

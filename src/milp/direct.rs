@@ -39,7 +39,6 @@ impl Milp<'_> {
         Direct(program): &Direct,
     ) -> Result<Option<(Vec<u32>, f64)>, Halt> {
         (self.stats.rows, self.stats.columns) = (program.rows.len(), program.columns.len());
-        self.budget.afford(program.bytes())?;
         let Outcome { point, halt, nodes, .. } = highs::solve(program, self.method(), self.budget)?;
         *self.nodes += nodes;
         halt.map_or(Ok(()), Err)?;

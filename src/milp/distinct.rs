@@ -28,7 +28,7 @@ pub(super) fn takers(
 ) -> Result<BTreeMap<i64, Vec<Sum>>, Halt> {
     let mut takers: BTreeMap<i64, Vec<Sum>> = BTreeMap::new();
     for &var in vars {
-        lowering.check_budget()?;
+        lowering.program.meter.work(lowering.domains.of(var).size() as usize)?;
         for value in lowering.domains.of(var).values() {
             takers.entry(value).or_default().push(lowering.is(var, value));
         }

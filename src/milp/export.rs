@@ -7,10 +7,12 @@ use super::lowering::Lowering;
 use super::names;
 use super::program::{Col, Meaning, Program, Sum};
 use super::states::StateGraph;
-use crate::budget::Budget;
-use crate::error::printable;
+use crate::budget::{Budget, Limit, Meter};
 use crate::flat::{Flat, Label, Sense};
 use crate::record::Halt;
+
+/// Some readers take a line in pieces of 255 characters, and would read the second as a new line.
+const LONGEST_NOTE: usize = 250;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FileFormat {
@@ -46,15 +48,14 @@ impl File {
             }
         }
         let sense = flat.objective.as_ref().map_or(Sense::Minimize, |objective| objective.sense);
-        let names =
-            [names::columns(&lowering.program, flat, labels), names::rows(&lowering.program, flat)];
+        let names = names::of_flat(&mut lowering.program, flat, labels)?;
         Ok(Self::new(lowering.program, sense, names))
     }
 
-    pub(crate) fn of_graph(graph: &StateGraph) -> Self {
-        let program = graph.program();
-        let names = names::of_states(&program);
-        Self::new(program, Sense::Minimize, names)
+    pub(crate) fn of_graph(graph: &StateGraph, budget: Budget<'_>) -> Result<Self, Limit> {
+        let mut program = graph.program(budget)?;
+        let names = names::of_states(&mut program)?;
+        Ok(Self::new(program, Sense::Minimize, names))
     }
 
     fn new(mut program: Program, sense: Sense, [mut columns, rows]: [Vec<String>; 2]) -> Self {
@@ -62,27 +63,25 @@ impl File {
             program.column(Meaning::Helper("nothing", [None, None]), 0.0, 0.0, true);
             columns.push("nothing".to_owned());
         }
-        Self {
-            objective: (&program.cost * sense.sign() as f64).tidy(),
-            columns,
-            rows,
-            program,
-            sense,
-        }
+        let objective = (&program.cost * sense.sign() as f64).tidy();
+        Self { program, sense, objective, columns, rows }
     }
 
     /// The file's text, under `notes` as comments.
-    pub(crate) fn write(&self, format: FileFormat, notes: &[String]) -> String {
+    pub(crate) fn write(&self, format: FileFormat, notes: &[String]) -> Result<String, Limit> {
+        let mut out = Text { text: String::new(), meter: self.program.meter.clone() };
         let comment = if format == FileFormat::Lp { '\\' } else { '*' };
-        let mut text: String =
-            notes.iter().map(|note| format!("{comment} {}\n", printable(note))).collect();
-        let written =
-            if format == FileFormat::Lp { self.lp(&mut text) } else { self.mps(&mut text) };
-        written.expect("a string takes any text");
-        text
+        let written = notes.iter().try_for_each(|note| writeln!(out, "{comment} {}", inert(note)));
+        let written = written.and_then(|()| match format {
+            FileFormat::Lp => self.lp(&mut out),
+            FileFormat::Mps => self.mps(&mut out),
+        });
+        out.meter.status()?;
+        written.expect("only the meter refuses text");
+        Ok(out.text)
     }
 
-    fn lp(&self, out: &mut String) -> fmt::Result {
+    fn lp(&self, out: &mut Text) -> fmt::Result {
         writeln!(out, "{}", if self.sense == Sense::Minimize { "Minimize" } else { "Maximize" })?;
         self.lp_terms(out, "objective", &self.objective.terms)?;
         if self.objective.constant != 0.0 {
@@ -105,7 +104,7 @@ impl File {
         writeln!(out, "End")
     }
 
-    fn lp_terms(&self, out: &mut String, name: &str, terms: &[(Col, f64)]) -> fmt::Result {
+    fn lp_terms(&self, out: &mut Text, name: &str, terms: &[(Col, f64)]) -> fmt::Result {
         write!(out, " {name}:")?;
         // The format has no empty sum, and some readers take no long lines.
         let terms = if terms.is_empty() { &[(Col(0), 0.0)] } else { terms };
@@ -116,7 +115,7 @@ impl File {
         Ok(())
     }
 
-    fn mps(&self, out: &mut String) -> fmt::Result {
+    fn mps(&self, out: &mut Text) -> fmt::Result {
         writeln!(out, "NAME gridwright")?;
         if self.sense == Sense::Maximize {
             writeln!(out, "OBJSENSE\n    MAX")?;
@@ -140,11 +139,14 @@ impl File {
         writeln!(out, "ENDATA")
     }
 
-    fn mps_columns(&self, out: &mut String) -> fmt::Result {
+    fn mps_columns(&self, out: &mut Text) -> fmt::Result {
+        let bytes = 2 * size_of::<(&str, f64)>() * (self.program.entries + self.columns.len());
+        out.meter.hold(bytes).or(Err(fmt::Error))?;
         let mut entries = vec![Vec::new(); self.columns.len()];
         let rows =
             self.program.rows.iter().zip(&self.rows).map(|(row, name)| (name.as_str(), &row.terms));
         for (name, terms) in [("objective", &self.objective.terms)].into_iter().chain(rows) {
+            out.meter.work(terms.len()).or(Err(fmt::Error))?;
             terms.iter().for_each(|&(col, factor)| entries[col.0].push((name, factor)));
         }
         writeln!(out, "COLUMNS")?;
@@ -166,5 +168,24 @@ impl File {
                 .try_for_each(|(row, factor)| writeln!(out, "    {name} {row} {factor}"))?;
         }
         if in_integers { writeln!(out, "    MARKER 'MARKER' 'INTEND'") } else { Ok(()) }
+    }
+}
+
+/// A user's text as one short line of plain ASCII, which every reader passes over as a comment.
+fn inert(note: &str) -> String {
+    let plain = |c: char| if c == ' ' || c.is_ascii_graphic() && c != '\\' { c } else { '?' };
+    note.chars().take(LONGEST_NOTE).map(plain).collect()
+}
+
+/// A text that takes no more once the budget is spent.
+struct Text {
+    text: String,
+    meter: Meter,
+}
+
+impl Write for Text {
+    fn write_str(&mut self, more: &str) -> fmt::Result {
+        self.meter.hold(more.len()).or(Err(fmt::Error))?;
+        self.text.write_str(more)
     }
 }

@@ -15,6 +15,11 @@ pub(super) struct Marked<'a> {
 }
 
 impl Marked<'_> {
+    /// About what marking the graph takes in memory.
+    pub(super) fn bytes(graph: &Graph) -> usize {
+        128 * (graph.points.len() + graph.edges.len())
+    }
+
     pub(super) fn n(&self) -> f64 {
         self.y.len() as f64
     }
@@ -52,6 +57,9 @@ impl Marked<'_> {
         let (points, most) = (&self.graph.points, self.n() - 1.0);
         let mut kept = vec![Sum::default(); points.len()];
         for (edge, x) in self.graph.edges.iter().zip(&self.x).filter(|(_, x)| !x.is(0.0)) {
+            if program.meter.is_spent() {
+                return;
+            }
             let [a, b] = edge.ends;
             for (from, to) in [(a, b), (b, a)].into_iter().filter(|&(_, to)| !self.y[to].is(0.0)) {
                 let flow =

@@ -14,7 +14,7 @@ use highs_sys::{HighsCallbackDataIn, HighsCallbackDataOut};
 
 use super::precision::WIDE;
 use super::program::{Col, Program};
-use crate::budget::{Budget, Limit};
+use crate::budget::{Budget, Limit, Meter};
 use crate::record::Halt;
 
 /// Below this many columns, the feasibility-jump heuristic takes longer than the whole solve.
@@ -25,6 +25,10 @@ const SMALL: usize = 5000;
 const UNSOUND_RULES: i32 = 1 << 12 | 1 << 16;
 
 const FEW_NODES: i32 = 50;
+
+/// What HiGHS takes for each row or column, and for each entry: with integer columns, and without.
+const INTEGER_BYTES: [usize; 2] = [600, 200];
+const LINEAR_BYTES: [usize; 2] = [300, 100];
 
 /// What a solve found. With no `halt`, the point is optimal, or there is none.
 #[derive(Default)]
@@ -60,6 +64,7 @@ pub(super) fn solve(
     method: Method,
     budget: Budget<'_>,
 ) -> Result<Outcome, Halt> {
+    program.meter.status()?;
     budget.check()?;
     // HiGHS calls a program with no columns "empty", even if it has the row 0 >= 1.
     if program.is_contradictory {
@@ -71,6 +76,7 @@ pub(super) fn solve(
             ..Outcome::default()
         });
     }
+    budget.afford(program.meter.bytes() + bytes(program))?;
     let attempt = |method| {
         let mut model = build(program, method, budget)?;
         configure(&mut model, program, method, &budget);
@@ -82,6 +88,13 @@ pub(super) fn solve(
         Err(Halt::GaveUp(_)) if method == Method::Usual => attempt(Method::WithoutPresolve),
         outcome => outcome,
     }
+}
+
+/// About what HiGHS needs for the program, before it has a tree of any size.
+fn bytes(program: &Program) -> usize {
+    let has_integers = program.columns.iter().any(|column| column.is_integer);
+    let [line, entry] = if has_integers { INTEGER_BYTES } else { LINEAR_BYTES };
+    line * (program.rows.len() + program.columns.len()) + entry * program.entries
 }
 
 fn build(program: &Program, method: Method, budget: Budget<'_>) -> Result<Model, Halt> {
@@ -101,10 +114,9 @@ fn build(program: &Program, method: Method, budget: Budget<'_>) -> Result<Model,
         sum
     };
     let mut problem = problem.minimise(expression(&program.cost.terms)).using(good_lp::highs);
-    for (at, row) in program.rows.iter().enumerate() {
-        if at % 256 == 0 {
-            budget.check()?;
-        }
+    let mut meter = Meter::new(budget);
+    for row in &program.rows {
+        meter.work(1 + row.terms.len())?;
         let sum = expression(&row.terms);
         problem.add_constraint(if row.is_equation {
             sum.eq(row.limit)

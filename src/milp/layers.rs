@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use crate::budget::{Budget, Limit};
+use crate::budget::{Limit, Meter};
 use crate::flat::{Domain, Sequence};
 
 /// Listing a gap's routes is given up after this many steps, or not begun if the gap is longer.
@@ -29,8 +29,7 @@ impl<'a> Layers<'a> {
     pub(super) fn within_reach(
         Sequence { successors, .. }: &'a Sequence,
         domains: &[&Domain],
-
-        budget: Budget<'_>,
+        meter: &mut Meter,
     ) -> Result<Self, Limit> {
         let size = domains.len();
         // Of two cells that are fixed at one number, one is left with none.
@@ -54,11 +53,11 @@ impl<'a> Layers<'a> {
             };
             cells.push(onward.filter(is_new).sorted_unstable().collect());
             candidates += cells[at].len();
-            budget.check()?;
-            budget.afford(candidates * BYTES_A_CANDIDATE)?;
+            meter.afford(candidates * BYTES_A_CANDIDATE)?;
         }
         seen_in.fill(usize::MAX);
         for at in (1..size).rev() {
+            meter.check()?;
             cells[at].iter().for_each(|&cell| seen_in[cell] = at);
             cells[at - 1].retain(|&cell| successors[cell].iter().any(|&next| seen_in[next] == at));
         }
@@ -67,17 +66,21 @@ impl<'a> Layers<'a> {
 
     /// Keeps only what some route uses. A gap's route must cover the cells that no other gap can reach,
     /// and a cell on all of its routes is closed to the other gaps.
-    pub(super) fn keep_routes(&mut self, budget: Budget<'_>) -> Result<(), Limit> {
+    pub(super) fn keep_routes(&mut self, meter: &mut Meter) -> Result<(), Limit> {
         let (gaps, size) = (self.gaps(), self.cells.len());
+        // `seen_in[cell]` is the start of the last gap that the cell was met in.
+        let mut seen_in = vec![usize::MAX; size];
         let reach = |gap: &Range<usize>| {
-            self.cells[gap.clone()].iter().kmerge().dedup().copied().collect_vec()
+            let is_new =
+                |&cell: &usize| std::mem::replace(&mut seen_in[cell], gap.start) != gap.start;
+            self.cells[gap.clone()].iter().flatten().copied().filter(is_new).collect_vec()
         };
         let reaches = gaps.iter().map(reach).collect_vec();
         let mut visitors = vec![0; size];
         reaches.iter().flatten().for_each(|&cell| visitors[cell] += 1);
         let mut owner = vec![None; size];
         for (gap, reach) in gaps.iter().zip(reaches).filter(|(gap, _)| gap.len() <= LONGEST_GAP) {
-            budget.check()?;
+            meter.check()?;
             let own = reach.iter().copied().filter(|&cell| visitors[cell] == 1).collect_vec();
             let Some(mut routes) = self.routes(gap) else { continue };
             routes.retain(|route| own.iter().all(|cell| route.contains(cell)));

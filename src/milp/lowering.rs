@@ -5,11 +5,14 @@
 
 use super::formulation::{Formulation, Subject};
 use super::narrow::{Domains, is_sequence, narrow, to_bounds};
-use super::program::{Col, Meaning, Program, Sum, total};
+use super::program::{COLUMN_BYTES, Col, Meaning, Program, Sum, total};
 use super::{connected, distinct, linear, sequence, trail};
-use crate::budget::Budget;
+use crate::budget::{Budget, Limit, Meter};
 use crate::flat::{Atom, Constraint, Flat, Global, Linear, Lit, Var};
 use crate::record::{Halt, Value};
+
+/// What a variable takes for its narrowed domain, and for the numbers of its columns.
+const VARIABLE_BYTES: usize = 80;
 
 /// Rows that are added only once a solution breaks them.
 pub(super) trait Cuts {
@@ -27,7 +30,6 @@ struct Binaries {
 
 pub(super) struct Lowering<'a> {
     pub(super) flat: &'a Flat,
-    pub(super) budget: Budget<'a>,
     pub(super) domains: Domains,
     /// Narrower domains than the columns have, where a `sequence` is written with arcs.
     finest: Option<Domains>,
@@ -46,26 +48,27 @@ impl<'a> Lowering<'a> {
         flat: &'a Flat,
         wanted: Option<Formulation>,
         compact: bool,
-        budget: Budget<'a>,
+        budget: Budget<'_>,
     ) -> Result<Self, Halt> {
         let chosen = |global| match Formulation::chosen(wanted, Subject::Global(global)) {
             Formulation::Cuts if compact => Formulation::Flow,
             chosen => chosen,
         };
-        let mut narrowed = narrow(flat, budget)?;
+        let mut meter = Meter::new(budget);
+        meter.hold(flat.bytes + VARIABLE_BYTES * flat.domains.len())?;
+        let mut narrowed = narrow(flat, &mut meter)?;
         let has_arcs = chosen(Global::Sequence) != Formulation::Assignment
             && flat.constraints.iter().any(|(constraint, _)| is_sequence(constraint));
         let finest = narrowed.as_ref().ok().filter(|_| has_arcs).cloned();
         if let Some(finest) = &finest {
-            narrowed = to_bounds(flat, finest, budget)?;
+            narrowed = to_bounds(flat, finest, &mut meter)?;
         }
         let refuted = narrowed.as_ref().err().copied();
         let mut lowering = Self {
             flat,
-            budget,
             domains: narrowed.unwrap_or_else(|_| Domains::as_declared(flat)),
             finest,
-            program: Program::default(),
+            program: Program::new(meter),
             cuts: Vec::new(),
             paths: Vec::new(),
             binaries: vec![None; flat.domains.len()],
@@ -74,6 +77,7 @@ impl<'a> Lowering<'a> {
         if let Some(origin) = refuted {
             lowering.program.origin = origin;
             lowering.program.at_most("impossible", 1.0, 0.0);
+            lowering.program.meter.status()?;
             return Ok(lowering);
         }
         // Sums come last, so that they use the binaries of a variable that has them.
@@ -81,18 +85,16 @@ impl<'a> Lowering<'a> {
             matches!(constraint, Constraint::Linear { .. })
         };
         let (sums, others): (Vec<_>, Vec<_>) = flat.constraints.iter().partition(is_sum);
-        for (at, (constraint, origin)) in others.into_iter().chain(sums).enumerate() {
+        for (constraint, origin) in others.into_iter().chain(sums) {
             lowering.program.origin = *origin;
-            if at % 256 == 0 {
-                lowering.check_budget()?;
-            }
+            lowering.program.meter.work(1 + constraint.size())?;
             lowering.constraint(constraint, chosen)?;
         }
         if let Some(objective) = &flat.objective {
             lowering.program.origin = objective.origin;
             lowering.program.cost = linear::exact(&mut lowering, &objective.cost)?.tidy();
         }
-        lowering.check_budget()?;
+        lowering.program.meter.status()?;
         Ok(lowering)
     }
 
@@ -110,23 +112,19 @@ impl<'a> Lowering<'a> {
             Constraint::Sequence(numbers) => {
                 sequence::lower(self, numbers, chosen(Global::Sequence))?
             }
-            Constraint::Trail(links) => trail::lower(self, links, chosen(Global::Loop)),
+            Constraint::Trail(links) => trail::lower(self, links, chosen(Global::Loop))?,
             Constraint::Connected(network) => {
-                connected::lower(self, network, chosen(Global::Connected))
+                connected::lower(self, network, chosen(Global::Connected))?
             }
         }
         Ok(())
     }
 
-    pub(super) fn check_budget(&self) -> Result<(), Halt> {
-        self.budget.check()?;
-        Ok(self.budget.afford(self.program.bytes())?)
-    }
-
     /// Whether narrowing leaves `next` able to be one more than `var`.
-    pub(super) fn may_follow(&self, var: Var, next: Var) -> bool {
+    pub(super) fn may_follow(&mut self, var: Var, next: Var) -> Result<bool, Limit> {
         let domains = self.finest.as_ref().unwrap_or(&self.domains);
-        domains.of(var).values().any(|value| domains.of(next).contains(value + 1))
+        self.program.meter.work(domains.of(var).size() as usize)?;
+        Ok(domains.of(var).values().any(|value| domains.of(next).contains(value + 1)))
     }
 
     /// 1 if `var = value`, else 0.
@@ -201,7 +199,11 @@ impl<'a> Lowering<'a> {
         }
         let binaries = Binaries { first: Col(self.program.columns.len()), skipped };
         self.binaries[var.index()] = Some(binaries);
-        let values = self.domains.of(var).values().skip(skipped);
+        let domain = self.domains.of(var);
+        if self.program.meter.afford(COLUMN_BYTES * domain.size() as usize).is_err() {
+            return binaries;
+        }
+        let values = domain.values().skip(skipped);
         let sum = total(values.map(|value| self.program.binary(Meaning::Is(var, value))));
         if skipped == 0 {
             self.program.equal("one_value", sum, 1.0);
@@ -216,6 +218,9 @@ impl<'a> Lowering<'a> {
     /// The variable as its least value, plus each binary times the way up to its value.
     fn weighted(&mut self, var: Var) -> Sum {
         let domain = self.domains.of(var).clone();
+        if self.program.meter.work(domain.size() as usize).is_err() {
+            return Sum::default();
+        }
         let rise = |value: i64| self.is(var, value) * value.abs_diff(domain.min()) as f64;
         total(domain.values().skip(1).map(rise)) + domain.min() as f64
     }
@@ -239,7 +244,7 @@ impl<'a> Lowering<'a> {
         self.flat.vars().map(value).collect()
     }
 
-    /// Adds the cuts that the point breaks. False if it breaks none.
+    /// Adds the cuts that the point breaks. False if it breaks none, and no limit can have hidden one.
     pub(super) fn separate(&mut self, point: &[f64]) -> bool {
         let before = (self.program.rows.len(), self.program.is_contradictory);
         for (cuts, origin) in &self.cuts {
@@ -247,6 +252,7 @@ impl<'a> Lowering<'a> {
             cuts.separate(point, &mut self.program);
         }
         before != (self.program.rows.len(), self.program.is_contradictory)
+            || self.program.meter.is_spent()
     }
 }
 

@@ -43,7 +43,6 @@ use crate::record::{Halt, MilpStats};
 /// One MILP run on one instance.
 pub(crate) struct Milp<'a> {
     pub(crate) formulation: Option<Formulation>,
-
     pub(crate) budget: Budget<'a>,
     /// Its `without_presolve` and `wants_lp_bound` are obeyed.
     pub(crate) stats: &'a mut MilpStats,
@@ -73,7 +72,7 @@ impl Milp<'_> {
                 return Ok(());
             }
             exclusions.exclude(&mut lowering, &point, &values);
-            lowering.check_budget()?;
+            lowering.program.meter.hold(size_of::<i64>() * flat.decisions.len())?;
         }
     }
 
@@ -99,10 +98,7 @@ impl Milp<'_> {
         halt.filter(|_| !is_least).map_or(Ok(()), Err)
     }
 
-    fn lower<'f>(&mut self, flat: &'f Flat) -> Result<Lowering<'f>, Halt>
-    where
-        Self: 'f,
-    {
+    fn lower<'f>(&mut self, flat: &'f Flat) -> Result<Lowering<'f>, Halt> {
         let lowering = Lowering::new(flat, self.formulation, false, self.budget)?;
         let (program, widest) = (&lowering.program, lowering.program.widest());
         if self.stats.rows + self.stats.columns == 0 {
@@ -153,7 +149,6 @@ impl Milp<'_> {
                 let halt = outcome.halt.or_else(|| (!is_believed).then(too_large));
                 return Ok(Outcome { bound: bound.filter(|_| is_believed), halt, ..outcome });
             }
-            self.budget.afford(lowering.program.bytes())?;
         }
     }
 }

@@ -7,65 +7,95 @@
 //! | `arc.1_1.1_2` | a formulation's own column, from (1, 1) to (1, 2) |
 //! | `no_repeats.2_3.any` | a row of the family `any`, from the rule "no repeats" for (2, 3) |
 
+use std::sync::LazyLock;
+
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::program::{Meaning, Program};
+use crate::budget::{Limit, Meter};
 use crate::flat::{Flat, Label, Var};
 use crate::record::Value;
 
-/// Some readers take no more than 255 characters.
 const LONGEST_PART: usize = 40;
 
-pub(super) fn columns(program: &Program, flat: &Flat, labels: &[Label<'_>]) -> Vec<String> {
+/// Some readers take no more than 255 characters on a line, and a line of MPS has two names.
+const LONGEST_STEM: usize = 80;
+
+/// What a name takes in memory beside its letters, with its entry in the table of those in use.
+const NAME_BYTES: usize = 128;
+
+/// What a reader of LP or of MPS would take for a keyword.
+const KEYWORDS: &str = "bin binaries binary bound bounds columns csection delayedrows end endata \
+    free gen gencons general generals indicators int integer integers ints lazy marker max maximise \
+    maximize maximum min minimise minimize minimum modelcuts name objective objname objsense pwlcon \
+    pwlnam pwlobj qcmatrix qmatrix qsection quadobj ranges rhs rows s.t semi semis sets sos st subject \
+    such user usercuts";
+
+/// The names of the columns and of the rows.
+pub(super) fn of_flat(
+    Program { columns, rows, meter, .. }: &mut Program,
+    flat: &Flat,
+    labels: &[Label<'_>],
+) -> Result<[Vec<String>; 2], Limit> {
+    meter.hold(NAME_BYTES * labels.len())?;
     let labels: FxHashMap<Var, &Label<'_>> =
         labels.iter().map(|label| (label.var, label)).collect();
     let variable = |var: Var| match labels.get(&var) {
         Some(label) => dotted(label.name, label.keys.iter().copied()),
         None => format!("helper.{}", var.index()),
     };
-    unique(program.columns.iter().map(|column| match column.meaning {
+    let columns = columns.iter().map(|column| match column.meaning {
         Meaning::Value(var) => variable(var),
         Meaning::Is(var, value) => match labels.get(&var).and_then(|label| label.members) {
-            Some(members) => format!("{}.is.{}", variable(var), part(&members[value as usize])),
+            Some(members) => format!("{}.is.{}", variable(var), short(&members[value as usize])),
             None if flat.domain(var).min() == 0 && flat.domain(var).max() == 1 => variable(var),
             None => format!("{}.is.{}", variable(var), part(&Value::Int(value))),
         },
         Meaning::Helper(family, ref points) => dotted(family, points.iter().flatten()),
-    }))
-}
-
-pub(super) fn rows(program: &Program, flat: &Flat) -> Vec<String> {
-    unique(program.rows.iter().map(|row| {
-        let origin = &flat.origins[row.origin];
-        format!("{}.{}", dotted(&origin.name, origin.binding.iter().take(4)), row.family)
-    }))
-}
-
-/// The columns and the rows of a flow through numbered states.
-pub(super) fn of_states(program: &Program) -> [Vec<String>; 2] {
-    let columns = program.columns.iter().filter_map(|column| match &column.meaning {
-        Meaning::Helper(family, states) => Some(dotted(family, states.iter().flatten())),
-        _ => None,
     });
-    let rows = program.rows.iter().map(|row| format!("state.{}.{}", row.origin, row.family));
-    [columns.collect(), rows.collect()]
+    let rows = rows.iter().map(|row| {
+        let origin = &flat.origins[row.origin];
+        format!("{}.{}", dotted(&origin.name, origin.binding.iter()), row.family)
+    });
+    Ok([unique(columns, meter)?, unique(rows, meter)?])
+}
+
+/// The names of the columns and of the rows of a flow through numbered states.
+pub(super) fn of_states(
+    Program { columns, rows, meter, .. }: &mut Program,
+) -> Result<[Vec<String>; 2], Limit> {
+    let columns = columns.iter().map(|column| match &column.meaning {
+        Meaning::Helper(family, states) => dotted(family, states.iter().flatten()),
+        other => unreachable!("{other:?} is not a move"),
+    });
+    let rows = rows.iter().map(|row| format!("state.{}.{}", row.origin, row.family));
+    Ok([unique(columns, meter)?, unique(rows, meter)?])
 }
 
 fn dotted<'a>(name: &str, values: impl Iterator<Item = &'a Value>) -> String {
-    let name = plain(name);
-    // A reader would take these for a number, an exponent or a keyword.
-    const KEYWORDS: &str = "bin binaries binary bound bounds end free gen general generals integer integers \
-        max maximize maximum min minimize minimum semi semis sos st subject such";
-    let lower = name.to_lowercase();
-    let is_mistakable = !lower.starts_with(|c: char| c.is_alphabetic())
-        || lower
-            .strip_prefix('e')
-            .is_some_and(|rest| !rest.starts_with(|c: char| c.is_alphabetic() && c != 'e'))
-        || ["inf", "nan"].iter().any(|start| lower.starts_with(start))
-        || KEYWORDS.split_whitespace().contains(&&*lower);
-    let prefix = if is_mistakable { "_" } else { "" };
-    [format!("{prefix}{name}")].into_iter().chain(values.take(4).map(part)).join(".")
+    let mut stem = [plain(name)].into_iter().chain(values.take(4).map(part)).join(".");
+    stem.truncate(LONGEST_STEM);
+    if is_mistakable(&stem.to_ascii_lowercase()) {
+        stem.insert(0, '_');
+    }
+    stem
+}
+
+/// Whether a reader could take the name for a number, an exponent or a keyword.
+fn is_mistakable(name: &str) -> bool {
+    static RESERVED: LazyLock<FxHashSet<&str>> = LazyLock::new(|| KEYWORDS.split(' ').collect());
+    let is_exponent = |rest: &str| !rest.starts_with(|c: char| c.is_alphabetic() && c != 'e');
+    !name.starts_with(char::is_alphabetic)
+        || name.strip_prefix('e').is_some_and(is_exponent)
+        || ["inf", "nan"].iter().any(|start| name.starts_with(start))
+        || RESERVED.contains(name.trim_end_matches('.'))
+}
+
+fn short(value: &Value) -> String {
+    let mut part = part(value);
+    part.truncate(LONGEST_PART);
+    part
 }
 
 fn part(value: &Value) -> String {
@@ -75,12 +105,18 @@ fn part(value: &Value) -> String {
             format!("{}_{}", part(&value.part(0)), part(&value.part(1)))
         }
         Value::Link(ends) => format!("{}.{}", part(&ends[0]), part(&ends[1])),
-        Value::Row(row) => plain(&row.entries.iter().map(part).join("_")),
-        Value::Set(members) | Value::List(members) => match &members[..] {
-            [first, .., last] => plain(&format!("{} to {}", part(first), part(last))),
-            few => few.first().map_or_else(|| "none".to_owned(), part),
-        },
-        other => plain(&other.to_string()),
+        Value::Row(row) => plain(&row.entries.iter().take(LONGEST_PART).map(part).join("_")),
+        Value::Set(members) | Value::List(members) => first_to_last(members),
+        Value::Map(map) => first_to_last(&map.values),
+        Value::Word(word) => plain(word),
+        Value::Truth(truth) => truth.to_string(),
+    }
+}
+
+fn first_to_last(members: &[Value]) -> String {
+    match members {
+        [first, .., last] => plain(&format!("{} to {}", part(first), part(last))),
+        few => few.first().map_or_else(|| "none".to_owned(), part),
     }
 }
 
@@ -92,13 +128,19 @@ fn plain(text: &str) -> String {
 }
 
 /// A name that has been used gets `#2`, `#3`, … after it.
-fn unique(names: impl Iterator<Item = String>) -> Vec<String> {
-    let mut uses: FxHashMap<String, usize> = FxHashMap::default();
-    let numbered =
-        |name: String| match *uses.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1)
-        {
+fn unique(
+    names: impl ExactSizeIterator<Item = String>,
+    meter: &mut Meter,
+) -> Result<Vec<String>, Limit> {
+    // A table that grew as it was filled would do so for seconds on end.
+    meter.hold(NAME_BYTES * names.len())?;
+    let mut uses = FxHashMap::with_capacity_and_hasher(names.len(), FxBuildHasher);
+    let numbered = |name: String| {
+        meter.hold(2 * name.len())?;
+        Ok(match *uses.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1_usize) {
             1 => name,
             count => format!("{name}#{count}"),
-        };
+        })
+    };
     names.map(numbered).collect()
 }

@@ -6,7 +6,7 @@
 use itertools::Itertools;
 
 use super::layers::Layers;
-use crate::budget::{Budget, Limit};
+use crate::budget::{Limit, Meter};
 use crate::flat::{Atom, Constraint, Domain, Flat, Linear, Lit, Relation, Sequence, Var};
 
 /// Bounds can creep towards each other one step a round for a very long time.
@@ -16,9 +16,12 @@ const MOST_ROUNDS: usize = 64;
 const MOST_LISTED: u64 = 4096;
 
 #[derive(Clone)]
-pub(super) struct Domains {
-    domains: Vec<Domain>,
-    changed: bool,
+pub(super) struct Domains(Vec<Domain>);
+
+struct Narrowing<'a> {
+    domains: Domains,
+    has_changed: bool,
+    meter: &'a mut Meter,
 }
 
 enum Stop {
@@ -37,10 +40,10 @@ type Narrowed = Result<(), Stop>;
 /// The narrowed domains, or the origin of a constraint that cannot hold.
 pub(super) type Outcome = Result<Domains, usize>;
 
-pub(super) fn narrow(flat: &Flat, budget: Budget<'_>) -> Result<Outcome, Limit> {
+pub(super) fn narrow(flat: &Flat, meter: &mut Meter) -> Result<Outcome, Limit> {
     // A sequence is far cheaper once its clues are in.
     let order = flat.constraints.iter().sorted_by_key(|(constraint, _)| is_sequence(constraint));
-    to_fixpoint(flat.domains.clone(), &order.collect_vec(), budget)
+    to_fixpoint(flat.domains.clone(), &order.collect_vec(), meter)
 }
 
 /// The bounds of `narrowed`, without the gaps that a `sequence` made, so that its numbers can be plain
@@ -48,14 +51,14 @@ pub(super) fn narrow(flat: &Flat, budget: Budget<'_>) -> Result<Outcome, Limit> 
 pub(super) fn to_bounds(
     flat: &Flat,
     narrowed: &Domains,
-    budget: Budget<'_>,
+    meter: &mut Meter,
 ) -> Result<Outcome, Limit> {
     let bounded = |var| {
         let (declared, narrowed) = (flat.domain(var), narrowed.of(var));
         declared.within(narrowed.min(), narrowed.max()).expect("narrowing adds no value")
     };
     let others = flat.constraints.iter().filter(|(constraint, _)| !is_sequence(constraint));
-    to_fixpoint(flat.vars().map(bounded).collect(), &others.collect_vec(), budget)
+    to_fixpoint(flat.vars().map(bounded).collect(), &others.collect_vec(), meter)
 }
 
 pub(super) fn is_sequence(constraint: &Constraint) -> bool {
@@ -65,34 +68,31 @@ pub(super) fn is_sequence(constraint: &Constraint) -> bool {
 fn to_fixpoint(
     domains: Vec<Domain>,
     order: &[&(Constraint, usize)],
-    budget: Budget<'_>,
+    meter: &mut Meter,
 ) -> Result<Outcome, Limit> {
-    let mut domains = Domains { domains, changed: true };
+    let mut narrowing = Narrowing { domains: Domains(domains), has_changed: true, meter };
     for _ in 0..MOST_ROUNDS {
-        if !std::mem::take(&mut domains.changed) {
+        if !std::mem::take(&mut narrowing.has_changed) {
             break;
         }
-        for (at, (constraint, origin)) in order.iter().enumerate() {
-            if at % 1024 == 0 {
-                budget.check()?;
-            }
-            match domains.apply(constraint, budget) {
+        for (constraint, origin) in order {
+            match narrowing.apply(constraint) {
                 Ok(()) => {}
                 Err(Stop::Empty) => return Ok(Err(*origin)),
                 Err(Stop::Limit(limit)) => return Err(limit),
             }
         }
     }
-    Ok(Ok(domains))
+    Ok(Ok(narrowing.domains))
 }
 
 impl Domains {
     pub(super) fn as_declared(flat: &Flat) -> Self {
-        Self { domains: flat.domains.clone(), changed: false }
+        Self(flat.domains.clone())
     }
 
     pub(super) fn of(&self, var: Var) -> &Domain {
-        &self.domains[var.index()]
+        &self.0[var.index()]
     }
 
     pub(super) fn truth(&self, lit: Lit) -> Option<bool> {
@@ -114,28 +114,30 @@ impl Domains {
             },
         }
     }
+}
 
-    fn apply(&mut self, constraint: &Constraint, budget: Budget<'_>) -> Narrowed {
+impl Narrowing<'_> {
+    fn apply(&mut self, constraint: &Constraint) -> Narrowed {
+        self.meter.work(1 + constraint.size())?;
         match constraint {
             Constraint::Clause(lits) => self.clause(lits),
             Constraint::Linear { when, sum, relation } => self.linear(*when, sum, *relation),
-            Constraint::Distinct(vars) => self.distinct(vars, budget),
-            Constraint::Sequence(sequence) => self.sequence(sequence, budget),
+            Constraint::Distinct(vars) => self.distinct(vars),
+            Constraint::Sequence(sequence) => self.sequence(sequence),
             Constraint::Trail(_) | Constraint::Connected(_) => Ok(()),
         }
     }
 
     fn replace(&mut self, var: Var, domain: Option<Domain>) -> Narrowed {
         let domain = domain.ok_or(Stop::Empty)?;
-        self.changed |= domain.size() != self.of(var).size();
-        self.domains[var.index()] = domain;
-        Ok(())
+        self.has_changed |= domain.size() != self.domains.of(var).size();
+        Ok(self.domains.0[var.index()].set(domain, self.meter)?)
     }
 
     fn assume(&mut self, lit: Lit) -> Narrowed {
         let Lit { var, value, is_equal } = lit;
-        let domain = self.of(var);
-        let narrower = match self.truth(lit) {
+        let domain = self.domains.of(var);
+        let narrower = match self.domains.truth(lit) {
             Some(truth) => return if truth { Ok(()) } else { Err(Stop::Empty) },
             None if is_equal => domain.within(value, value),
             None if domain.size() > MOST_LISTED => return Ok(()),
@@ -145,7 +147,7 @@ impl Domains {
     }
 
     fn clause(&mut self, lits: &[Lit]) -> Narrowed {
-        match lits.iter().filter(|&&lit| self.truth(lit) != Some(false)).at_most_one() {
+        match lits.iter().filter(|&&lit| self.domains.truth(lit) != Some(false)).at_most_one() {
             Ok(Some(&only)) => self.assume(only),
             Ok(None) => Err(Stop::Empty),
             Err(_) => Ok(()),
@@ -153,17 +155,18 @@ impl Domains {
     }
 
     fn linear(&mut self, when: Lit, sum: &Linear, relation: Relation) -> Narrowed {
-        let (least, most) = self.bounds(sum);
+        let (least, most) = self.domains.bounds(sum);
         let is_equation = relation == Relation::Zero;
         if least > 0 || is_equation && most < 0 {
             return self.assume(!when);
         }
-        if self.truth(when) != Some(true) {
+        if self.domains.truth(when) != Some(true) {
             return Ok(());
         }
         // How far the sum may rise above its least value, and fall below its greatest.
         let (rise, fall) = (-least, if is_equation { most } else { i128::MAX });
-        let before = sum.terms.iter().map(|&(atom, _)| self.atom_bounds(atom)).collect_vec();
+        let before =
+            sum.terms.iter().map(|&(atom, _)| self.domains.atom_bounds(atom)).collect_vec();
         for (&(atom, factor), (low, high)) in sum.terms.iter().zip(before) {
             let (up, down) = if factor > 0 { (rise, fall) } else { (fall, rise) };
             let steps =
@@ -172,7 +175,7 @@ impl Domains {
             let max = (i128::from(low) + steps(up)) as i64;
             match atom {
                 _ if (min, max) == (low, high) => {}
-                Atom::Var(var) => self.replace(var, self.of(var).within(min, max))?,
+                Atom::Var(var) => self.replace(var, self.domains.of(var).within(min, max))?,
                 Atom::Is(..) if min > max => return Err(Stop::Empty),
                 Atom::Is(var, value) => self.assume(Lit { var, value, is_equal: min == 1 })?,
             }
@@ -180,33 +183,35 @@ impl Domains {
         Ok(())
     }
 
-    fn distinct(&mut self, vars: &[Var], budget: Budget<'_>) -> Narrowed {
-        let taken = vars.iter().filter_map(|&var| self.of(var).fixed()).sorted().collect_vec();
+    fn distinct(&mut self, vars: &[Var]) -> Narrowed {
+        let taken =
+            vars.iter().filter_map(|&var| self.domains.of(var).fixed()).sorted().collect_vec();
         if !taken.is_sorted_by(|a, b| a < b) {
             return Err(Stop::Empty);
         }
-        let mut candidates = 0;
         for &var in vars.iter().filter(|_| !taken.is_empty()) {
-            if self.of(var).fixed().is_none() {
-                candidates += self.of(var).size() as usize;
-                budget.check()?;
-                budget.afford(candidates * size_of::<i64>())?;
-                let free =
-                    self.of(var).values().filter(|value| taken.binary_search(value).is_err());
+            if self.domains.of(var).fixed().is_none() {
+                self.meter.work(self.domains.of(var).size() as usize)?;
+                let free = self
+                    .domains
+                    .of(var)
+                    .values()
+                    .filter(|value| taken.binary_search(value).is_err());
                 self.replace(var, Domain::of(free.collect()))?;
             }
         }
         Ok(())
     }
 
-    fn sequence(&mut self, sequence: &Sequence, budget: Budget<'_>) -> Narrowed {
+    fn sequence(&mut self, sequence: &Sequence) -> Narrowed {
         let (numbers, size) = (&sequence.numbers, sequence.numbers.len());
-        let domains = numbers.iter().map(|&var| self.of(var)).collect_vec();
-        let mut layers = Layers::within_reach(sequence, &domains, budget)?;
-        layers.keep_routes(budget)?;
+        let domains = numbers.iter().map(|&var| self.domains.of(var)).collect_vec();
+        let mut layers = Layers::within_reach(sequence, &domains, self.meter)?;
+        layers.keep_routes(self.meter)?;
         let layers = layers.cells;
         let mut values = vec![Vec::new(); size];
         for (number, layer) in (1..).zip(&layers) {
+            self.meter.work(layer.len())?;
             layer.iter().for_each(|&cell| values[cell].push(number));
         }
         for (&var, values) in numbers.iter().zip(values) {

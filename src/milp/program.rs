@@ -2,8 +2,14 @@
 
 use std::ops::{Add, Mul, Sub};
 
+use crate::budget::Meter;
 use crate::flat::Var;
 use crate::record::Value;
+
+/// What each of these takes in memory, with the sums that it is made from.
+pub(super) const COLUMN_BYTES: usize = 160;
+const ROW_BYTES: usize = 128;
+const ENTRY_BYTES: usize = 24;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Col(pub(super) usize);
@@ -43,7 +49,8 @@ pub(super) struct Row {
     pub(super) limit: f64,
 }
 
-#[derive(Clone, Debug, Default)]
+/// Past a limit it drops all that is added, and its meter says why. It must not be read after that.
+#[derive(Debug, Default)]
 pub(super) struct Program {
     pub(super) columns: Vec<Column>,
     pub(super) rows: Vec<Row>,
@@ -53,13 +60,22 @@ pub(super) struct Program {
     pub(super) origin: usize,
     /// Some row has no columns and is false.
     pub(super) is_contradictory: bool,
-    entries: usize,
+    /// How many terms the rows have.
+    pub(super) entries: usize,
+    pub(super) meter: Meter,
 }
 
 impl Program {
+    pub(super) fn new(meter: Meter) -> Self {
+        Self { meter, ..Self::default() }
+    }
+
     pub(super) fn column(&mut self, meaning: Meaning, min: f64, max: f64, is_integer: bool) -> Col {
-        self.columns.push(Column { meaning, min, max, is_integer });
-        Col(self.columns.len() - 1)
+        let col = Col(self.columns.len());
+        if self.meter.hold(COLUMN_BYTES).is_ok() {
+            self.columns.push(Column { meaning, min, max, is_integer });
+        }
+        col
     }
 
     pub(super) fn binary(&mut self, meaning: Meaning) -> Col {
@@ -80,12 +96,18 @@ impl Program {
     }
 
     fn row(&mut self, family: &'static str, sum: Sum, is_equation: bool) {
+        if self.meter.work(1 + sum.terms.len()).is_err() {
+            return;
+        }
         let Sum { terms, constant } = sum.tidy();
         if terms.is_empty() {
             let holds = if is_equation { constant.abs() } else { constant } < 1e-9;
             if holds || std::mem::replace(&mut self.is_contradictory, true) {
                 return;
             }
+        }
+        if self.meter.hold(ROW_BYTES + ENTRY_BYTES * terms.len()).is_err() {
+            return;
         }
         self.entries += terms.len();
         self.rows.push(Row {
@@ -95,11 +117,6 @@ impl Program {
             is_equation,
             limit: 0.0 - constant,
         });
-    }
-
-    /// Roughly what it takes in memory, with the copies that are made to hand it over.
-    pub(super) fn bytes(&self) -> usize {
-        64 * self.entries + 256 * (self.rows.len() + self.columns.len())
     }
 
     /// The largest coefficient in any row.

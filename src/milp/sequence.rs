@@ -8,6 +8,7 @@ use super::distinct::takers;
 use super::formulation::Formulation;
 use super::lowering::{Lowering, along, at};
 use super::program::{Col, Program, Sum, total};
+use crate::budget::Limit;
 use crate::flat::Sequence;
 use crate::record::Halt;
 
@@ -22,7 +23,7 @@ pub(super) fn lower<'a>(
         neighbour_holds(lowering, sequence, "next", 1, &sequence.successors)?;
         return neighbour_holds(lowering, sequence, "previous", -1, &sequence.predecessors());
     }
-    let arcs = Arcs::new(lowering, sequence);
+    let arcs = Arcs::new(lowering, sequence)?;
     let program = &mut lowering.program;
     arcs.one_in_and_one_out(program);
     if formulation == Formulation::Flow {
@@ -58,8 +59,8 @@ fn neighbour_holds(
     neighbours: &[Vec<usize>],
 ) -> Result<(), Halt> {
     for (&cell, neighbours) in numbers.iter().zip(neighbours) {
-        lowering.check_budget()?;
         for number in lowering.domains.of(cell).values() {
+            lowering.program.meter.work(1 + neighbours.len())?;
             let (wanted, domains) = (number + change, &lowering.domains);
             let is_certain =
                 neighbours.iter().any(|&d| domains.of(numbers[d]).fixed() == Some(wanted));
@@ -84,20 +85,16 @@ struct Arcs<'a> {
 }
 
 impl<'a> Arcs<'a> {
-    fn new(lowering: &mut Lowering<'_>, sequence: &'a Sequence) -> Self {
+    fn new(lowering: &mut Lowering<'_>, sequence: &'a Sequence) -> Result<Self, Limit> {
         let Sequence { numbers, cells, .. } = sequence;
         let u = numbers.iter().map(|&var| lowering.integer(var)).collect();
         let ends = sequence.arcs().sorted().collect_vec();
         let arc = |&(i, j): &(usize, usize)| {
-            let is_possible = lowering.may_follow(numbers[i], numbers[j]);
-            lowering.program.column(
-                along("arc", &cells[i], &cells[j]),
-                0.0,
-                u8::from(is_possible).into(),
-                true,
-            )
+            let most = u8::from(lowering.may_follow(numbers[i], numbers[j])?).into();
+            Ok(lowering.program.column(along("arc", &cells[i], &cells[j]), 0.0, most, true))
         };
-        Self { sequence, n: numbers.len() as f64, x: ends.iter().map(arc).collect(), ends, u }
+        let x = ends.iter().map(arc).collect::<Result<_, Limit>>()?;
+        Ok(Self { sequence, n: numbers.len() as f64, x, ends, u })
     }
 
     fn each(&self) -> impl Iterator<Item = (usize, usize, Col)> {

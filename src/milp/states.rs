@@ -5,14 +5,14 @@
 //! states never looks at a cost.
 
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::Milp;
 use super::highs::{self, Outcome};
 use super::precision::{is_safe, too_large};
 use super::program::{Meaning, Program, Sum};
-use crate::budget::Budget;
-use crate::flat::{Packed, Pursuit, Space, Walk};
+use crate::budget::{Budget, Limit, Meter};
+use crate::flat::{Numbering, Pursuit, Space, Walk};
 use crate::record::{Halt, Value};
 
 /// Less flow than this is the solver's rounding.
@@ -20,10 +20,12 @@ const TRACE: f64 = 1e-6;
 
 /// The states are numbered in the order of discovery, from 0 for the start.
 pub(crate) struct StateGraph {
-    states: Vec<Packed>,
+    states: Numbering,
     is_goal: Vec<bool>,
     /// In order of `from`. A move is left out if no goal can be reached after it.
     arcs: Vec<Arc>,
+    /// What it takes in memory.
+    bytes: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,31 +42,28 @@ impl StateGraph {
         most: usize,
         budget: Budget<'_>,
     ) -> Result<Option<Self>, Halt> {
-        let (mut states, mut is_goal, mut arcs) = (vec![space.start()], Vec::new(), Vec::new());
-        let mut numbers = FxHashMap::from_iter([(space.start(), 0)]);
-        while let Some(state) = states.get(is_goal.len()).cloned() {
+        let (mut state, mut meter) = (space.start(), Meter::new(budget));
+        meter.hold(space.bytes())?;
+        let (mut states, mut is_goal, mut arcs) =
+            (Numbering::new(state.len()), Vec::new(), Vec::new());
+        states.number(&state, &mut meter)?;
+        while is_goal.len() < states.len() {
             if states.len() > most {
                 return Ok(None);
             }
-            budget.check()?;
             let (from, mut onward) = (is_goal.len(), Vec::new());
+            state.copy_from_slice(states.state(from as _));
             is_goal.push(space.expand(&state, &mut |next, cost| {
-                let to = numbers.get(next).copied().unwrap_or_else(|| {
-                    numbers.insert(next.into(), states.len());
-                    states.push(next.into());
-                    states.len() - 1
-                });
-                onward.push(Arc { from, to, cost });
-                budget.afford(
-                    states.len() * (2 * size_of_val(next) + 128)
-                        + arcs.len() * 2 * size_of::<Arc>(),
-                )
+                onward.push(Arc { from, to: states.number(next, &mut meter)? as usize, cost });
+                meter.hold(size_of::<Arc>())
             })?);
+            let all = arcs.len() + onward.len();
             let cheapest = onward.into_iter().sorted().dedup_by(|a, b| a.to == b.to);
             arcs.extend(cheapest.filter(|arc| arc.to != from));
+            meter.release(size_of::<Arc>() * (all - arcs.len()));
         }
-        drop_dead_ends(&mut arcs, &is_goal);
-        Ok(Some(Self { states, is_goal, arcs }))
+        drop_dead_ends(&mut arcs, &is_goal, &mut meter)?;
+        Ok(Some(Self { states, is_goal, arcs, bytes: meter.bytes() }))
     }
 
     pub(crate) fn has_goal(&self) -> bool {
@@ -72,10 +71,12 @@ impl StateGraph {
     }
 
     /// A row's origin is its state's number.
-    pub(super) fn program(&self) -> Program {
-        let (mut program, mut outflows) =
-            (Program::default(), vec![Sum::default(); self.states.len()]);
+    pub(super) fn program(&self, budget: Budget<'_>) -> Result<Program, Limit> {
+        let mut program = Program::new(Meter::new(budget));
+        program.meter.hold(self.bytes + size_of::<Sum>() * self.states.len())?;
+        let mut outflows = vec![Sum::default(); self.states.len()];
         for &Arc { from, to, cost } in &self.arcs {
+            program.meter.status()?;
             let ends = [from, to].map(|state| Some(Value::Int(state as i64)));
             let flow = program.column(Meaning::Helper("move", ends), 0.0, 1.0, false);
             outflows[from].terms.push((flow, 1.0));
@@ -88,7 +89,7 @@ impl StateGraph {
             program.origin = state;
             program.equal("balance", outflow, f64::from(state == 0));
         }
-        program
+        program.meter.status().map(|()| program)
     }
 
     /// A way from the start to a goal along arcs with flow. At an optimum every such way is cheapest.
@@ -107,25 +108,37 @@ impl StateGraph {
         }
         let states = [0].into_iter().chain(way.iter().map(|arc| arc.to));
         let cost = way.iter().try_fold(0_i64, |cost, arc| cost.checked_add(arc.cost))?;
-        Some(Walk { states: states.map(|state| self.states[state].clone()).collect(), cost })
+        Some(Walk {
+            states: states.map(|state| self.states.state(state as _).into()).collect(),
+            cost,
+        })
     }
 }
 
 /// Keeps the arcs into states from which a goal can be reached.
-fn drop_dead_ends(arcs: &mut Vec<Arc>, is_goal: &[bool]) {
-    arcs.sort_unstable_by_key(|arc| arc.to);
+fn drop_dead_ends(arcs: &mut Vec<Arc>, is_goal: &[bool], meter: &mut Meter) -> Result<(), Limit> {
+    // The arcs into each state are a chain: its last, and for each arc the one before.
+    const NONE: usize = usize::MAX;
+    meter.afford(size_of::<usize>() * (2 * is_goal.len() + arcs.len()))?;
+    let (mut last, mut before) = (vec![NONE; is_goal.len()], Vec::with_capacity(arcs.len()));
+    for (at, arc) in arcs.iter().enumerate() {
+        meter.work(1)?;
+        before.push(std::mem::replace(&mut last[arc.to], at));
+    }
     let (mut is_alive, mut pending) =
         (is_goal.to_vec(), is_goal.iter().positions(|&is| is).collect_vec());
     while let Some(state) = pending.pop() {
-        let first = arcs.partition_point(|arc| arc.to < state);
-        for arc in arcs[first..].iter().take_while(|arc| arc.to == state) {
+        let mut at = last[state];
+        while let Some(arc) = arcs.get(at) {
+            meter.work(1)?;
             if !std::mem::replace(&mut is_alive[arc.from], true) {
                 pending.push(arc.from);
             }
+            at = before[at];
         }
     }
     arcs.retain(|arc| is_alive[arc.to]);
-    arcs.sort_unstable();
+    Ok(())
 }
 
 impl Milp<'_> {
@@ -135,9 +148,8 @@ impl Milp<'_> {
         graph: &StateGraph,
         pursuit: &mut Pursuit,
     ) -> Result<(), Halt> {
-        let program = graph.program();
+        let program = graph.program(self.budget)?;
         (self.stats.rows, self.stats.columns) = (program.rows.len(), program.columns.len());
-        self.budget.afford(program.bytes())?;
         let Outcome { point, bound, halt, .. } =
             highs::solve(&program, self.method(), self.budget)?;
         pursuit.best = point.and_then(|flows| graph.follow(&flows));

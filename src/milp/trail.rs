@@ -9,14 +9,17 @@ use super::formulation::Formulation;
 use super::graphs::Marked;
 use super::lowering::{Cuts, Lowering, along, at};
 use super::program::{Program, Sum, total};
+use crate::budget::Limit;
 use crate::flat::{Ends, Trail};
 
 pub(super) fn lower<'a>(
     lowering: &mut Lowering<'a>,
     Trail { graph, ends }: &'a Trail,
     formulation: Formulation,
-) {
+) -> Result<(), Limit> {
+    lowering.program.meter.hold(Marked::bytes(graph))?;
     let x = graph.edges.iter().map(|edge| lowering.lit(edge.chosen)).collect_vec();
+    lowering.program.meter.status()?;
     let (program, incidence) = (&mut lowering.program, graph.incidence());
     let (start, finish) = match *ends {
         Ends::Closed => (None, None),
@@ -33,11 +36,13 @@ pub(super) fn lower<'a>(
         start,
     };
     trail.degrees(program, finish);
+    program.meter.status()?;
     match formulation {
         Formulation::Cuts => lowering.cuts.push((Box::new(trail), program.origin)),
         Formulation::Flow => trail.marked.flow(program, start),
         _ => trail.order(program),
     }
+    Ok(())
 }
 
 struct Lowered<'a> {
@@ -54,6 +59,9 @@ impl Lowered<'_> {
         let degree = |point: usize| total(incidence[point].iter().map(|&(edge, _)| &x[edge]));
         let mut ends = Vec::new();
         for point in (0..y.len()).filter(|&point| Some(point) != self.start) {
+            if program.meter.is_spent() {
+                return;
+            }
             let end: Sum = match (self.start, finish) {
                 (Some(_), None) => program.binary(at("end", &graph.points[point])).into(),
                 _ => f64::from(u8::from(Some(point) == finish)).into(),
@@ -85,6 +93,9 @@ impl Lowered<'_> {
             .collect_vec();
         let mut entering = vec![Sum::default(); y.len()];
         for (edge, x) in graph.edges.iter().zip(x).filter(|(_, x)| !x.is(0.0)) {
+            if program.meter.is_spent() {
+                return;
+            }
             let [a, b] = edge.ends;
             let arcs = [(a, b), (b, a)].map(|(i, j)| {
                 let arc = program.binary(along("arc", &graph.points[i], &graph.points[j]));
@@ -109,6 +120,9 @@ impl Cuts for Lowered<'_> {
         let marked @ Marked { x, y, incidence, .. } = &self.marked;
         let (pieces, piece_of) = marked.pieces(point);
         for (own, piece) in pieces.iter().enumerate() {
+            if program.meter.is_spent() {
+                return;
+            }
             if pieces.len() == 1 || self.start.is_some_and(|start| piece_of[start] == Some(own)) {
                 continue;
             }

@@ -5,33 +5,33 @@
 
 use super::connected::OnePiece;
 use super::fact::{Assignment, Fact, Test};
-use super::formula::Formula;
+use super::formula::{Formula, VARIABLE_BYTES};
 use super::inequality::{Inequality, Term};
-use super::solver::{Meter, Solver};
+use super::solver::Solver;
 use super::totalizer::{self, Clauses};
-use crate::budget::Limit;
+use crate::budget::{Limit, Meter};
 
-/// About what CaDiCaL spends on each of these.
-const FLAG_BYTES: usize = 250;
-const CLAUSE_BYTES: usize = 80;
+/// About what CaDiCaL spends on each of these, with the copies that it makes to tidy up.
+const CLAUSE_BYTES: usize = 100;
+const LITERAL_BYTES: usize = 12;
 
-pub(super) struct Cadical<'a> {
-    engine: cadical::Solver<Watch<'a>>,
+pub(super) struct Cadical {
+    engine: cadical::Solver<Watch>,
     flags: u32,
     /// How many of the flags are the formula's own.
     shown: u32,
     pieces: Vec<OnePiece>,
-    watch: Watch<'a>,
+    watch: Watch,
 }
 
 /// What CaDiCaL calls while it searches.
-#[derive(Clone, Copy)]
-struct Watch<'a> {
-    meter: Meter<'a>,
+#[derive(Clone)]
+struct Watch {
+    meter: Meter,
     conflicts: u64,
 }
 
-impl cadical::Callbacks for Watch<'_> {
+impl cadical::Callbacks for Watch {
     fn terminate(&mut self) -> bool {
         self.meter.check().is_err()
     }
@@ -51,22 +51,31 @@ fn literal(fact: Fact) -> i32 {
     if fact.test == Test::Above { -variable } else { variable }
 }
 
-impl<'a> Cadical<'a> {
+/// Past a limit the clause is dropped, and the meter says why.
+fn add_clause(engine: &mut cadical::Solver<Watch>, meter: &mut Meter, clause: &[Fact]) {
+    if meter.hold(CLAUSE_BYTES + LITERAL_BYTES * clause.len()).is_ok() {
+        engine.add_clause(clause.iter().copied().map(literal));
+    }
+}
+
+impl Cadical {
     /// `None` if the formula has a wide variable or a sum that is too large to write out.
-    pub(super) fn new(formula: &Formula<'a>) -> Option<Self> {
-        let mut watch = Watch { meter: formula.meter, conflicts: 0 };
+    pub(super) fn new(formula: &Formula) -> Option<Self> {
+        let mut watch = Watch { meter: formula.meter.clone(), conflicts: 0 };
         let fits = |inequality| watch.meter.check().is_err() || totalizer::fits(inequality);
         if !formula.has_only_flags() || !formula.inequalities.iter().all(fits) {
             return None;
         }
         let flags = formula.variables.len() as u32;
         let mut engine = cadical::Solver::new();
-        if watch.meter.allows(FLAG_BYTES * formula.variables.len()) {
+        let copies = formula.pieces.iter().map(OnePiece::bytes).sum();
+        let mut pieces = Vec::new();
+        if watch.meter.hold(copies).is_ok() {
             engine.reserve(flags as i32);
+            pieces.clone_from(&formula.pieces);
         }
         engine.add_clause([literal(Fact::TRUE)]);
-        let mut solver =
-            Self { engine, flags, shown: flags, pieces: formula.pieces.clone(), watch };
+        let mut solver = Self { engine, flags, shown: flags, pieces, watch };
         formula.clauses().for_each(|clause| solver.require(clause));
         for inequality in &formula.inequalities {
             if solver.watch.meter.status().is_ok() {
@@ -91,12 +100,20 @@ impl<'a> Cadical<'a> {
 
     pub(super) fn solve_assuming(&mut self, assumed: &[Fact]) -> Result<Option<Assignment>, Limit> {
         while let Some(assignment) = self.satisfy(assumed)? {
-            let cuts: Vec<_> =
-                self.pieces.iter_mut().flat_map(|piece| piece.cuts(&assignment)).collect();
-            if cuts.is_empty() {
+            let (Self { engine, pieces, watch: Watch { meter, .. }, .. }, mut is_cut) =
+                (&mut *self, false);
+            for piece in pieces {
+                let size = piece.size();
+                meter.work(size)?;
+                piece.cuts(&assignment, |cut| {
+                    is_cut = true;
+                    add_clause(engine, meter, cut);
+                    meter.work(size)
+                })?;
+            }
+            if !is_cut {
                 return Ok(Some(assignment));
             }
-            cuts.iter().for_each(|cut| self.require(cut));
         }
         Ok(None)
     }
@@ -109,9 +126,9 @@ impl<'a> Cadical<'a> {
     /// An assignment that meets the clauses so far.
     fn satisfy(&mut self, assumed: &[Fact]) -> Result<Option<Assignment>, Limit> {
         self.watch.meter.check()?;
-        self.engine.set_callbacks(Some(self.watch));
+        self.engine.set_callbacks(Some(self.watch.clone()));
         let outcome = self.engine.solve_with(assumed.iter().copied().map(literal));
-        self.watch = *self.engine.get_callbacks().expect("they were just set");
+        self.watch.clone_from(self.engine.get_callbacks().expect("they were just set"));
         self.watch.meter.status()?;
         // A variable is read as a positive literal, which is the flag's negation.
         let is_set = |flag| self.engine.value(literal(!Fact::flag(flag))) == Some(false);
@@ -120,9 +137,10 @@ impl<'a> Cadical<'a> {
     }
 }
 
-impl Clauses for Cadical<'_> {
+impl Clauses for Cadical {
     fn flag(&mut self) -> Fact {
-        self.watch.meter.allows(FLAG_BYTES);
+        // Past a limit no clause is added, so the flag never reaches CaDiCaL.
+        _ = self.watch.meter.hold(VARIABLE_BYTES);
         self.flags += 1;
         Fact::flag(self.flags - 1)
     }
@@ -132,15 +150,13 @@ impl Clauses for Cadical<'_> {
     }
 }
 
-impl Solver for Cadical<'_> {
+impl Solver for Cadical {
     fn solve(&mut self) -> Result<Option<Assignment>, Limit> {
         self.solve_assuming(&[])
     }
 
     fn require(&mut self, clause: &[Fact]) {
-        if self.watch.meter.allows(CLAUSE_BYTES + size_of::<i32>() * clause.len()) {
-            self.engine.add_clause(clause.iter().copied().map(literal));
-        }
+        add_clause(&mut self.engine, &mut self.watch.meter, clause);
     }
 
     fn conflicts(&self) -> u64 {

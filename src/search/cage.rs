@@ -61,7 +61,7 @@ impl Cage {
         (values.len() <= MOST_VALUES).then_some(Self { size: vars.len() as u32, total, values })
     }
 
-    pub(super) fn post(&self, formula: &mut Formula<'_>) {
+    pub(super) fn post(&self, formula: &mut Formula) {
         let has = |set: u32, at: usize| set >> at & 1 == 1;
         let total = |set| {
             let members = self.values.iter().enumerate().filter(|&(at, _)| has(set, at));

@@ -13,20 +13,16 @@ use super::relaxation::{Bounded, Relaxation};
 use super::solver::{Propagator, Solver, State};
 use crate::budget::Limit;
 
-pub(super) struct Ceiling<'a> {
-    pub(super) solver: Pumpkin<'a>,
+pub(super) struct Ceiling {
+    pub(super) solver: Pumpkin,
     cost: Vec<Term>,
     relaxation: Option<Rc<RefCell<Relaxation>>>,
     /// The guard of the limit in force.
     asking: Rc<Cell<Fact>>,
 }
 
-impl<'a> Ceiling<'a> {
-    pub(super) fn new(
-        formula: Formula<'a>,
-        cost: Vec<Term>,
-        relaxation: Option<Relaxation>,
-    ) -> Self {
+impl Ceiling {
+    pub(super) fn new(formula: Formula, cost: Vec<Term>, relaxation: Option<Relaxation>) -> Self {
         let mut solver = Pumpkin::new(formula);
         cost.iter().for_each(|term| solver.prefer(cheapest(term)));
         let relaxation = relaxation.map(RefCell::new).map(Rc::new);

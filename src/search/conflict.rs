@@ -9,6 +9,7 @@
 //! A whole `sequence`, `loop` or `path` cannot be assumed, and Pumpkin is asked for no cores. What
 //! they leave in doubt is settled last, with a new solver for each question.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use itertools::Itertools;
@@ -16,9 +17,12 @@ use itertools::Itertools;
 use super::cadical::Cadical;
 use super::numbers::Numbers;
 use super::{enumerate, translate};
-use crate::budget::Budget;
-use crate::flat::{Atom, Constraint, Domain, Flat, Linear, Lit, Relation, Switch, Var};
+use crate::budget::{Budget, Limit, Meter};
+use crate::flat::{Atom, Constraint, Domain, Flat, Linear, Lit, Origin, Relation, Switch, Var};
 use crate::record::Halt;
+
+/// A variable's claim to a value is written as a term and as a literal.
+const CLAIM_BYTES: usize = size_of::<(Atom, i64)>() + size_of::<Lit>();
 
 /// Shrinks `conflict`, which has all the switches of an infeasible model, until each is needed. After
 /// a limit it is still a conflict.
@@ -27,7 +31,8 @@ pub(crate) fn minimise_conflict(
     conflict: &mut Vec<Switch>,
     budget: Budget<'_>,
 ) -> Result<(), Halt> {
-    let rules = Rules { flat, switches: conflict.clone(), budget };
+    // Each question is asked of a copy, so the model is held twice.
+    let rules = Rules { flat, switches: conflict.clone(), budget: budget.beside(flat.bytes) };
     let (mut whole, mut assumed): (Vec<_>, Vec<_>) = rules.by_kind();
     let mut needed = Vec::new();
     let ending = rules.sift_by_cores(&whole, &mut assumed).and_then(|has_cores| {
@@ -66,7 +71,7 @@ struct Rules<'a> {
     budget: Budget<'a>,
 }
 
-impl<'a> Rules<'a> {
+impl Rules<'_> {
     /// Those that cannot be assumed, and those that can.
     fn by_kind(&self) -> (Vec<Switch>, Vec<Switch>) {
         let mut is_whole = vec![false; self.flat.origins.len()];
@@ -88,8 +93,8 @@ impl<'a> Rules<'a> {
         sift(assumed, |kept| few.core(kept)).map(|()| true)
     }
 
-    fn assuming(&self, fixed: &[Switch], assumed: &[Switch]) -> Result<Option<Assuming<'a>>, Halt> {
-        match translate(&self.with_only(fixed, assumed), self.budget) {
+    fn assuming(&self, fixed: &[Switch], assumed: &[Switch]) -> Result<Option<Assuming>, Halt> {
+        match translate(&self.with_only(fixed, assumed)?, self.budget) {
             Ok((formula, numbers)) => {
                 Ok(Cadical::new(&formula).map(|solver| Assuming { solver, numbers }))
             }
@@ -101,7 +106,7 @@ impl<'a> Rules<'a> {
 
     fn can_hold(&self, fixed: &[Switch]) -> Result<bool, Halt> {
         let mut is_solved = false;
-        enumerate(&self.with_only(fixed, &[]), self.budget, &mut 0, &mut |_| {
+        enumerate(&self.with_only(fixed, &[])?, self.budget, &mut 0, &mut |_| {
             is_solved = true;
             ControlFlow::Break(())
         })?;
@@ -109,8 +114,15 @@ impl<'a> Rules<'a> {
     }
 
     /// The model with `fixed` switched on, `assumed` left open, and all other rules off.
-    fn with_only(&self, fixed: &[Switch], assumed: &[Switch]) -> Flat {
-        let mut flat = self.flat.clone();
+    fn with_only(&self, fixed: &[Switch], assumed: &[Switch]) -> Result<Flat, Limit> {
+        let mut meter = Meter::new(self.budget);
+        meter.hold(self.flat.bytes)?;
+        let Flat { source, domains, decisions, constraints, origins, .. } = self.flat;
+        let mut flat = Flat::new(source.clone());
+        (flat.domains, flat.decisions) = (domains.clone(), decisions.clone());
+        // A refusal needs only the place of its rule.
+        let place = |it: &Origin| Origin { name: it.name.clone(), binding: Vec::new(), ..*it };
+        flat.origins = origins.iter().map(place).collect();
         let mut guards = vec![Lit::TRUE; flat.origins.len()];
         for (switches, least, most) in [(&*self.switches, 0, 0), (fixed, 1, 1), (assumed, 0, 1)] {
             for &Switch { is_on, origin } in switches {
@@ -118,7 +130,8 @@ impl<'a> Rules<'a> {
                 guards[origin] = flat.is(is_on.var, 1);
             }
         }
-        for (mut constraint, origin) in std::mem::take(&mut flat.constraints) {
+        for (mut constraint, origin) in constraints.iter().cloned() {
+            meter.work(1 + constraint.size())?;
             let guard = match &mut constraint {
                 Constraint::Clause(_) => Lit::TRUE,
                 // A sum with no condition has better encodings.
@@ -132,41 +145,49 @@ impl<'a> Rules<'a> {
             let parts = match constraint {
                 _ if guard == Lit::FALSE => continue,
                 Constraint::Distinct(vars) if guard != Lit::TRUE => {
-                    distinct_if(guard, &vars, &flat)
+                    distinct_if(guard, &vars, &flat, &mut meter)?
                 }
                 constraint => vec![constraint],
             };
             flat.constraints.extend(parts.into_iter().map(|part| (part, origin)));
         }
-        flat
+        Ok(Flat { bytes: meter.bytes(), ..flat })
     }
 }
 
 /// Under a guard, each value is taken at most once, and at least once if there are none to spare.
-fn distinct_if(when: Lit, vars: &[Var], flat: &Flat) -> Vec<Constraint> {
-    let claims = vars.iter().flat_map(|&var| flat.domain(var).values().map(move |it| (it, var)));
-    let claims = claims.sorted().collect_vec();
-    let by_value = claims.chunk_by(|one, other| one.0 == other.0).collect_vec();
+fn distinct_if(
+    when: Lit,
+    vars: &[Var],
+    flat: &Flat,
+    meter: &mut Meter,
+) -> Result<Vec<Constraint>, Limit> {
+    let mut by_value = BTreeMap::<_, Vec<_>>::new();
+    for &var in vars.iter().sorted() {
+        meter.hold(flat.domain(var).size() as usize * CLAIM_BYTES)?;
+        flat.domain(var).values().for_each(|value| by_value.entry(value).or_default().push(var));
+    }
     let mut parts = Vec::new();
-    for rivals in &by_value {
-        let terms = rivals.iter().map(|&(value, var)| (Atom::Is(var, value), 1)).collect();
+    for (&value, rivals) in &by_value {
+        meter.work(rivals.len())?;
+        let terms = rivals.iter().map(|&var| (Atom::Is(var, value), 1)).collect();
         let sum = Linear { terms, constant: -1 };
         parts.push(Constraint::Linear { when, sum, relation: Relation::AtMostZero });
         if by_value.len() == vars.len() {
-            let taken = rivals.iter().map(|&(value, var)| flat.is(var, value));
+            let taken = rivals.iter().map(|&var| flat.is(var, value));
             parts.push(Constraint::Clause(taken.chain([!when]).collect()));
         }
     }
     parts.extend((by_value.len() < vars.len()).then(|| Constraint::Clause(vec![!when])));
-    parts
+    Ok(parts)
 }
 
-struct Assuming<'a> {
-    solver: Cadical<'a>,
+struct Assuming {
+    solver: Cadical,
     numbers: Numbers,
 }
 
-impl Assuming<'_> {
+impl Assuming {
     fn core(&mut self, assumed: &[Switch]) -> Result<Option<Vec<Switch>>, Halt> {
         let facts = assumed.iter().map(|switch| self.numbers.fact(switch.is_on)).collect_vec();
         if self.solver.solve_assuming(&facts)?.is_some() {

@@ -15,16 +15,19 @@ use super::formula::Formula;
 use super::island;
 use super::numbers::Numbers;
 use super::solver::{Propagator, State};
+use crate::budget::Limit;
 use crate::flat::Network;
 
-pub(super) fn post(formula: &mut Formula<'_>, numbers: &Numbers, network: &Network) {
+pub(super) fn post(formula: &mut Formula, numbers: &Numbers, network: &Network) {
     let present = network.present.iter().map(|&lit| numbers.fact(lit)).collect_vec();
     let edges =
         network.graph.edges.iter().map(|edge| (edge.ends, numbers.fact(edge.chosen))).collect_vec();
     if !island::post(formula, &present, &edges) {
-        formula.pieces.push(OnePiece::new(present, edges.into_iter()));
+        formula.piece(OnePiece::new(present, edges.into_iter()));
     }
 }
+
+const NODE_BYTES: usize = 128;
 
 /// When the search has not come to a node.
 const UNSEEN: usize = usize::MAX;
@@ -82,6 +85,15 @@ impl OnePiece {
             place: Vec::new(),
             absences: vec![0; points],
         }
+    }
+
+    /// The nodes, which is about the work of finding one wall.
+    pub(super) fn size(&self) -> usize {
+        self.open.len()
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        NODE_BYTES * self.size()
     }
 
     fn is_present(&self, node: usize) -> bool {
@@ -168,9 +180,13 @@ impl OnePiece {
         strays
     }
 
-    /// Clauses that the assignment breaks, if it is in several pieces. Each joins a piece to another
-    /// by their steadiest points, since a cut is no use once either of those is absent.
-    pub(super) fn cuts(&mut self, assignment: &Assignment) -> Vec<Vec<Fact>> {
+    /// Gives `add` clauses that the assignment breaks, if it is in several pieces. Each joins a piece
+    /// to another by their steadiest points, since a cut is no use once either of those is absent.
+    pub(super) fn cuts(
+        &mut self,
+        assignment: &Assignment,
+        mut add: impl FnMut(&[Fact]) -> Result<(), Limit>,
+    ) -> Result<(), Limit> {
         self.look(assignment);
         for (absences, truth) in self.absences.iter_mut().zip(&self.truth) {
             *absences += u32::from(*truth == Some(false));
@@ -186,13 +202,12 @@ impl OnePiece {
             .map(|((.., point), piece)| (point, piece))
             .collect_vec();
         if ranked.len() < 2 {
-            return Vec::new();
+            return Ok(());
         }
-        let cut = |(rank, &(point, piece)): (usize, &(usize, &Range<usize>))| {
+        ranked.iter().enumerate().try_for_each(|(rank, &(point, piece))| {
             let wall = self.wall(ranked[usize::from(rank == 0)].0, piece.clone());
-            wall.into_iter().chain([self.open[point]]).map(|fact| !fact).collect()
-        };
-        ranked.iter().enumerate().map(cut).collect()
+            add(&wall.into_iter().chain([self.open[point]]).map(|fact| !fact).collect_vec())
+        })
     }
 
     /// Rules out each piece that the search from `root` did not reach.

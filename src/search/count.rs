@@ -11,7 +11,10 @@ use super::tallies::Count;
 const MOST_CLAUSES: usize = 20;
 
 /// If `guard` holds, at most `most` of the facts do.
-pub(super) fn at_most(formula: &mut Formula<'_>, guard: Fact, facts: &[Fact], most: i64) {
+pub(super) fn at_most(formula: &mut Formula, guard: Fact, facts: &[Fact], most: i64) {
+    if formula.meter.work(facts.len()).is_err() {
+        return;
+    }
     let Count { facts: open, offset } = Count::of(facts, 0);
     match usize::try_from(most - offset) {
         Err(_) => formula.clause([!guard]),
@@ -29,18 +32,18 @@ pub(super) fn at_most(formula: &mut Formula<'_>, guard: Fact, facts: &[Fact], mo
 }
 
 /// If `guard` holds, at least `least` of the facts do.
-pub(super) fn at_least(formula: &mut Formula<'_>, guard: Fact, facts: &[Fact], least: i64) {
+pub(super) fn at_least(formula: &mut Formula, guard: Fact, facts: &[Fact], least: i64) {
     let opposites = facts.iter().map(|&fact| !fact).collect_vec();
     at_most(formula, guard, &opposites, facts.len() as i64 - least);
 }
 
-pub(super) fn exactly_one(formula: &mut Formula<'_>, facts: &[Fact]) {
+pub(super) fn exactly_one(formula: &mut Formula, facts: &[Fact]) {
     formula.clause(facts.iter().copied());
     at_most(formula, Fact::TRUE, facts, 1);
 }
 
 /// New facts, of which exactly one holds.
-pub(super) fn choice(formula: &mut Formula<'_>, options: usize) -> Vec<Fact> {
+pub(super) fn choice(formula: &mut Formula, options: usize) -> Vec<Fact> {
     match options {
         1 => vec![Fact::TRUE],
         2 => {

@@ -14,7 +14,7 @@ use super::numbers::{Number, Numbers};
 use super::solver::{Propagator, State};
 use crate::flat::Var;
 
-pub(super) fn post(formula: &mut Formula<'_>, numbers: &Numbers, vars: &[Var]) {
+pub(super) fn post(formula: &mut Formula, numbers: &Numbers, vars: &[Var]) {
     if !vars.iter().all_unique() {
         return formula.clause([]);
     }
@@ -53,9 +53,7 @@ impl Propagator for Apart {
             if let Some(&clash) = news.iter().find(|&&fact| state.fails(fact)) {
                 return Err(state.conflict(&[number.is(value), !clash]));
             }
-            if !news.is_empty() {
-                state.infer(&news, &[number.is(value)])?;
-            }
+            state.infer(&news, &[number.is(value)])?;
         }
         Ok(())
     }

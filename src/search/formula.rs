@@ -4,16 +4,17 @@ use super::connected::OnePiece;
 use super::distinct::Apart;
 use super::fact::{Fact, Int};
 use super::inequality::Inequality;
-use super::solver::Meter;
 use super::tallies::Tallies;
-use crate::budget::Budget;
+use crate::budget::Meter;
 
-/// What is kept here for a variable, and for a fact in a constraint.
-const VARIABLE_BYTES: usize = 32;
-const FACT_BYTES: usize = 24;
+/// What a variable takes, here and in the leaner of the two solvers. Counting that at once stops a
+/// formula that neither could hold.
+pub(super) const VARIABLE_BYTES: usize = 280;
+const FACT_BYTES: usize = 12;
+const TERM_BYTES: usize = 56;
 
 /// Past a limit it drops all that is added, and its meter says why.
-pub(super) struct Formula<'a> {
+pub(super) struct Formula {
     /// Each variable's last position.
     pub(super) variables: Vec<i32>,
     /// The clauses, with `FALSE` after each.
@@ -22,11 +23,11 @@ pub(super) struct Formula<'a> {
     pub(super) aparts: Vec<Apart>,
     pub(super) pieces: Vec<OnePiece>,
     pub(super) tallies: Tallies,
-    pub(super) meter: Meter<'a>,
+    pub(super) meter: Meter,
 }
 
-impl<'a> Formula<'a> {
-    pub(super) fn new(budget: Budget<'a>) -> Self {
+impl Formula {
+    pub(super) fn new(meter: Meter) -> Self {
         Self {
             variables: vec![1],
             facts: Vec::new(),
@@ -34,12 +35,12 @@ impl<'a> Formula<'a> {
             aparts: Vec::new(),
             pieces: Vec::new(),
             tallies: Tallies::default(),
-            meter: Meter::new(budget),
+            meter,
         }
     }
 
     pub(super) fn int(&mut self, last: i32) -> Int {
-        if self.meter.allows(VARIABLE_BYTES) {
+        if self.meter.hold(VARIABLE_BYTES).is_ok() {
             self.variables.push(last);
         }
         Int { variable: self.variables.len() as u32 - 1, last }
@@ -54,14 +55,22 @@ impl<'a> Formula<'a> {
         self.facts.extend(facts.into_iter().filter(|&fact| fact != Fact::FALSE));
         self.facts.push(Fact::FALSE);
         let clause = &self.facts[start..];
-        if clause.contains(&Fact::TRUE) || !self.meter.allows(FACT_BYTES * clause.len()) {
+        let is_true = clause.contains(&Fact::TRUE);
+        if self.meter.hold(if is_true { 0 } else { FACT_BYTES * clause.len() }).is_err() || is_true
+        {
             self.facts.truncate(start);
         }
     }
 
     pub(super) fn inequality(&mut self, inequality: Inequality) {
-        if self.meter.allows(2 * FACT_BYTES * inequality.size()) {
+        if self.meter.hold(size_of::<Inequality>() + TERM_BYTES * inequality.size()).is_ok() {
             self.inequalities.push(inequality);
+        }
+    }
+
+    pub(super) fn piece(&mut self, piece: OnePiece) {
+        if self.meter.hold(piece.bytes()).is_ok() {
+            self.pieces.push(piece);
         }
     }
 

@@ -14,11 +14,7 @@ use super::sequence::distances;
 const MOST_FLAGS: usize = 20_000;
 
 /// Says whether the piece was an island. If not, nothing is posted.
-pub(super) fn post(
-    formula: &mut Formula<'_>,
-    present: &[Fact],
-    edges: &[([usize; 2], Fact)],
-) -> bool {
+pub(super) fn post(formula: &mut Formula, present: &[Fact], edges: &[([usize; 2], Fact)]) -> bool {
     let Some(root) = present.iter().position(|&fact| fact == Fact::TRUE) else { return false };
     let Some(size) = formula.tallies.most(present) else { return false };
     let possible = present.iter().filter(|&&fact| fact != Fact::FALSE).count();

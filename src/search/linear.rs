@@ -127,7 +127,7 @@ impl Sum {
         Some((weight, self.terms.iter().map(fact).collect::<Option<_>>()?))
     }
 
-    fn at_most_zero(self, formula: &mut Formula<'_>, guard: Fact) {
+    fn at_most_zero(self, formula: &mut Formula, guard: Fact) {
         if self.least > 0 {
             formula.clause([!guard]);
         } else if let Some(limit) = self.limit().filter(|&limit| limit < self.span) {
@@ -146,7 +146,7 @@ impl Sum {
 }
 
 pub(super) fn post(
-    formula: &mut Formula<'_>,
+    formula: &mut Formula,
     numbers: &Numbers,
     guard: Fact,
     sum: &Linear,

@@ -54,7 +54,7 @@ use self::solver::Solver;
 pub(crate) use conflict::minimise_conflict;
 pub(crate) use planner::plan;
 
-use crate::budget::{Budget, Limit};
+use crate::budget::{Budget, Limit, Meter};
 use crate::flat::{Constraint, Flat, Lit, Progress, Relation, Visitor};
 use crate::record::Halt;
 
@@ -87,7 +87,7 @@ pub(crate) fn optimise(
 }
 
 /// Bounds the last sum as if it were a cost. When optimal solutions are counted, it is the cost.
-fn for_arithmetic<'a>(flat: &Flat, numbers: &Numbers, mut formula: Formula<'a>) -> Pumpkin<'a> {
+fn for_arithmetic(flat: &Flat, numbers: &Numbers, mut formula: Formula) -> Pumpkin {
     let last = flat.constraints.iter().rev().find_map(|(constraint, _)| match constraint {
         Constraint::Linear { when: Lit::TRUE, sum, .. } => Sum::new(numbers, sum, 1).ok(),
         _ => None,
@@ -118,12 +118,20 @@ fn visit_all(
     Ok(())
 }
 
-fn translate<'a>(flat: &Flat, budget: Budget<'a>) -> Result<(Formula<'a>, Numbers), Halt> {
-    let mut formula = Formula::new(budget);
-    let numbers = Numbers::new(&mut formula, flat, &narrow::domains(flat, budget)?)?;
+fn translate(flat: &Flat, budget: Budget<'_>) -> Result<(Formula, Numbers), Halt> {
+    let mut meter = Meter::new(budget);
+    meter.hold(flat.bytes)?;
+    let domains = narrow::domains(flat, &mut meter)?;
+    let mut formula = Formula::new(meter);
+    let numbers = Numbers::new(&mut formula, flat, &domains)?;
+    drop(domains);
     let houses = Houses::new(flat);
     for (constraint, origin) in flat.constraints.iter().sorted_by_key(|entry| turn(&entry.0)) {
-        formula.meter.status()?;
+        // Any constraint but a clause may go through all the values of its variables.
+        match constraint {
+            Constraint::Clause(lits) => formula.meter.work(lits.len())?,
+            _ => formula.meter.check()?,
+        }
         post(&mut formula, &numbers, &houses, constraint)
             .map_err(|overflow| overflow.at(flat, *origin))?;
     }
@@ -141,7 +149,7 @@ fn turn(constraint: &Constraint) -> u8 {
 }
 
 fn post(
-    formula: &mut Formula<'_>,
+    formula: &mut Formula,
     numbers: &Numbers,
     houses: &Houses,
     constraint: &Constraint,

@@ -6,7 +6,7 @@
 use itertools::Itertools;
 
 use super::sequence;
-use crate::budget::{Budget, Limit};
+use crate::budget::{Limit, Meter};
 use crate::flat::{Atom, Constraint, Domain, Flat, Linear, Lit, Relation, Var};
 
 /// A larger domain is not worth writing out just to remove a few values.
@@ -14,79 +14,83 @@ const LARGEST_SIEVED: u64 = 256;
 const PASSES: usize = 3;
 
 /// The domains, less some values that no solution has. One that would be empty is left as it was.
-pub(super) fn domains(flat: &Flat, budget: Budget<'_>) -> Result<Vec<Domain>, Limit> {
-    let mut domains = flat.domains.clone();
+pub(super) fn domains(flat: &Flat, meter: &mut Meter) -> Result<Vec<Domain>, Limit> {
+    let mut sieve = Sieve { domains: flat.domains.clone(), meter };
     let constraints = || flat.constraints.iter().map(|(constraint, _)| constraint);
-    for (done, constraint) in (0..PASSES).flat_map(|_| constraints()).enumerate() {
+    for constraint in (0..PASSES).flat_map(|_| constraints()) {
+        sieve.meter.work(1 + constraint.size())?;
         match constraint {
-            Constraint::Clause(lits) => apply_clause(&mut domains, lits),
-            Constraint::Linear { when: Lit::TRUE, sum, relation } => {
-                apply_bound(&mut domains, sum, *relation)
-            }
-            Constraint::Distinct(vars) => remove_taken(&mut domains, vars),
+            Constraint::Clause(lits) => sieve.clause(lits)?,
+            Constraint::Linear { when: Lit::TRUE, sum, relation } => sieve.bound(sum, *relation)?,
+            Constraint::Distinct(vars) => sieve.remove_taken(vars)?,
             _ => {}
-        }
-        if done.is_multiple_of(256) {
-            budget.check()?;
         }
     }
     for constraint in constraints() {
         if let Constraint::Sequence(sequence) = constraint {
-            sequence::narrow(&mut domains, sequence, budget)?;
+            sequence::narrow(&mut sieve.domains, sequence, sieve.meter)?;
         }
     }
-    Ok(domains)
+    Ok(sieve.domains)
 }
 
-/// A clause narrows a variable once all its other literals are false.
-fn apply_clause(domains: &mut [Domain], lits: &[Lit]) {
-    let is_possible = |lit: &&Lit| match &domains[lit.var.index()] {
-        domain if lit.is_equal => domain.contains(lit.value),
-        domain => domain.fixed() != Some(lit.value),
-    };
-    let possible = lits.iter().filter(is_possible);
-    let Ok(var) = possible.clone().map(|lit| lit.var).all_equal_value() else { return };
-    let possible = possible.collect_vec();
-    let domain = &mut domains[var.index()];
-    if possible.iter().all(|lit| lit.is_equal) {
-        replace(
-            domain,
-            Domain::of(possible.iter().map(|lit| lit.value).sorted().dedup().collect()),
-        );
-    } else if let [lit] = possible[..] {
-        remove(domain, &[lit.value]);
+struct Sieve<'a> {
+    domains: Vec<Domain>,
+    meter: &'a mut Meter,
+}
+
+impl Sieve<'_> {
+    /// A clause narrows a variable once all its other literals are false.
+    fn clause(&mut self, lits: &[Lit]) -> Result<(), Limit> {
+        let is_possible = |lit: &&Lit| match &self.domains[lit.var.index()] {
+            domain if lit.is_equal => domain.contains(lit.value),
+            domain => domain.fixed() != Some(lit.value),
+        };
+        let possible = lits.iter().filter(is_possible);
+        let Ok(var) = possible.clone().map(|lit| lit.var).all_equal_value() else { return Ok(()) };
+        match &possible.collect_vec()[..] {
+            possible if possible.iter().all(|lit| lit.is_equal) => {
+                let values = possible.iter().map(|lit| lit.value).sorted().dedup();
+                self.replace(var, Domain::of(values.collect()))
+            }
+            [lit] => self.remove(var, &[lit.value]),
+            _ => Ok(()),
+        }
     }
-}
 
-fn apply_bound(domains: &mut [Domain], sum: &Linear, relation: Relation) {
-    let [(Atom::Var(var), factor)] = sum.terms[..] else { return };
-    let (factor, room) = (i128::from(factor), -i128::from(sum.constant));
-    let Ok(end) = i64::try_from(room.div_euclid(factor.abs()) * factor.signum()) else { return };
-    let (least, most) = match relation {
-        Relation::Zero => (end, end),
-        Relation::AtMostZero if factor > 0 => (i64::MIN, end),
-        Relation::AtMostZero => (end, i64::MAX),
-    };
-    let domain = &mut domains[var.index()];
-    replace(domain, domain.within(least, most));
-}
+    fn bound(&mut self, sum: &Linear, relation: Relation) -> Result<(), Limit> {
+        let [(Atom::Var(var), factor)] = sum.terms[..] else { return Ok(()) };
+        let (factor, room) = (i128::from(factor), -i128::from(sum.constant));
+        let end = room.div_euclid(factor.abs()) * factor.signum();
+        let (least, most) = match (i64::try_from(end), relation) {
+            (Err(_), _) => return Ok(()),
+            (Ok(end), Relation::Zero) => (end, end),
+            (Ok(end), Relation::AtMostZero) if factor > 0 => (i64::MIN, end),
+            (Ok(end), Relation::AtMostZero) => (end, i64::MAX),
+        };
+        self.replace(var, self.domains[var.index()].within(least, most))
+    }
 
-fn remove_taken(domains: &mut [Domain], vars: &[Var]) {
-    let taken = vars.iter().filter_map(|var| domains[var.index()].fixed()).sorted().collect_vec();
-    vars.iter().for_each(|var| remove(&mut domains[var.index()], &taken));
-}
+    fn remove_taken(&mut self, vars: &[Var]) -> Result<(), Limit> {
+        let taken = vars.iter().filter_map(|var| self.domains[var.index()].fixed());
+        let taken = taken.sorted().collect_vec();
+        vars.iter().try_for_each(|&var| self.remove(var, &taken))
+    }
 
-fn remove(domain: &mut Domain, ascending: &[i64]) {
-    if (2..=LARGEST_SIEVED).contains(&domain.size())
-        && ascending.iter().any(|&value| domain.contains(value))
-    {
+    fn remove(&mut self, var: Var, ascending: &[i64]) -> Result<(), Limit> {
+        let domain = &self.domains[var.index()];
+        if !(2..=LARGEST_SIEVED).contains(&domain.size()) {
+            return Ok(());
+        }
+        self.meter.work(ascending.len())?;
+        if !ascending.iter().any(|&value| domain.contains(value)) {
+            return Ok(());
+        }
         let kept = domain.values().filter(|value| ascending.binary_search(value).is_err());
-        replace(domain, Domain::of(kept.collect()));
+        self.replace(var, Domain::of(kept.collect()))
     }
-}
 
-fn replace(domain: &mut Domain, narrower: Option<Domain>) {
-    if let Some(narrower) = narrower {
-        *domain = narrower;
+    fn replace(&mut self, var: Var, narrower: Option<Domain>) -> Result<(), Limit> {
+        narrower.map_or(Ok(()), |narrower| self.domains[var.index()].set(narrower, self.meter))
     }
 }

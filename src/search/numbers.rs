@@ -9,7 +9,8 @@ use std::rc::Rc;
 
 use super::count;
 use super::fact::{Assignment, Fact, Int, Knowledge};
-use super::formula::Formula;
+use super::formula::{Formula, VARIABLE_BYTES};
+use crate::budget::Limit;
 use crate::error::Error;
 use crate::flat::{Atom, Constraint, Domain, Flat, Linear, Lit, Var};
 use crate::record::Halt;
@@ -28,9 +29,12 @@ pub(super) enum Number {
 }
 
 impl Number {
-    fn listed(formula: &mut Formula<'_>, domain: &Domain) -> Self {
-        let facts = count::choice(formula, domain.size() as usize);
-        Self::Listed(domain.values().zip(facts).collect())
+    fn listed(formula: &mut Formula, domain: &Domain) -> Result<Self, Limit> {
+        let size = domain.size() as usize;
+        formula.meter.afford(size * VARIABLE_BYTES)?;
+        let facts = count::choice(formula, size);
+        formula.meter.hold(size * size_of::<(i64, Fact)>())?;
+        Ok(Self::Listed(domain.values().zip(facts).collect()))
     }
 
     pub(super) fn is(&self, value: i64) -> Fact {
@@ -61,7 +65,7 @@ pub(super) struct Numbers(Vec<Number>);
 
 impl Numbers {
     pub(super) fn new(
-        formula: &mut Formula<'_>,
+        formula: &mut Formula,
         flat: &Flat,
         domains: &[Domain],
     ) -> Result<Self, Halt> {
@@ -69,10 +73,11 @@ impl Numbers {
         for (constraint, _) in &flat.constraints {
             mentions(constraint, |var, values| named[var.index()] += values as u64);
         }
+        formula.meter.hold(domains.len() * 2 * size_of::<Number>())?;
         let numbers = flat.vars().zip(domains).zip(named).map(|((var, domain), named)| {
             formula.meter.status()?;
             if domain.has_gaps() || domain.size() <= ALWAYS_LISTED.max(2 * named) {
-                Ok(Number::listed(formula, domain))
+                Ok(Number::listed(formula, domain)?)
             } else if domain.size() <= Int::MOST_VALUES {
                 let above = formula.int(domain.size() as i32 - 1);
                 Ok(Number::Ranged { least: domain.min(), above })

@@ -25,20 +25,20 @@ const MOST_COUNTED: usize = 1000;
 const FIRST_STEP: i64 = 8;
 
 /// Who answers the questions.
-enum Oracle<'a> {
+enum Oracle {
     /// The cost is `unit` times the sum of `offset` and the terms.
     Clauses {
-        solver: Box<Cadical<'a>>,
+        solver: Box<Cadical>,
         terms: Vec<Term>,
         offset: i64,
         unit: i64,
     },
-    Bounds(Box<Ceiling<'a>>),
+    Bounds(Box<Ceiling>),
 }
 
-impl<'a> Oracle<'a> {
+impl Oracle {
     /// A cost that is a count, or one small variable, gains little from a relaxation at each node.
-    fn new(formula: Formula<'a>, cost: &Sum, relaxation: Option<Relaxation>) -> Self {
+    fn new(formula: Formula, cost: &Sum, relaxation: Option<Relaxation>) -> Self {
         let simple = match (cost.as_count(), &cost.terms[..]) {
             (Some((unit, facts)), _) if facts.len() <= MOST_COUNTED => {
                 let Count { facts, offset } = formula.tallies.restate(&facts);
@@ -77,7 +77,7 @@ impl<'a> Oracle<'a> {
 pub(super) fn minimise(
     flat: &Flat,
     numbers: &Numbers,
-    mut formula: Formula<'_>,
+    mut formula: Formula,
     nodes: &mut u64,
     progress: &mut Progress,
 ) -> Result<(), Halt> {

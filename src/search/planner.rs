@@ -5,17 +5,13 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::hash::BuildHasher;
 
-use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
-
-use crate::budget::{Budget, Limit};
-use crate::flat::{Pursuit, Space, Walk};
+use crate::budget::{Budget, Limit, Meter};
+use crate::flat::{Numbering, Pursuit, Space, StateId, Walk};
 use crate::record::Halt;
 
-/// A state's number, in the order of discovery. The start is 0.
-type Id = u32;
+/// A cost, and the state that is reached at that cost.
+type Entry = Reverse<(i64, StateId)>;
 
 /// `Ok` means that the best in `pursuit` is a cheapest plan, or that there is no plan.
 pub(crate) fn plan(
@@ -25,25 +21,23 @@ pub(crate) fn plan(
     pursuit: &mut Pursuit,
 ) -> Result<(), Halt> {
     let mut state = space.start();
-    let mut seen = Seen { width: state.len(), ..Seen::default() };
-    let mut queue = BinaryHeap::from_iter(seen.reach(&state, 0, 0).map(|id| Reverse((0, id))));
+    let mut seen = Seen {
+        states: Numbering::new(state.len()),
+        costs: Vec::new(),
+        parents: Vec::new(),
+        queue: BinaryHeap::new(),
+        meter: Meter::new(budget.beside(space.bytes())),
+    };
+    seen.reach(&state, 0, 0)?;
     let mut has_overflowed = false;
-    while let Some(Reverse((cost, id))) = queue.pop() {
-        if cost > seen.costs[id as usize] {
-            continue;
-        }
+    while let Some((cost, id)) = seen.take_cheapest()? {
         pursuit.bound = Some(cost);
         *nodes += 1;
-        budget.check()?;
-        state.copy_from_slice(seen.state(id));
+        state.copy_from_slice(seen.states.state(id));
         let is_goal = space.expand(&state, &mut |next, price| {
-            match cost.checked_add(price) {
-                Some(cost) => {
-                    queue.extend(seen.reach(next, cost, id).map(|id| Reverse((cost, id))))
-                }
-                None => has_overflowed = true,
-            }
-            budget.afford(seen.bytes()? + queue.len() * size_of::<(i64, Id)>())
+            let cost = cost.checked_add(price);
+            has_overflowed |= cost.is_none();
+            cost.map_or(Ok(()), |cost| seen.reach(next, cost, id))
         })?;
         if is_goal {
             pursuit.best = Some(seen.walk_to(id));
@@ -56,52 +50,48 @@ pub(crate) fn plan(
     }
 }
 
-/// Every state found, with the cheapest way to it so far.
-#[derive(Default)]
+/// Every state found, with the cheapest way to it so far. The start is number 0.
 struct Seen {
-    width: usize,
-    /// The states, one after another.
-    words: Vec<u64>,
+    states: Numbering,
     costs: Vec<i64>,
-    parents: Vec<Id>,
-    ids: HashTable<Id>,
+    parents: Vec<StateId>,
+    queue: BinaryHeap<Entry>,
+    meter: Meter,
 }
 
 impl Seen {
-    fn state(&self, id: Id) -> &[u64] {
-        &self.words[id as usize * self.width..][..self.width]
-    }
-
-    /// The state's id, if this is the cheapest way to it so far.
-    fn reach(&mut self, state: &[u64], cost: i64, parent: Id) -> Option<Id> {
-        let hash = FxBuildHasher.hash_one(state);
-        if let Some(&id) = self.ids.find(hash, |&id| self.state(id) == state) {
-            let is_cheaper = cost < self.costs[id as usize];
-            return is_cheaper.then(|| {
-                (self.costs[id as usize], self.parents[id as usize]) = (cost, parent);
-                id
-            });
+    /// Queues the state, if this is the cheapest way to it so far.
+    fn reach(&mut self, state: &[u64], cost: i64, parent: StateId) -> Result<(), Limit> {
+        let id = self.states.number(state, &mut self.meter)?;
+        match self.costs.get(id as usize) {
+            Some(&least) if least <= cost => return Ok(()),
+            Some(_) => (self.costs[id as usize], self.parents[id as usize]) = (cost, parent),
+            None => {
+                self.meter.hold(size_of::<i64>() + size_of::<StateId>())?;
+                self.costs.push(cost);
+                self.parents.push(parent);
+            }
         }
-        let (id, width, words) = (self.costs.len() as Id, self.width, &self.words);
-        let rehash = |&id: &Id| FxBuildHasher.hash_one(&words[id as usize * width..][..width]);
-        self.ids.insert_unique(hash, id, rehash);
-        self.words.extend(state);
-        self.costs.push(cost);
-        self.parents.push(parent);
-        Some(id)
+        self.queue.push(Reverse((cost, id)));
+        self.meter.hold(size_of::<Entry>())
     }
 
-    /// With room for the table of ids to be copied as it grows.
-    fn bytes(&self) -> Result<usize, Limit> {
-        let count = Some(self.costs.len()).filter(|&count| count < Id::MAX as usize / 2);
-        let each = size_of::<u64>() * self.width + size_of::<i64>() + size_of::<Id>();
-        Ok(count.ok_or(Limit::Memory)? * each + 3 * self.ids.allocation_size())
+    /// Passes over the entries that a cheaper way has outdated.
+    fn take_cheapest(&mut self) -> Result<Option<(i64, StateId)>, Limit> {
+        while let Some(Reverse((cost, id))) = self.queue.pop() {
+            self.meter.release(size_of::<Entry>());
+            self.meter.work(1)?;
+            if cost == self.costs[id as usize] {
+                return Ok(Some((cost, id)));
+            }
+        }
+        Ok(None)
     }
 
-    fn walk_to(&self, goal: Id) -> Walk {
+    fn walk_to(&self, goal: StateId) -> Walk {
         let back =
             std::iter::successors(Some(goal), |&id| (id != 0).then(|| self.parents[id as usize]));
-        let mut states: Vec<_> = back.map(|id| self.state(id).into()).collect();
+        let mut states: Vec<_> = back.map(|id| self.states.state(id).into()).collect();
         states.reverse();
         Walk { states, cost: self.costs[goal as usize] }
     }

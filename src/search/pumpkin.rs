@@ -3,8 +3,11 @@
 //! It takes what clauses cannot say briefly: wide variables and large weights. Pumpkin
 //! keeps the clauses, the trail and the analysis of conflicts. It does no arithmetic for us, as its
 //! sums have only 32 bits.
+//!
+//! Pumpkin asks whether to stop only between rounds of propagation, and one round can take minutes.
+//! So the propagators share the meter, and rest once it is spent. Whatever Pumpkin then says is ignored.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 use pumpkin_conflict_resolvers::resolvers::{AnalysisMode, ResolutionResolver};
@@ -25,21 +28,32 @@ use pumpkin_core::variables::DomainId;
 use super::branching::Order;
 use super::fact::{Assignment, Fact, Int, Knowledge, Test};
 use super::formula::Formula;
-use super::solver::{Meter, Propagator, Solver, State};
-use crate::budget::Limit;
+use super::solver::{Propagator, Solver, State};
+use crate::budget::{Limit, Meter};
 
-/// About what Pumpkin spends on each of these.
-const VARIABLE_BYTES: usize = 1200;
+/// About what Pumpkin spends on each of these, beyond what the formula has counted.
+const VARIABLE_BYTES: usize = 950;
 const CONSTRAINT_BYTES: usize = 250;
+const PROPAGATOR_BYTES: usize = 600;
 const FACT_BYTES: usize = 32;
+const INFERENCE_BYTES: usize = 160;
 
 /// Once it has met a limit or a contradiction, it ignores what is added, and `solve` says which.
-pub(super) struct Pumpkin<'a> {
+pub(super) struct Pumpkin {
     engine: pumpkin_core::Solver,
     resolver: ResolutionResolver,
     tag: ConstraintTag,
     order: Order,
-    meter: Meter<'a>,
+    shared: Rc<Shared>,
+}
+
+/// What the solver and all its propagators have in common.
+struct Shared {
+    meter: RefCell<Meter>,
+    suggestion: Rc<Cell<Option<Fact>>>,
+    /// How many inferences stand on the trail, and the most that ever did.
+    inferences: OnceCell<TrailedInteger>,
+    most_inferences: Cell<usize>,
 }
 
 fn predicate(&Fact { variable, test, position }: &Fact) -> Predicate {
@@ -52,14 +66,20 @@ fn predicate(&Fact { variable, test, position }: &Fact) -> Predicate {
     Predicate::new(DomainId::new(variable), kind, position)
 }
 
-impl<'a> Pumpkin<'a> {
-    pub(super) fn new(formula: Formula<'a>) -> Self {
+impl Pumpkin {
+    pub(super) fn new(formula: Formula) -> Self {
         let options = SolverOptions { memory_preallocated: 0, ..SolverOptions::default() };
         let mut engine = pumpkin_core::Solver::with_options(options);
         let (tag, mut order) = (engine.new_constraint_tag(), Order::default());
         order.push(); // Pumpkin's first variable is the constant 1, as ours is.
         let resolver = ResolutionResolver::new(AnalysisMode::OneUIP, true, false);
-        let mut solver = Self { engine, resolver, tag, order, meter: formula.meter };
+        let shared = Rc::new(Shared {
+            meter: RefCell::new(formula.meter.clone()),
+            suggestion: order.suggestion.clone(),
+            inferences: OnceCell::new(),
+            most_inferences: Cell::new(0),
+        });
+        let mut solver = Self { engine, resolver, tag, order, shared };
         formula.variables[1..].iter().for_each(|&last| solver.add_variable(last));
         formula.clauses().for_each(|clause| solver.require(clause));
         formula.inequalities.into_iter().for_each(|inequality| solver.add(inequality));
@@ -69,7 +89,7 @@ impl<'a> Pumpkin<'a> {
     }
 
     fn accepts(&mut self, bytes: usize) -> bool {
-        self.meter.allows(bytes) && !self.engine.is_inconsistent()
+        self.shared.meter.borrow_mut().hold(bytes).is_ok() && !self.engine.is_inconsistent()
     }
 
     fn add_variable(&mut self, last: i32) {
@@ -85,12 +105,13 @@ impl<'a> Pumpkin<'a> {
     }
 
     pub(super) fn add(&mut self, propagator: impl Propagator) {
-        if self.accepts(CONSTRAINT_BYTES + FACT_BYTES * propagator.triggers().len()) {
-            self.engine.add_propagator(Unplugged(
-                propagator,
-                self.tag,
-                self.order.suggestion.clone(),
-            ));
+        if !self.accepts(PROPAGATOR_BYTES) {
+            return;
+        }
+        let triggers = propagator.triggers();
+        if self.accepts(FACT_BYTES * triggers.len()) {
+            let (tag, shared) = (self.tag, self.shared.clone());
+            self.engine.add_propagator(Unplugged { propagator, triggers, tag, shared });
         }
     }
 
@@ -102,23 +123,26 @@ impl<'a> Pumpkin<'a> {
     }
 
     pub(super) fn solve_assuming(&mut self, facts: &[Fact]) -> Result<Option<Assignment>, Limit> {
-        self.meter.check()?;
-        let Self { engine, resolver, order, meter, .. } = self;
+        let Self { engine, resolver, order, shared, .. } = self;
+        shared.meter.borrow_mut().check()?;
         let (variables, assumed) =
             (0..order.len(), facts.iter().map(predicate).collect::<Vec<_>>());
-        match engine.satisfy_under_assumptions(order, meter, resolver, &assumed) {
+        let mut stop = &**shared;
+        let outcome = engine.satisfy_under_assumptions(order, &mut stop, resolver, &assumed);
+        shared.meter.borrow().status()?;
+        match outcome {
             Outcome::Satisfiable(found) => {
                 let position =
                     |variable| found.solution().get_integer_value(DomainId::new(variable));
                 Ok(Some(Assignment(variables.map(position).collect())))
             }
             Outcome::Unsatisfiable(_) | Outcome::UnsatisfiableUnderAssumptions(_) => Ok(None),
-            Outcome::Unknown(_) => Err(meter.status().expect_err("only the meter stops a search")),
+            Outcome::Unknown(_) => unreachable!("only the meter stops a search"),
         }
     }
 }
 
-impl Solver for Pumpkin<'_> {
+impl Solver for Pumpkin {
     fn solve(&mut self) -> Result<Option<Assignment>, Limit> {
         self.solve_assuming(&[])
     }
@@ -134,9 +158,9 @@ impl Solver for Pumpkin<'_> {
     }
 }
 
-impl TerminationCondition for Meter<'_> {
+impl TerminationCondition for &Shared {
     fn should_stop(&mut self) -> bool {
-        self.check().is_err()
+        self.meter.borrow_mut().check().is_err()
     }
 }
 
@@ -172,12 +196,21 @@ impl Brancher for Order {
     }
 }
 
-type Suggestion = Rc<Cell<Option<Fact>>>;
-
-struct Unplugged<P>(P, ConstraintTag, Suggestion);
+struct Unplugged<P> {
+    propagator: P,
+    triggers: Vec<Fact>,
+    tag: ConstraintTag,
+    shared: Rc<Shared>,
+}
 
 #[derive(Clone)]
-struct Plugged<P>(P, Reasons, Suggestion);
+struct Plugged<P> {
+    propagator: P,
+    /// The work of one pass over its facts.
+    size: usize,
+    reasons: Reasons,
+    shared: Rc<Shared>,
+}
 
 /// One propagator's reasons, end to end. Backtracking shortens the part in use.
 #[derive(Clone)]
@@ -191,8 +224,9 @@ impl<P: Propagator> PropagatorConstructor for Unplugged<P> {
     type PropagatorImpl = Plugged<P>;
 
     fn create(self, mut context: PropagatorConstructorContext) -> PropagatorSpec<Plugged<P>> {
+        let Self { propagator, triggers, tag, shared } = self;
         let mut registration = EventsToRegister::empty();
-        for (index, trigger) in (0..).zip(self.0.triggers()) {
+        for (index, trigger) in (0..).zip(&triggers) {
             let events = match trigger.test {
                 Test::Above => DomainEvents::LOWER_BOUND,
                 Test::AtMost => DomainEvents::UPPER_BOUND,
@@ -201,8 +235,10 @@ impl<P: Propagator> PropagatorConstructor for Unplugged<P> {
             };
             registration.add(&DomainId::new(trigger.variable), events, LocalId::from(index));
         }
-        let (in_use, code) = (context.new_trailed_integer(0), InferenceCode::unknown_label(self.1));
-        let propagator = Plugged(self.0, Reasons { facts: Vec::new(), in_use, code }, self.2);
+        let (in_use, code) = (context.new_trailed_integer(0), InferenceCode::unknown_label(tag));
+        shared.inferences.get_or_init(|| context.new_trailed_integer(0));
+        let reasons = Reasons { facts: Vec::new(), in_use, code };
+        let propagator = Plugged { propagator, size: triggers.len(), reasons, shared };
         PropagatorSpec { registration, checkers: RuntimeCheckers::empty(), propagator }
     }
 }
@@ -217,7 +253,17 @@ impl<P: Propagator> engine::Propagator for Plugged<P> {
     }
 
     fn propagate(&mut self, context: PropagationContext) -> Result<(), Conflict> {
-        self.0.propagate(&mut Node { context, reasons: &mut self.1, suggestion: &self.2 })
+        let Self { propagator, size, reasons, shared } = self;
+        let mut meter = shared.meter.borrow_mut();
+        let status = if P::IS_SLOW { meter.check() } else { meter.work(*size) };
+        if status.is_err() {
+            return Ok(());
+        }
+        let mut node = Node { context, reasons, shared, meter: &mut meter, size: *size };
+        match propagator.propagate(&mut node) {
+            Err(Stop::Conflict(conflict)) => Err(conflict),
+            Ok(()) | Err(Stop::Spent) => Ok(()),
+        }
     }
 
     fn propagate_from_scratch(&self, context: PropagationContext) -> Result<(), Conflict> {
@@ -225,15 +271,35 @@ impl<P: Propagator> engine::Propagator for Plugged<P> {
     }
 
     fn lazy_explanation(&mut self, place: u64, _: ExplanationContext) -> LazyExplanation<'_> {
-        let predicates = &self.1.facts[(place >> 32) as usize..place as u32 as usize];
-        LazyExplanation { predicates, inference_code: self.1.code.clone() }
+        let predicates = &self.reasons.facts[(place >> 32) as usize..place as u32 as usize];
+        LazyExplanation { predicates, inference_code: self.reasons.code.clone() }
     }
 }
 
 struct Node<'a> {
     context: PropagationContext<'a>,
     reasons: &'a mut Reasons,
-    suggestion: &'a Suggestion,
+    shared: &'a Shared,
+    meter: &'a mut Meter,
+    size: usize,
+}
+
+/// Why a propagator ends early.
+enum Stop {
+    Conflict(Conflict),
+    Spent,
+}
+
+impl Node<'_> {
+    /// Counts the memory of this many more inferences on the trail, if it was never so long before.
+    fn lengthen_trail(&mut self, more: usize) -> Result<(), Limit> {
+        let counter = *self.shared.inferences.get().expect("the first propagator made it");
+        let now = self.context.read_trailed_integer(counter) as usize + more;
+        self.context.write_trailed_integer(counter, now as i64);
+        let most = self.shared.most_inferences.get();
+        self.shared.most_inferences.set(most.max(now));
+        self.meter.hold(INFERENCE_BYTES * now.saturating_sub(most))
+    }
 }
 
 impl Knowledge for Node<'_> {
@@ -248,29 +314,36 @@ impl Knowledge for Node<'_> {
 }
 
 impl State for Node<'_> {
-    type Conflict = Conflict;
+    type Conflict = Stop;
 
     fn depth(&self, fact: Fact) -> usize {
         self.context.get_checkpoint_for_predicate(predicate(&fact)).unwrap_or(0)
     }
 
-    fn infer(&mut self, conclusions: &[Fact], reason: &[Fact]) -> Result<(), Conflict> {
+    fn infer(&mut self, conclusions: &[Fact], reason: &[Fact]) -> Result<(), Stop> {
+        self.meter.work(self.size).or(Err(Stop::Spent))?;
+        if conclusions.is_empty() {
+            return Ok(());
+        }
+        self.lengthen_trail(conclusions.len()).or(Err(Stop::Spent))?;
         let Reasons { facts, in_use, .. } = self.reasons;
-        let start = self.context.read_trailed_integer(*in_use) as usize;
+        let (start, room) = (self.context.read_trailed_integer(*in_use) as usize, facts.capacity());
         facts.truncate(start);
         facts.extend(reason.iter().map(predicate));
+        self.meter.hold(size_of::<Predicate>() * (facts.capacity() - room)).or(Err(Stop::Spent))?;
         self.context.write_trailed_integer(*in_use, facts.len() as i64);
         let place = (start as u64) << 32 | facts.len() as u64;
-        conclusions.iter().try_for_each(|fact| Ok(self.context.post(predicate(fact), place)?))
+        let post = |fact| self.context.post(predicate(fact), place);
+        conclusions.iter().try_for_each(post).map_err(|empty| Stop::Conflict(empty.into()))
     }
 
     fn suggest(&mut self, branch: Option<Fact>) {
-        self.suggestion.set(branch);
+        self.shared.suggestion.set(branch);
     }
 
     /// Pumpkin can only analyse a conflict that involves the last branch. One that was found late is
     /// given some fact from that branch, which it does not need.
-    fn conflict(&self, reason: &[Fact]) -> Conflict {
+    fn conflict(&self, reason: &[Fact]) -> Stop {
         let depth = self.context.get_checkpoint();
         let bounds = (1..self.context.number_of_domains()).flat_map(|variable| {
             let int = Int { variable, last: 0 };
@@ -280,6 +353,7 @@ impl State for Node<'_> {
         let recent = reason.iter().copied().chain(bounds).find(|&fact| self.depth(fact) == depth);
         let extra = recent.filter(|fact| !reason.contains(fact));
         let conjunction = reason.iter().chain(&extra).map(predicate).collect();
-        PropagatorConflict { conjunction, inference_code: self.reasons.code.clone() }.into()
+        let inference_code = self.reasons.code.clone();
+        Stop::Conflict(PropagatorConflict { conjunction, inference_code }.into())
     }
 }

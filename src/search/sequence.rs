@@ -11,10 +11,10 @@ use super::count;
 use super::fact::Fact;
 use super::formula::Formula;
 use super::numbers::{Number, Numbers};
-use crate::budget::{Budget, Limit};
+use crate::budget::{Limit, Meter};
 use crate::flat::{Domain, Sequence};
 
-pub(super) fn post(formula: &mut Formula<'_>, numbers: &Numbers, sequence: &Sequence) {
+pub(super) fn post(formula: &mut Formula, numbers: &Numbers, sequence: &Sequence) {
     let cells = sequence.numbers.iter().map(|&var| numbers.of(var)).collect_vec();
     let (last, predecessors) = (cells.len() as i64, sequence.predecessors());
     let mut places = vec![Vec::new(); cells.len()];
@@ -32,7 +32,7 @@ pub(super) fn post(formula: &mut Formula<'_>, numbers: &Numbers, sequence: &Sequ
                 }
             }
         }
-        if formula.meter.status().is_err() {
+        if formula.meter.is_spent() {
             return;
         }
     }
@@ -52,7 +52,7 @@ fn options(number: &Number, last: i64) -> Vec<(i64, Fact)> {
 pub(super) fn narrow(
     domains: &mut [Domain],
     sequence: &Sequence,
-    budget: Budget<'_>,
+    meter: &mut Meter,
 ) -> Result<(), Limit> {
     let last = sequence.numbers.len() as i64;
     let domain = |cell: usize| &domains[sequence.numbers[cell].index()];
@@ -72,14 +72,16 @@ pub(super) fn narrow(
         let (low, high) = (before.map_or(0, |clue| clue.0), after.map_or(last + 1, |clue| clue.0));
         for cell in cells.clone() {
             let values = low + from[cell]..=high - to[cell];
-            bytes += size_of::<i64>() * values.clone().count();
-            budget.afford(bytes).and(budget.check())?;
+            let more = 2 * size_of::<i64>() * values.clone().count();
+            bytes += more;
+            meter.hold(more)?;
             kept[cell].extend(values.filter(|&value| domain(cell).contains(value)));
         }
     }
+    meter.release(bytes);
     for (var, kept) in sequence.numbers.iter().zip(kept) {
         if let (None, Some(narrower)) = (domains[var.index()].fixed(), Domain::of(kept)) {
-            domains[var.index()] = narrower;
+            domains[var.index()].set(narrower, meter)?;
         }
     }
     Ok(())

@@ -1,7 +1,7 @@
 //! What the search asks of a solver, and what a solver asks of a propagator.
 
 use super::fact::{Assignment, Fact, Knowledge};
-use crate::budget::{Budget, Limit};
+use crate::budget::Limit;
 
 pub(super) trait Solver {
     /// Some assignment that meets every constraint, if there is one.
@@ -34,7 +34,8 @@ pub(super) trait State: Knowledge {
     /// After how many branches a true fact became known.
     fn depth(&self, fact: Fact) -> usize;
 
-    /// Makes each conclusion true, because every fact in `reason` is.
+    /// Makes each conclusion true, because every fact in `reason` is. It fails too once the budget is
+    /// spent, so a propagator calls it between any two passes over its facts.
     fn infer(&mut self, conclusions: &[Fact], reason: &[Fact]) -> Result<(), Self::Conflict>;
 
     /// Names the branch to take next, should it still be open by then.
@@ -42,36 +43,4 @@ pub(super) trait State: Knowledge {
 
     /// The conflict that these true facts cannot all hold.
     fn conflict(&self, reason: &[Fact]) -> Self::Conflict;
-}
-
-/// Spends a budget, and remembers the first limit that was reached.
-#[derive(Clone, Copy)]
-pub(super) struct Meter<'a> {
-    budget: Budget<'a>,
-    bytes: usize,
-    calls: u32,
-    status: Result<(), Limit>,
-}
-
-impl<'a> Meter<'a> {
-    pub(super) fn new(budget: Budget<'a>) -> Self {
-        Self { budget, bytes: 0, calls: 0, status: Ok(()) }
-    }
-
-    pub(super) fn status(&self) -> Result<(), Limit> {
-        self.status
-    }
-
-    /// Whether work may go on once these bytes are spent too. It seldom reads the clock.
-    pub(super) fn allows(&mut self, bytes: usize) -> bool {
-        self.bytes = self.bytes.saturating_add(bytes);
-        self.status = self.status.and(self.budget.afford(self.bytes));
-        self.calls = self.calls.wrapping_add(1);
-        if self.calls.is_multiple_of(256) { self.check().is_ok() } else { self.status.is_ok() }
-    }
-
-    pub(super) fn check(&mut self) -> Result<(), Limit> {
-        self.status = self.status.and(self.budget.check());
-        self.status
-    }
 }

@@ -12,10 +12,13 @@ use super::numbers::Numbers;
 use super::tallies::Count;
 use crate::flat::{Ends, Trail};
 
-pub(super) fn post(formula: &mut Formula<'_>, numbers: &Numbers, trail: &Trail) {
+pub(super) fn post(formula: &mut Formula, numbers: &Numbers, trail: &Trail) {
     let chosen = trail.graph.edges.iter().map(|edge| numbers.fact(edge.chosen)).collect_vec();
     let (mut visited, mut stops) = (Vec::new(), Vec::new());
     for (point, incident) in trail.graph.incidence().iter().enumerate() {
+        if formula.meter.is_spent() {
+            return;
+        }
         let edges = incident.iter().map(|&(edge, _)| chosen[edge]).collect_vec();
         let (is_visited, is_start, is_stop) = match trail.ends {
             Ends::From(start) if point == start => (Fact::TRUE, true, formula.flag()),
@@ -39,5 +42,5 @@ pub(super) fn post(formula: &mut Formula<'_>, numbers: &Numbers, trail: &Trail) 
     let spare_point = i64::from(trail.ends != Ends::Closed);
     formula.tallies.note_equal(Count::of(&chosen, spare_point), Count::of(&visited, 0));
     let edges = trail.graph.edges.iter().map(|edge| edge.ends).zip(chosen);
-    formula.pieces.push(OnePiece::new(visited, edges));
+    formula.piece(OnePiece::new(visited, edges));
 }

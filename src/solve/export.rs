@@ -28,7 +28,7 @@ impl Model {
             false => self.file_of_picture(instance, options.formulation, budget)?,
         };
         let heading = format!("{}, model {}, formulation {label}", instance.id(), self.name);
-        Ok(file.write(format, &Vec::from_iter([heading].into_iter().chain(note))))
+        Ok(file.write(format, &Vec::from_iter([heading].into_iter().chain(note)))?)
     }
 
     fn file_of_picture(
@@ -57,7 +57,7 @@ impl Model {
             (Form::Graph(graph), _) => {
                 let note =
                     "State 0 is the start. Moves after which no goal can be reached are left out.";
-                Ok((File::of_graph(&graph), "graph".to_owned(), Some(note.to_owned())))
+                Ok((File::of_graph(&graph, budget)?, "graph".to_owned(), Some(note.to_owned())))
             }
             (Form::Unrolled, Some(horizon)) => {
                 let Unrolled { flat, unknowns, .. } =

@@ -53,7 +53,7 @@ pub(super) fn solve(
     record: &mut Record,
 ) -> Result<(), Halt> {
     let (flat, unknowns) = language::ground(program, instance, budget)?;
-    let judging = Judging { program, instance, unknowns };
+    let judging = Judging { program, instance, unknowns, budget };
     let mut stats = std::mem::take(&mut record.stats);
     let ending = match &mut stats {
         Stats { nodes, milp: Some(stats), .. } => {
@@ -70,6 +70,7 @@ struct Judging<'a> {
     program: &'a Program,
     instance: &'a Instance,
     unknowns: Unknowns,
+    budget: Budget<'a>,
 }
 
 impl Judging<'_> {
@@ -92,8 +93,8 @@ impl Judging<'_> {
         let ending =
             back_end.enumerate(&flat, &mut |values| match self.judge(values, record.objective) {
                 Ok(answer) => tally.accept(&|| answer.clone()),
-                Err(fault) => {
-                    refusal = Err(fault);
+                Err(halt) => {
+                    refusal = Err(halt);
                     ControlFlow::Break(())
                 }
             });
@@ -112,11 +113,11 @@ impl Judging<'_> {
         let (mut progress, sign) = (Progress::default(), objective.sense.sign());
         let ending = back_end.optimise(flat, &mut progress);
         let cost = progress.best.as_ref().map(|values| objective.cost.value(values) as i64);
-        record.objective = cost.map(|cost| cost.wrapping_mul(sign));
-        tally.best =
-            progress.best.map(|values| self.judge(&values, record.objective)).transpose()?;
+        let claimed = cost.map(|cost| cost.wrapping_mul(sign));
+        // Nothing of an answer is shown unless the judge had the time to accept it.
+        tally.best = progress.best.map(|values| self.judge(&values, claimed)).transpose()?;
         let bound = if ending.is_ok() { cost } else { progress.bound };
-        record.bound = bound.map(|bound| bound.wrapping_mul(sign));
+        (record.objective, record.bound) = (claimed, bound.map(|bound| bound.wrapping_mul(sign)));
         ending?;
         if cost.is_some() {
             record.status = Status::Optimal;
@@ -127,7 +128,8 @@ impl Judging<'_> {
     /// The value of each `find`, if the judge accepts them and finds the objective as claimed.
     fn judge(&self, values: &[i64], claimed: Option<i64>) -> Result<Vec<Value>, Halt> {
         let answer = self.unknowns.decode(values);
-        let why = match language::judge(self.program, self.instance, &answer) {
+        let budget = self.budget.with_grace();
+        let why = match language::judge(self.program, self.instance, &answer, budget)? {
             Ok(objective) if objective == claimed => return Ok(answer),
             Ok(_) => "its objective is not as claimed".to_owned(),
             Err(why) => why,
@@ -163,7 +165,7 @@ mod tests {
         let (flat, unknowns) = language::ground(program, instance, Budget::UNLIMITED).unwrap();
         let mut record = Record::new(String::new(), "m".into(), Engine::Search);
         let mut tally = Tally::new(&Options::default().unique(true));
-        let ending = Judging { program, instance, unknowns }.solve(
+        let ending = Judging { program, instance, unknowns, budget: Budget::UNLIMITED }.solve(
             &mut Liar(claims),
             flat,
             &mut tally,

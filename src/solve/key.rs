@@ -42,13 +42,16 @@ impl Model {
         let typed = Typed { key, grid: &grid, instance };
         Ok(match misfit.map_or_else(|| typed.answer(&greatest[0]), |fault| Err(differs(fault))) {
             Err(marking) => Some(marking),
-            Ok(answer) if greatest.len() == 1 => self.by_judge(instance, answer, record),
+            Ok(answer) if greatest.len() == 1 => {
+                let ruling = language::judge(&self.program, instance, &[answer], budget)?;
+                Self::by_judge(ruling, record)
+            }
             Ok(answer) => self.by_comparison(key, answer, record),
         })
     }
 
-    fn by_judge(&self, instance: &Instance, answer: Value, record: &Record) -> Option<Marking> {
-        let fault = match language::judge(&self.program, instance, &[answer]) {
+    fn by_judge(ruling: Result<Option<i64>, String>, record: &Record) -> Option<Marking> {
+        let fault = match ruling {
             Err(broken) => Some(broken),
             Ok(None) => None,
             Ok(Some(own)) => {

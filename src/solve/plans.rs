@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Model, Options, Route};
 use crate::budget::Budget;
-use crate::flat::Pursuit;
+use crate::flat::{Pursuit, Walk};
 use crate::language::{self, Machine};
 use crate::milp::{Formulation, Milp, StateGraph};
 use crate::puzzles::{Planned, Solver};
@@ -51,7 +51,7 @@ impl Model {
                     None
                 }
             };
-            return self.conclude(instance, cheapest, Ok(()), record);
+            return self.conclude(instance, cheapest, Ok(()), budget.with_grace(), record);
         }
         let (mut machine, mut pursuit) =
             (Machine::new(&self.program, instance, budget)?, Pursuit::default());
@@ -77,9 +77,9 @@ impl Model {
             Stats { nodes, .. } => search::plan(&mut machine, budget, nodes, &mut pursuit),
         };
         record.bound = pursuit.bound;
-        let best =
-            pursuit.best.map(|walk| Ok::<_, Halt>((machine.steps(&walk.states)?, walk.cost)));
-        self.conclude(instance, best.transpose()?, ending, record)
+        let budget = budget.with_grace();
+        let steps = |walk: Walk| Ok::<_, Halt>((machine.steps(&walk.states, budget)?, walk.cost));
+        self.conclude(instance, pursuit.best.map(steps).transpose()?, ending, budget, record)
     }
 
     /// Writes into the record what is proved. `best` is a plan and its claimed cost, and it is the
@@ -89,12 +89,13 @@ impl Model {
         instance: &Instance,
         best: Option<(Vec<Step>, i64)>,
         ending: Result<(), Halt>,
+        budget: Budget<'_>,
         record: &mut Record,
     ) -> Result<(), Halt> {
         if let Some((steps, claimed)) = best {
             let refused = |why| Halt::Fault(format!("the judge refused a plan: {why}"));
             let (plan, cost) =
-                language::replay(&self.program, instance, &steps).map_err(refused)?;
+                language::replay(&self.program, instance, &steps, budget)?.map_err(refused)?;
             // Short of an optimum, an engine may have joined two states by a dearer move than it needed.
             if cost > claimed || cost < claimed && ending.is_ok() {
                 return Err(refused(format!("it costs {cost}, not {claimed}")));
@@ -135,7 +136,13 @@ goal at = 4";
         };
         let mut record = Record::new(String::new(), "m".into(), Engine::Search);
         let best = Some((steps.iter().map(step).collect(), claimed));
-        let ending = model.conclude(&model.instance("").unwrap(), best, Ok(()), &mut record);
+        let ending = model.conclude(
+            &model.instance("").unwrap(),
+            best,
+            Ok(()),
+            Budget::UNLIMITED,
+            &mut record,
+        );
         ending.err().into_iter().fold(record, Record::halted)
     }
 

@@ -6,8 +6,9 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use super::account::OVERHEAD;
 use super::{Grounded, Grounder, Stop, Symbol};
-use crate::flat::{Linear, Lit};
+use crate::flat::{Domain, Linear, Lit};
 use crate::record::Value;
 
 /// The most values that an unknown number is taken apart into.
@@ -20,7 +21,7 @@ impl<'a> Grounder<'a> {
     pub(super) fn cases(&mut self, symbol: &Symbol) -> Grounded<Vec<(Value, Lit)>> {
         match symbol {
             Symbol::Known(value) => return Ok(vec![(value.clone(), Lit::TRUE)]),
-            Symbol::Choice(cases) => return Ok(cases.to_vec()),
+            Symbol::Choice(cases) => return self.spend(cases.len()).map(|()| cases.to_vec()),
             Symbol::Truth(_) | Symbol::Number(_) => {}
             Symbol::Set(_) | Symbol::List { .. } | Symbol::Map(..) => {
                 let help =
@@ -67,7 +68,10 @@ impl<'a> Grounder<'a> {
             let (values, lits): (Vec<_>, Vec<_>) = combination.into_iter().cloned().unzip();
             let lit = self.and(lits)?;
             match self.guarded(lit, |grounder| operation(grounder, &values))? {
-                Some(result) => results.push((result, lit)),
+                Some(result) => {
+                    self.carry(2 + result.own_terms())?;
+                    results.push((result, lit));
+                }
                 None => lacking.push(lit),
             }
         }
@@ -101,18 +105,20 @@ impl<'a> Grounder<'a> {
         if cases.iter().any(|(_, lit)| *lit != Lit::FALSE) {
             cases.retain(|(_, lit)| *lit != Lit::FALSE);
         }
+        self.spend(cases.len())?;
         let first = &cases[0].0;
         if cases.iter().all(|(value, _)| value.is_number()) {
             self.merge_numbers(cases)
         } else if first.is_map() {
             self.merge_maps(&cases)
         } else if first.is_list() || first.is_set() {
-            let mut members = Vec::new();
+            let (mut members, mut weight) = (Vec::new(), 0);
             for (collection, lit) in &cases {
+                weight += collection.weight();
+                self.allow(weight)?;
                 for (member, present) in collection.members() {
                     members.push((member, self.and([*lit, present])?));
                 }
-                self.allow(members.len())?;
             }
             let list = Symbol::list(members, false);
             if first.is_set() { self.set_of(&list) } else { Ok(list) }
@@ -127,12 +133,15 @@ impl<'a> Grounder<'a> {
         members: impl IntoIterator<Item = (Symbol, Lit)>,
     ) -> Grounded<BTreeMap<Value, Vec<Lit>>> {
         let mut ways: BTreeMap<Value, Vec<Lit>> = BTreeMap::new();
+        let mut count = 0;
         for (member, present) in members {
             for (value, lit) in self.cases(&member)? {
                 let way = self.and([present, lit])?;
                 ways.entry(value).or_default().push(way);
+                count += 1;
             }
             self.allow(ways.len())?;
+            self.reserve(count / 2 + OVERHEAD * ways.len())?;
         }
         Ok(ways)
     }
@@ -164,6 +173,7 @@ impl<'a> Grounder<'a> {
             let cases = self.gather(cases)?;
             return self.merge_constants(&cases);
         }
+        self.reserve(cases.iter().map(|(value, _)| 2 + value.weight()).sum())?;
         let sums: Vec<_> = cases.iter().map(|(value, _)| self.linear(value)).try_collect()?;
         if sums.iter().all_equal() {
             return Ok(sums[0].clone().into());
@@ -179,7 +189,7 @@ impl<'a> Grounder<'a> {
             let (first, second) = (self.indicator(!*is_second), self.indicator(*is_second));
             return self.combine([(&first, values[0]), (&second, values[1])]).map(Symbol::from);
         }
-        let result = self.new_var(crate::flat::Domain::of(values).ok_or(Stop::Absent)?)?;
+        let result = self.new_var(Domain::of(values).ok_or(Stop::Absent)?)?;
         for (value, lit) in cases {
             let has_it = self.flat.is(result, value.int());
             self.clause([!*lit, has_it])?;

@@ -16,7 +16,7 @@ impl Grounder<'_> {
         let size =
             (i128::from(last) - i128::from(first) + 1).clamp(0, usize::MAX as i128 / 64) as usize;
         self.allow(size)?;
-        self.spend(size)?;
+        self.reserve(size)?;
         let values = (first..=last).map(Value::Int);
         if least.is_known() && most.is_known() {
             return Ok(Value::Set(values.collect()).into());
@@ -64,9 +64,11 @@ impl Grounder<'_> {
             };
             walked.candidates().map(member).try_collect()?
         };
-        self.allow(members.len())?;
-        self.spend(members.len())?;
-        Ok(Symbol::set(members, is_certain))
+        let set = Symbol::set(members, is_certain);
+        if op == Op::Union {
+            self.allow(set.weight())?;
+        }
+        Ok(set)
     }
 
     /// The map from these keys to the members of a list, which must be as many.
@@ -142,13 +144,15 @@ impl Grounder<'_> {
     }
 
     pub(super) fn select(&mut self, map: &Symbol, keys: &Symbol) -> Grounded {
-        let mut values = Vec::with_capacity(keys.capacity());
+        let (mut values, mut weight) = (Vec::with_capacity(keys.capacity()), 0);
         for (key, present) in keys.members() {
             if let Some((value, exists)) = self.look_up(map, &key)? {
+                weight += value.weight();
+                self.allow(weight)?;
                 values.push((value, self.and([present, exists])?));
             }
         }
-        self.spend(keys.capacity())?;
+        self.spend(weight)?;
         Ok(Symbol::list(values, keys.is_known()))
     }
 

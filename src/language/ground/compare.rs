@@ -64,6 +64,7 @@ impl Grounder<'_> {
     }
 
     pub(super) fn equal(&mut self, a: &Symbol, b: &Symbol) -> Grounded<Lit> {
+        self.spend(1)?;
         match (a, b) {
             (Symbol::Known(a), Symbol::Known(b)) => Ok(Lit::constant(a == b)),
             (choice @ Symbol::Choice(_), Symbol::Known(value))

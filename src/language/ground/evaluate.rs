@@ -22,8 +22,24 @@ impl Grounder<'_> {
         self.recall(self.reusable[&key].clone())
     }
 
-    pub(super) fn evaluate_all(&mut self, terms: &[Term]) -> Grounded<Vec<Symbol>> {
-        self.thoroughly(terms, Self::evaluate)
+    /// Evaluates the terms, and carries their values while `then` runs.
+    pub(super) fn with_operands<T>(
+        &mut self,
+        terms: &[Term],
+        then: impl FnOnce(&mut Self, Vec<Symbol>) -> Grounded<T>,
+    ) -> Grounded<T> {
+        self.carrying(|grounder| {
+            let operands = grounder.thoroughly(terms, Self::operand)?;
+            grounder.spend(1)?;
+            then(grounder, operands)
+        })
+    }
+
+    /// Evaluates a term, and carries its value.
+    pub(super) fn operand(&mut self, term: &Term) -> Grounded {
+        let value = self.evaluate(term)?;
+        self.carry_operand(&value)?;
+        Ok(value)
     }
 
     /// Goes on past a part that is absent, so that it hides no mistake in a later one.
@@ -71,7 +87,10 @@ impl Grounder<'_> {
 
     fn recall(&mut self, kept: Kept) -> Grounded {
         let (value, needs) = kept.ok_or(Stop::Absent)?;
-        self.needs.extend(needs);
+        if !needs.is_empty() {
+            self.reserve(needs.len())?;
+            self.needs.extend(needs);
+        }
         Ok(value)
     }
 
@@ -117,12 +136,12 @@ impl Grounder<'_> {
         arguments: &[Term],
         body: impl FnOnce(&mut Self) -> Grounded<T>,
     ) -> Grounded<T> {
-        self.spend(1)?;
-        let arguments = self.evaluate_all(arguments)?;
-        let outer = std::mem::replace(&mut self.locals, arguments);
-        let result = body(self);
-        self.locals = outer;
-        result
+        self.with_operands(arguments, |grounder, arguments| {
+            let outer = std::mem::replace(&mut grounder.locals, arguments);
+            let result = body(grounder);
+            grounder.locals = outer;
+            result
+        })
     }
 
     fn node(&mut self, term: &Term) -> Grounded {
@@ -136,13 +155,14 @@ impl Grounder<'_> {
             }
             Node::And(parts) => self.connective(parts, true),
             Node::Or(parts) => self.connective(parts, false),
-            Node::If(parts) => self.choice(parts),
-            Node::For(body, clauses) => self.comprehension(body, clauses),
-            Node::Apply(op, operands) => {
-                let operands = self.evaluate_all(operands)?;
-                self.span = term.span;
-                self.apply(*op, &operands)
+            Node::If(parts) => self.carrying(|grounder| grounder.choice(parts)),
+            Node::For(body, clauses) => {
+                self.carrying(|grounder| grounder.comprehension(body, clauses))
             }
+            Node::Apply(op, operands) => self.with_operands(operands, |grounder, operands| {
+                grounder.span = term.span;
+                grounder.apply(*op, &operands)
+            }),
         }
     }
 
@@ -160,8 +180,8 @@ impl Grounder<'_> {
     fn choice(&mut self, [test, then, otherwise]: &[Term; 3]) -> Grounded {
         let span = then.span.to(otherwise.span);
         let test = self.evaluate(test)?;
-        let then = self.if_it_is(&test, true, |grounder| grounder.evaluate(then))?;
-        let otherwise = self.if_it_is(&test, false, |grounder| grounder.evaluate(otherwise))?;
+        let then = self.if_it_is(&test, true, |grounder| grounder.operand(then))?;
+        let otherwise = self.if_it_is(&test, false, |grounder| grounder.operand(otherwise))?;
         let lit = self.lit(&test)?;
         self.span = span;
         match (then, otherwise) {
@@ -179,6 +199,7 @@ impl Grounder<'_> {
             let own = member.weight();
             weight += own;
             grounder.spend(own)?;
+            grounder.carry(2 + member.own_terms())?;
             members.push((member, grounder.and(grounder.guards[outer..].to_vec())?));
             grounder.span = body.span;
             grounder.allow(weight)
@@ -202,23 +223,39 @@ impl Grounder<'_> {
             }
             [Clause::Bind(pattern, source), rest @ ..] => {
                 let source = self.evaluate(source)?;
-                let (outer, mut is_certain) = (self.locals.len(), source.has_known_length());
-                for (member, lit) in source.members() {
-                    self.spend(1)?;
-                    let inner = self.if_it_is(
-                        &Symbol::truth(lit, source.has_known_length()),
-                        true,
-                        |grounder| {
-                            grounder.bind(pattern, member)?;
-                            grounder.each(rest, visit)
-                        },
-                    );
-                    self.locals.truncate(outer);
-                    is_certain &= inner? != Some(false);
-                }
+                let mut is_certain = source.has_known_length();
+                self.each_member(&source, |grounder, member, lit| {
+                    let is_bound = Symbol::truth(lit, source.has_known_length());
+                    let inner = grounder.if_it_is(&is_bound, true, |grounder| {
+                        grounder.bind(pattern, member)?;
+                        grounder.each(rest, visit)
+                    })?;
+                    is_certain &= inner != Some(false);
+                    Ok(())
+                })?;
                 Ok(is_certain)
             }
         }
+    }
+
+    /// Visits each possible member with its condition, and then forgets the names that it bound.
+    pub(super) fn each_member(
+        &mut self,
+        source: &Symbol,
+        mut visit: impl FnMut(&mut Self, Symbol, Lit) -> Grounded<()>,
+    ) -> Grounded<()> {
+        // Only the source is dropped afterwards. What the visits carry is for the caller to drop.
+        let (outer, terms) = (self.locals.len(), source.own_terms());
+        let visited = self.carry(terms).and_then(|()| {
+            source.members().try_for_each(|(member, lit)| {
+                self.spend(1)?;
+                let visited = visit(self, member, lit);
+                self.locals.truncate(outer);
+                visited
+            })
+        });
+        self.account.carried -= terms;
+        visited
     }
 
     pub(super) fn bind(&mut self, pattern: &Pattern, value: Symbol) -> Grounded<()> {
@@ -226,7 +263,8 @@ impl Grounder<'_> {
             Pattern::Whole => self.locals.push(value),
             Pattern::Parts(parts) => {
                 for (index, pattern) in parts.iter().enumerate() {
-                    let part = self.apply(Op::Part(index), std::slice::from_ref(&value))?;
+                    let whole = std::slice::from_ref(&value);
+                    let part = self.carrying(|grounder| grounder.apply(Op::Part(index), whole))?;
                     self.bind(pattern, part)?;
                 }
             }

@@ -30,10 +30,12 @@ impl Grounder<'_> {
     }
 
     pub(super) fn or(&mut self, lits: impl IntoIterator<Item = Lit>) -> Grounded<Lit> {
+        self.spend(1)?;
         let Some(lits) = simplified(lits) else { return Ok(Lit::TRUE) };
         if lits.len() < 2 {
             return Ok(lits.first().copied().unwrap_or(Lit::FALSE));
         }
+        self.spend(lits.len())?;
         if let Some(&gate) = self.disjunctions.get(&lits) {
             return Ok(gate);
         }
@@ -55,6 +57,7 @@ impl Grounder<'_> {
 
     /// Writes a clause that holds whatever the guards are.
     pub(super) fn clause(&mut self, lits: impl IntoIterator<Item = Lit>) -> Grounded<()> {
+        self.spend(1)?;
         simplified(lits).map_or(Ok(()), |lits| self.add(Constraint::Clause(lits)))
     }
 

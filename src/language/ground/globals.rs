@@ -70,22 +70,21 @@ impl Grounder<'_> {
             }
             (Global::Sequence, [map, Symbol::Known(steps)]) => {
                 let (numbers, cells) = (variables(&map.values())?, map.keys().to_vec());
-                let successors = (0..cells.len())
-                    .map(|from| {
-                        steps
-                            .members()
-                            .iter()
-                            .filter_map(|step| onward(&cells, from, step.cell()))
-                            .collect()
-                    })
-                    .collect();
+                let leads = |from| {
+                    let steps = steps.members().iter();
+                    let to =
+                        steps.filter_map(|step| onward(&cells, from, step.cell())).collect_vec();
+                    self.carry(to.len() / 2)?;
+                    self.spend(operands[1].capacity()).map(|()| to)
+                };
+                let successors = (0..cells.len()).map(leads).try_collect()?;
                 let is_plain = !numbers.is_empty() && numbers.iter().all_unique();
                 is_plain.then(|| {
                     Constraint::Sequence(Box::new(Sequence { numbers, successors, cells }))
                 })
             }
             (Global::Loop | Global::Path, [links, points @ ..]) => {
-                let (graph, self_links) = link_graph(links);
+                let (graph, self_links) = self.link_graph(links)?;
                 let point = |point: &Symbol| graph.points.binary_search(point.known()?).ok();
                 let ends = match points.iter().map(point).collect::<Option<Vec<_>>>().as_deref() {
                     Some([]) => Ends::Closed,
@@ -116,6 +115,7 @@ impl Grounder<'_> {
     /// At most `most` of the literals hold, as a sum that is at most zero.
     fn at_most(&mut self, most: i64, lits: impl IntoIterator<Item = Lit>) -> Grounded<Linear> {
         let count = self.count(lits)?;
+        self.carry(2 + count.terms.len())?;
         Ok(Linear { constant: count.constant - most, ..count })
     }
 
@@ -146,6 +146,7 @@ impl Grounder<'_> {
     /// With as many numbers as cells, that makes them all different.
     fn sequence_parts(&mut self, map: &Symbol, steps: &Symbol) -> Grounded<Parts> {
         let (cells, mut parts) = (map.keys(), Parts::default());
+        self.reserve(cells.len() * cells.len() / 2)?;
         let mut has = |cell: usize, number: usize| {
             self.equal(&map.value_at(cell), &Value::Int(number as i64).into())
         };
@@ -157,6 +158,7 @@ impl Grounder<'_> {
         }
         for (layer, next) in layers.iter().tuple_windows() {
             for (from, &is_here) in layer.iter().enumerate() {
+                self.spend(steps.capacity())?;
                 let leads = steps
                     .candidates()
                     .filter_map(|(step, lit)| Some([lit, next[onward(cells, from, step.cell())?]]));
@@ -170,7 +172,7 @@ impl Grounder<'_> {
     /// A connected graph with at most two links at a point is a path or a cycle. It is a cycle if no
     /// point has just one, and a path from a point if that point has just one.
     fn trail_parts(&mut self, links: &Symbol, ends: &[Symbol]) -> Grounded<Parts> {
-        let (graph, self_links) = link_graph(links);
+        let (graph, self_links) = self.link_graph(links)?;
         let mut sums = vec![self.at_most(0, self_links)?];
         let (mut present, mut reached) = (Vec::new(), vec![Vec::new(); ends.len()]);
         for (point, edges) in graph.points.iter().zip(graph.incidence()) {
@@ -202,6 +204,23 @@ impl Grounder<'_> {
             sums.push(self.some(reached.into_iter().chain([is_empty]))?);
         }
         Ok(Parts { at_most_zero: sums, network: Some(Network { graph, present }) })
+    }
+
+    /// The graph of a set of links, and the conditions of those that join a point to itself.
+    fn link_graph(&mut self, links: &Symbol) -> Grounded<(Graph, Vec<Lit>)> {
+        let ends = links.candidates().flat_map(|(link, _)| link.members());
+        let points = ends.sorted().dedup().cloned().collect_vec();
+        let (mut edges, mut self_links) = (Vec::with_capacity(links.capacity()), Vec::new());
+        for (link, chosen) in links.candidates() {
+            self.spend(1)?;
+            let position =
+                |end: usize| points.partition_point(|point| *point < link.members()[end]);
+            match [0, 1].map(position) {
+                [a, b] if a == b => self_links.push(chosen),
+                ends => edges.push(Edge { ends, chosen }),
+            }
+        }
+        Ok((Graph { points, edges }, self_links))
     }
 
     /// Spreads out from the first present point, one step a round. Its size is points times edges.
@@ -240,19 +259,6 @@ impl Grounder<'_> {
 fn onward(cells: &[Value], from: usize, step: Cell) -> Option<usize> {
     let to = Value::Pair(cells[from].cell().plus(step)?);
     cells.binary_search(&to).ok().filter(|&to| to != from)
-}
-
-/// The graph of a set of links, and the conditions of those that join a point to itself.
-fn link_graph(links: &Symbol) -> (Graph, Vec<Lit>) {
-    let ends = links.candidates().flat_map(|(link, _)| link.members());
-    let points = ends.sorted().dedup().cloned().collect_vec();
-    let edge = |(link, chosen): (&Value, Lit)| {
-        let position = |end: usize| points.partition_point(|point| *point < link.members()[end]);
-        Edge { ends: [position(0), position(1)], chosen }
-    };
-    let (edges, self_links): (Vec<_>, Vec<_>) =
-        links.candidates().map(edge).partition(|edge| edge.ends[0] != edge.ends[1]);
-    (Graph { points, edges }, self_links.iter().map(|edge| edge.chosen).collect())
 }
 
 fn cell_network(cells: &Symbol) -> Network {

@@ -16,6 +16,8 @@ pub(crate) struct Machine<'a> {
     openings: Vec<Opening<'a>>,
     /// Where the bits of each state begin, and where the last one's end.
     offsets: Vec<usize>,
+    /// How many single values the states have.
+    weight: usize,
 }
 
 /// An action, with values for those first binders that no state has a say in.
@@ -45,20 +47,21 @@ impl<'a> Machine<'a> {
             let fixed = action.clauses.iter().take_while(|clause| !clause.term().reads_state);
             let (fixed, rest) = action.clauses.split_at(fixed.count());
             grounder.each_move(fixed, &mut |grounder| {
+                grounder.hold_locals();
                 openings.push(Opening { action, bound: grounder.locals.clone(), rest });
-                grounder.grow(grounder.locals.len())
+                Ok(())
             })?;
         }
-        // What a rehearsal writes is never used.
-        let terms = grounder.terms;
         grounder.rehearse()?;
-        grounder.reusable.clear();
-        (grounder.terms, grounder.is_concrete) = (terms, true);
+        grounder.is_concrete = true;
         let mut offsets = vec![0];
         for state in &grounder.states {
             offsets.push(offsets[offsets.len() - 1] + state.range.width());
         }
-        Ok(Self { grounder, openings, offsets })
+        let weight = grounder.states.iter().map(|state| state.range.weight()).sum();
+        // The state that is entered, and the fields of a move that writes all of it.
+        grounder.grow(2 * weight)?;
+        Ok(Self { grounder, openings, offsets, weight })
     }
 
     /// Takes a value from the domain of each state.
@@ -73,10 +76,14 @@ impl<'a> Machine<'a> {
         words.into()
     }
 
-    /// The cheapest move from each of these states to the next one that differs.
-    pub(crate) fn steps(&mut self, states: &[Packed]) -> Result<Vec<Step>, Halt> {
-        // An engine may have spent its whole budget on finding them.
-        self.grounder.budget = Budget::UNLIMITED;
+    /// The cheapest move from each of these states to the next one that differs. It takes a budget of
+    /// its own, as an engine may have spent the first on finding them.
+    pub(crate) fn steps(
+        &mut self,
+        states: &[Packed],
+        budget: Budget<'a>,
+    ) -> Result<Vec<Step>, Halt> {
+        self.grounder.budget = budget;
         let step = |(from, to): (&Packed, &Packed)| {
             let mut best: Option<(i64, Step)> = None;
             self.enter(from).map_err(Stop::into_halt)?;
@@ -98,6 +105,7 @@ impl<'a> Machine<'a> {
         let ranges = self.grounder.states.iter().zip(&self.offsets);
         let values = ranges.map(|(own, &offset)| own.range.unpack(state, offset).into());
         let values: Vec<Symbol> = values.collect();
+        self.grounder.spend(self.weight)?;
         self.grounder.enter(values)
     }
 
@@ -119,31 +127,16 @@ impl<'a> Machine<'a> {
 
     /// Visits each move that applies in `state`, which has been entered.
     fn moves(&mut self, state: &[u64], visit: &mut Visit<'_>) -> Grounded<()> {
-        let Self { grounder, openings, offsets } = self;
+        let Self { grounder, openings, offsets, .. } = self;
         let (mut next, mut fields) = (state.to_vec(), Vec::new());
         for Opening { action, bound, rest } in &*openings {
             grounder.locals.clone_from(bound);
+            grounder.spend(1)?;
             grounder.each_move(rest, &mut |grounder| {
-                let Some((effect, _)) = grounder.effect(action)? else { return Ok(()) };
-                fields.clear();
-                let mut pack = |change| grounder.pack_change(change, offsets, &mut fields);
-                if effect.changes.iter().try_for_each(&mut pack).is_none() {
-                    return Ok(());
-                }
-                let cost = value(&effect.cost).int();
-                if cost < 0 {
-                    let cause = format!("costs {cost}, and no cost may be less than 0");
-                    return Err(grounder.mistaken_move(action, action.cost.span, &cause));
-                }
-                fields.sort_unstable();
-                if fields
-                    .windows(2)
-                    .any(|pair| pair[0].offset == pair[1].offset && pair[0] != pair[1])
-                {
-                    let span = effect.changes.iter().map(|change| change.span).reduce(Span::to);
-                    let cause = "writes two different values to one place";
-                    return Err(grounder.mistaken_move(action, span.unwrap_or(action.span), cause));
-                }
+                let cost = grounder
+                    .carrying(|grounder| grounder.pack_move(action, offsets, &mut fields))?;
+                let Some(cost) = cost else { return Ok(()) };
+                grounder.spend(next.len())?;
                 next.copy_from_slice(state);
                 fields.iter().for_each(|field| field.write(&mut next));
                 Ok(visit(action, &grounder.locals, &next, cost)?)
@@ -157,6 +150,10 @@ impl<'a> Machine<'a> {
 impl Space for Machine<'_> {
     fn start(&self) -> Packed {
         self.pack(self.grounder.states.iter().map(|state| &state.start))
+    }
+
+    fn bytes(&self) -> usize {
+        self.grounder.account.kept_bytes()
     }
 
     fn expand(&mut self, state: &[u64], successor: &mut Successor<'_>) -> Result<bool, Halt> {
@@ -173,6 +170,35 @@ impl Space for Machine<'_> {
 }
 
 impl Grounder<'_> {
+    /// Sets `fields` to what the move that is bound writes, and gives its cost; unless it does not apply.
+    fn pack_move(
+        &mut self,
+        action: &Action,
+        offsets: &[usize],
+        fields: &mut Vec<Field>,
+    ) -> Grounded<Option<i64>> {
+        let Some((effect, _)) = self.effect(action)? else { return Ok(None) };
+        fields.clear();
+        for change in &effect.changes {
+            if self.pack_change(change, offsets, fields).is_none() {
+                return Ok(None);
+            }
+            self.reserve(fields.len())?;
+        }
+        let cost = value(&effect.cost).int();
+        if cost < 0 {
+            let cause = format!("costs {cost}, and no cost may be less than 0");
+            return Err(self.mistaken_move(action, action.cost.span, &cause));
+        }
+        fields.sort_unstable();
+        if fields.windows(2).any(|pair| pair[0].offset == pair[1].offset && pair[0] != pair[1]) {
+            let span = effect.changes.iter().map(|change| change.span).reduce(Span::to);
+            let cause = "writes two different values to one place";
+            return Err(self.mistaken_move(action, span.unwrap_or(action.span), cause));
+        }
+        Ok(Some(cost))
+    }
+
     /// `None` if the change would take its state outside its domain.
     fn pack_change(
         &self,

@@ -8,6 +8,7 @@
 //! rules no solution out. A *requirement* comes from a rule, and holds under the *guards* in force:
 //! the conditions of every `implies`, filter and unknown set that evaluation has passed through.
 
+mod account;
 mod cases;
 mod collections;
 mod compare;
@@ -30,13 +31,13 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use account::Account;
 pub(crate) use machine::Machine;
 pub(crate) use switches::ground_with_switches;
 use symbol::Symbol;
 pub(crate) use unknowns::Unknowns;
 pub(crate) use unroll::{Unrolled, unroll};
 
-use super::MOST_MEMBERS;
 use super::board::Board;
 use super::inputs;
 use super::program::{Definition, Program, Term};
@@ -49,11 +50,6 @@ use crate::record::{Halt, Instance};
 
 /// A variable with at most this many values is compared value by value, with no big-M.
 const SMALL: u64 = 256;
-
-/// The most terms that a flat model may have. A variable or a constraint counts as [`OVERHEAD`].
-const MOST_TERMS: usize = 20_000_000;
-const OVERHEAD: usize = 4;
-const BYTES_A_TERM: usize = 32;
 
 /// Why an evaluation has no result.
 #[derive(Debug)]
@@ -109,10 +105,7 @@ struct Grounder<'a> {
     is_concrete: bool,
     /// Where errors point.
     span: Span,
-    terms: usize,
-    work: usize,
-    /// The work at which the budget is next looked at.
-    next_check: usize,
+    account: Account,
 }
 
 pub(crate) fn ground(
@@ -130,7 +123,7 @@ pub(crate) fn ground(
         }
         Err(stop) => return Err(stop.into_halt()),
     }
-    Ok((grounder.flat, grounder.unknowns))
+    Ok(grounder.finish())
 }
 
 impl<'a> Grounder<'a> {
@@ -153,10 +146,12 @@ impl<'a> Grounder<'a> {
             states: Vec::new(),
             is_concrete: false,
             span: Span::default(),
-            terms: 0,
-            work: 0,
-            next_check: 0,
+            account: Account::default(),
         }
+    }
+
+    fn finish(self) -> (Flat, Unknowns) {
+        (Flat { bytes: self.account.kept_bytes(), ..self.flat }, self.unknowns)
     }
 
     fn picture(&mut self) -> Grounded<()> {
@@ -170,10 +165,15 @@ impl<'a> Grounder<'a> {
     fn define(&mut self) -> Grounded<()> {
         let (program, instance) = (self.program, self.board.instance);
         for definition in &program.definitions {
-            let known = |value| Some((Symbol::Known(value), Vec::new()));
             let kept = match definition {
-                Definition::Given(index) => known(inputs::given(program, &self.board, *index)),
-                Definition::Param(index) => known(inputs::param(instance, *index)),
+                Definition::Given(index) => {
+                    let given = Symbol::Known(inputs::given(program, &self.board, *index));
+                    self.account.kept += given.own_terms();
+                    Some((given, Vec::new()))
+                }
+                Definition::Param(index) => {
+                    Some((inputs::param(instance, *index).into(), Vec::new()))
+                }
                 Definition::Let(term) if term.reads_state => None,
                 Definition::Let(term) => {
                     self.begin("let".into(), term.span);
@@ -208,20 +208,14 @@ impl<'a> Grounder<'a> {
 
     /// Starts a statement, or a binding of one. What is written from now on comes from it.
     fn begin(&mut self, name: Arc<str>, span: Span) {
+        self.hold_locals();
         let binding = self.locals.iter().filter_map(Symbol::known).cloned().collect();
         self.flat.origins.push(Origin { name, span, binding });
         self.span = span;
     }
 
     fn add(&mut self, constraint: Constraint) -> Grounded<()> {
-        self.grow(match &constraint {
-            Constraint::Clause(lits) => lits.len(),
-            Constraint::Linear { sum, .. } => sum.terms.len(),
-            Constraint::Distinct(vars) => vars.len(),
-            Constraint::Sequence(sequence) => sequence.numbers.len() + sequence.arcs().count(),
-            Constraint::Trail(trail) => trail.graph.points.len() + trail.graph.edges.len(),
-            Constraint::Connected(network) => network.present.len() + network.graph.edges.len(),
-        })?;
+        self.grow(constraint.size())?;
         self.flat.constraints.push((constraint, self.flat.origins.len() - 1));
         Ok(())
     }
@@ -229,43 +223,6 @@ impl<'a> Grounder<'a> {
     fn new_var(&mut self, domain: Domain) -> Grounded<Var> {
         self.grow(0)?;
         Ok(self.flat.new_var(domain))
-    }
-
-    fn grow(&mut self, terms: usize) -> Grounded<()> {
-        self.terms += terms + OVERHEAD;
-        if self.terms > MOST_TERMS {
-            let origin = self.flat.origins.len() - 1;
-            let cause = format!("this takes the flat model past the limit of {MOST_TERMS} terms");
-            let help = "use smaller domains, or a global such as `distinct`";
-            return Err(Stop::Halt(self.flat.refuse(origin, &cause, help)));
-        }
-        self.spend(terms + 1)
-    }
-
-    /// Counts work done, and looks at the budget after each stretch of it.
-    fn spend(&mut self, work: usize) -> Grounded<()> {
-        self.work += work;
-        if self.work >= self.next_check {
-            self.next_check = self.work + 4096;
-            self.budget.check()?;
-            self.budget.afford(self.terms * BYTES_A_TERM)?;
-        }
-        Ok(())
-    }
-
-    /// Counts a value that is kept to the end as part of the flat model.
-    fn hold(&mut self, kept: &Kept) -> Grounded<()> {
-        self.grow(kept.as_ref().map_or(0, |(value, _)| value.weight()))
-    }
-
-    /// Accepts a set or list of this many members, counting those of collections within it.
-    fn allow(&mut self, members: usize) -> Grounded<()> {
-        if members > MOST_MEMBERS {
-            return Err(self.mistake(format!(
-                "this has more than {MOST_MEMBERS} members, which is the limit"
-            )));
-        }
-        Ok(self.budget.afford((self.terms + members) * BYTES_A_TERM)?)
     }
 
     fn mistake(&self, cause: impl Into<String>) -> Stop {

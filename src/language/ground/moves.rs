@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::account::OVERHEAD;
 use super::unknowns::Range;
 use super::{Grounded, Grounder, Stop, Symbol};
 use crate::error::Span;
@@ -52,12 +53,14 @@ impl Grounder<'_> {
 
     /// Gives each state its value, and evaluates again the `let`s that read them.
     pub(super) fn enter(&mut self, state: impl IntoIterator<Item = Symbol>) -> Grounded<()> {
+        // The `let`s are carried until the next state is entered.
+        self.account.carried = 0;
         let mut values = state.into_iter();
         for (index, definition) in self.program.definitions.iter().enumerate() {
             self.defined[index] = match definition {
                 Definition::State(..) => values.next().map(|value| (value, Vec::new())),
                 Definition::Let(term) if term.reads_state => {
-                    self.keep(|grounder| grounder.evaluate(term))?
+                    self.keep(|grounder| grounder.operand(term))?
                 }
                 _ => continue,
             };
@@ -83,15 +86,13 @@ impl Grounder<'_> {
                     return Ok(());
                 };
                 let is_certain = source.has_known_length() && needs.is_empty();
-                let (outer, exists) = (self.locals.len(), self.and(needs)?);
-                source.members().try_for_each(|(member, lit)| {
-                    self.spend(1)?;
-                    let is_bound = Symbol::truth(self.and([exists, lit])?, is_certain);
-                    let visited = self.if_it_is(&is_bound, true, |grounder| {
+                let exists = self.and(needs)?;
+                self.each_member(&source, |grounder, member, lit| {
+                    let is_bound = Symbol::truth(grounder.and([exists, lit])?, is_certain);
+                    let visited = grounder.if_it_is(&is_bound, true, |grounder| {
                         grounder.bind(pattern, member)?;
                         grounder.each_move(rest, visit)
                     });
-                    self.locals.truncate(outer);
                     visited.map(drop)
                 })
             }
@@ -99,6 +100,7 @@ impl Grounder<'_> {
     }
 
     /// What the move that is bound does, with the conditions under which all that it reads exists.
+    /// The effect is carried.
     pub(super) fn effect(&mut self, action: &Action) -> Grounded<Option<(Effect, Vec<Lit>)>> {
         self.keep(|grounder| {
             let (outer, mut changes) = (grounder.guards.len(), Vec::new());
@@ -106,7 +108,7 @@ impl Grounder<'_> {
                 grounder.each(&write.clauses, &mut |grounder| {
                     let operands = write.keys.iter().chain([&write.value]).collect_vec();
                     let mut keys =
-                        grounder.thoroughly(&operands, |grounder, term| grounder.evaluate(term))?;
+                        grounder.thoroughly(&operands, |grounder, term| grounder.operand(term))?;
                     let value = keys.pop().expect("it comes after the keys");
                     let when = grounder.and(grounder.guards[outer..].to_vec())?;
                     changes.push(Change {
@@ -117,6 +119,7 @@ impl Grounder<'_> {
                         span: write.span,
                     });
                     grounder.span = write.span;
+                    grounder.carry(2 * OVERHEAD)?;
                     grounder.allow(changes.len())
                 })
             });
@@ -127,9 +130,18 @@ impl Grounder<'_> {
         })
     }
 
-    /// Finds the values that are missing whatever the state is, which are the user's mistakes. It
-    /// evaluates everything once, on the start in the guise of an unknown.
+    /// Finds the values that are missing whatever the state is, which are the user's mistakes. What it
+    /// writes is never used, and is dropped.
     pub(super) fn rehearse(&mut self) -> Grounded<()> {
+        let (flat, account) = (self.flat.clone(), self.account);
+        self.evaluate_everything()?;
+        (self.flat, self.account) = (flat, account);
+        (self.reusable, self.disjunctions, self.relations, self.variables) = Default::default();
+        Ok(())
+    }
+
+    /// Evaluates each action and goal once, on the start in the guise of an unknown.
+    fn evaluate_everything(&mut self) -> Grounded<()> {
         // What cannot be written as constraints can still be evaluated on a known state.
         let forgive = |outcome: Grounded<()>| match outcome {
             Err(Stop::Absent | Stop::Halt(Halt::Mistake(_))) => Ok(()),
@@ -140,9 +152,9 @@ impl Grounder<'_> {
             states.map(|state| self.merge(vec![(state.start.into(), Lit::TRUE)])).collect();
         forgive(starts.and_then(|starts| self.enter(starts)))?;
         for action in &self.program.actions {
-            forgive(
-                self.each_move(&action.clauses, &mut |grounder| grounder.effect(action).map(drop)),
-            )?;
+            forgive(self.each_move(&action.clauses, &mut |grounder| {
+                grounder.carrying(|grounder| grounder.effect(action).map(drop))
+            }))?;
         }
         self.program.rules.iter().try_for_each(|goal| forgive(self.rule(goal)))
     }

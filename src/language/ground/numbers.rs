@@ -1,7 +1,10 @@
 //! Arithmetic. Whatever is linear stays a sum; the rest gets a helper variable.
 
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
 
+use super::cases::MOST_CASES;
 use super::{Grounded, Grounder, SMALL, Stop, Symbol};
 use crate::flat::{Atom, Domain, Linear, Lit, Relation, Var};
 use crate::language::program::Op;
@@ -22,7 +25,10 @@ impl Grounder<'_> {
         Ok(match number {
             Symbol::Known(value) => Linear::constant(value.int()),
             Symbol::Truth(lit) => self.indicator(*lit),
-            Symbol::Number(sum) => Linear::clone(sum),
+            Symbol::Number(sum) => {
+                self.spend(1 + sum.terms.len())?;
+                Linear::clone(sum)
+            }
             other => unreachable!("{other:?} is not a number"),
         })
     }
@@ -52,7 +58,7 @@ impl Grounder<'_> {
     ) -> Grounded<Linear> {
         let sum = Linear::combine(parts).ok_or_else(|| self.overflow())?;
         self.bounds(&sum)?;
-        self.spend(sum.terms.len())?;
+        self.spend(1 + sum.terms.len())?;
         Ok(sum)
     }
 
@@ -112,17 +118,29 @@ impl Grounder<'_> {
         }
     }
 
+    /// The values of all the sums in ascending order, if each is listed and they are few.
+    fn few_values<'s>(
+        &mut self,
+        sums: impl IntoIterator<Item = &'s Linear>,
+    ) -> Grounded<Option<Vec<i64>>> {
+        let mut values = BTreeSet::new();
+        for sum in sums {
+            let Some(cases) = self.listed(sum) else { return Ok(None) };
+            self.spend(cases.len())?;
+            values.extend(cases.iter().map(|case| case.0));
+            if values.len() as u64 > SMALL {
+                return Ok(None);
+            }
+        }
+        Ok(Some(values.into_iter().collect()))
+    }
+
     /// A domain that has every value of each sum. There is at least one sum.
     pub(super) fn domain_of<'s>(
-        &self,
+        &mut self,
         sums: impl IntoIterator<Item = &'s Linear> + Clone,
     ) -> Grounded<Domain> {
-        let listed: Option<Vec<_>> = sums.clone().into_iter().map(|sum| self.listed(sum)).collect();
-        let values = listed
-            .map(|cases| cases.iter().flatten().map(|case| case.0).sorted().dedup().collect_vec());
-        if let Some(domain) =
-            values.filter(|values| values.len() as u64 <= SMALL).and_then(Domain::of)
-        {
+        if let Some(domain) = self.few_values(sums.clone())?.and_then(Domain::of) {
             return Ok(domain);
         }
         let (least, most) =
@@ -166,8 +184,8 @@ impl Grounder<'_> {
     fn product(&mut self, x: Linear, y: Linear) -> Grounded {
         let (x_size, y_size) = (self.domain_of([&x])?.size(), self.domain_of([&y])?.size());
         let (narrow, wide) = if x_size <= y_size { (x, y) } else { (y, x) };
-        if x_size.min(y_size) > super::cases::MOST_CASES {
-            let help = format!("give one of them at most {} values", super::cases::MOST_CASES);
+        if x_size.min(y_size) > MOST_CASES {
+            let help = format!("give one of them at most {MOST_CASES} values");
             return Err(
                 self.mistake_with("this product of two wide unknowns cannot be made linear", &help)
             );

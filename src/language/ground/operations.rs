@@ -5,13 +5,12 @@ use itertools::Itertools;
 use super::{Grounded, Grounder, Symbol};
 use crate::flat::Lit;
 use crate::grid::Cell;
+use crate::language::board::GridWord;
 use crate::language::program::{Comparison, Op};
 use crate::record::Value;
 
 impl Grounder<'_> {
     pub(super) fn apply(&mut self, op: Op, operands: &[Symbol]) -> Grounded {
-        // One operation on a large collection can take milliseconds.
-        self.spend(if operands.iter().any(Symbol::is_collection) { 128 } else { 1 })?;
         let is_certain = operands.iter().all(Symbol::is_known);
         let truth = |lit: Grounded<Lit>| Ok(Symbol::truth(lit?, is_certain));
         let unless = |wanted: bool, lit: Lit| if wanted { lit } else { !lit };
@@ -85,7 +84,12 @@ impl Grounder<'_> {
             (Op::Ends, [link]) => Value::Set(link.members().iter().dedup().cloned().collect()),
             (Op::Part(index), [whole]) => whole.part(index),
             (Op::Grid(word), _) => {
-                self.spend(128)?;
+                let size = self.board.size_of(word, operands);
+                // The board keeps the words that take no argument.
+                match word {
+                    GridWord::Whole(_) if size > 0 => self.grow(size)?,
+                    _ => self.reserve(size.max(128))?,
+                }
                 self.board.word(word, operands).map_err(|cause| self.missing(|| cause))?
             }
             _ => unreachable!("{op:?} is never applied to {operands:?}"),

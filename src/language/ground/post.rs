@@ -22,7 +22,6 @@ impl Grounder<'_> {
         let post = |grounder: &mut Self| {
             grounder.post_each(&rule.clauses, &mut |grounder| {
                 if !rule.clauses.is_empty() {
-                    grounder.grow(grounder.locals.len())?;
                     grounder.begin(rule.name.clone(), rule.span);
                 }
                 grounder.switched(|grounder| grounder.post(&rule.body))
@@ -98,11 +97,10 @@ impl Grounder<'_> {
                 (Op::All, [Term { node: Node::For(body, clauses), .. }]) => {
                     self.post_each(clauses, &mut |grounder| grounder.post(body))
                 }
-                _ => {
-                    let operands = self.evaluate_all(operands)?;
-                    self.span = condition.span;
-                    self.post_operation(*op, &operands)
-                }
+                _ => self.with_operands(operands, |grounder, operands| {
+                    grounder.span = condition.span;
+                    grounder.post_operation(*op, &operands)
+                }),
             },
             _ => self.evaluate(condition).and_then(|truth| self.post_truth(&truth)),
         }

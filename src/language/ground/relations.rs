@@ -116,6 +116,7 @@ impl Grounder<'_> {
 
     /// Makes the relation hold if all of `when` do.
     pub(super) fn impose(&mut self, when: &[Lit], sum: Linear, relation: Relation) -> Grounded<()> {
+        self.spend(sum.terms.len())?;
         if let Some(lit) = self.at_a_glance(&sum, relation) {
             return self.clause_when(when, [lit]);
         }
@@ -176,6 +177,7 @@ impl Grounder<'_> {
             Relation::Zero => self.is_zero(&key.0)?,
             Relation::AtMostZero => self.is_at_most_zero(&key.0)?,
         };
+        self.grow(key.0.terms.len())?;
         self.relations.insert(key, lit);
         Ok(lit)
     }

@@ -25,7 +25,8 @@ pub(crate) fn ground_with_switches(
         }
         Err(stop) => return Err(stop.into_halt()),
     }
-    Ok((grounder.flat, grounder.switches.unwrap_or_default()))
+    let switches = grounder.switches.take().unwrap_or_default();
+    Ok((grounder.finish().0, switches))
 }
 
 impl Grounder<'_> {

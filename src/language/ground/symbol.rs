@@ -67,10 +67,6 @@ impl Symbol {
         matches!(self, Self::Known(Value::Map(_)) | Self::Map(..))
     }
 
-    pub(super) fn is_collection(&self) -> bool {
-        self.is_set() || self.is_list() || self.is_map()
-    }
-
     /// How many single values it holds, at any depth.
     pub(super) fn weight(&self) -> usize {
         fn of(value: &Value) -> usize {

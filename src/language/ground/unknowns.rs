@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::account::OVERHEAD;
 use super::{Grounded, Grounder, Stop, Symbol};
 use crate::flat::{self, Label, Lit, Var};
 use crate::language::program::{Domain, Find, Node, Op, Term};
@@ -90,14 +91,16 @@ impl Grounder<'_> {
     }
 
     pub(super) fn named_unknown(&mut self, name: Arc<str>, range: &Range) -> Grounded {
+        self.reserve(range.weight().saturating_mul(OVERHEAD))?;
         let (unknown, symbol) = self.unknown(range)?;
         self.unknowns.0.push((name, unknown));
         Ok(symbol)
     }
 
     pub(super) fn known(&mut self, term: &Term) -> Grounded<Value> {
-        if let Some((Symbol::Known(value), needs)) =
-            self.keep(|grounder| grounder.evaluate(term))?
+        let kept = self.keep(|grounder| grounder.evaluate(term))?;
+        self.hold(&kept)?;
+        if let Some((Symbol::Known(value), needs)) = kept
             && needs.is_empty()
         {
             return Ok(value);
@@ -147,10 +150,12 @@ impl Grounder<'_> {
         match range {
             Range::Numbers(domain) => {
                 let var = self.decision(domain.clone().ok_or(Stop::Absent)?)?;
+                // The sum that stands for it.
+                self.grow(0)?;
                 Ok((Unknown::Number(var), self.value_of(var).into()))
             }
             Range::Members(members) => {
-                self.grow(members.len())?;
+                self.grow(members.len() + members.len() / 4)?;
                 let var = self.decision(flat::Domain::range(0, members.len() as i64 - 1))?;
                 let cases = (0..)
                     .zip(members.iter())
@@ -158,6 +163,7 @@ impl Grounder<'_> {
                 Ok((Unknown::Member(var, members.clone()), self.merge(cases.collect())?))
             }
             Range::Subsets(members) => {
+                self.grow(members.len())?;
                 let member = |member: &Value| {
                     let var = self.decision(flat::Domain::range(0, 1))?;
                     Ok((member.clone(), self.flat.is(var, 1)))
@@ -166,8 +172,9 @@ impl Grounder<'_> {
                 Ok((Unknown::Subset(members.clone()), Symbol::set(members, false)))
             }
             Range::Maps(keys, values) => {
-                let parts: Vec<_> = keys.iter().map(|_| self.unknown(values)).try_collect()?;
-                let (unknowns, symbols): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
+                self.grow(0)?;
+                let parts = keys.iter().map(|_| self.unknown(values));
+                let (unknowns, symbols): (Vec<_>, Vec<_>) = parts.try_collect()?;
                 Ok((
                     Unknown::Map(keys.clone(), unknowns),
                     Symbol::Map(keys.clone(), symbols.into()),

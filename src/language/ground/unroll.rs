@@ -32,7 +32,8 @@ pub(crate) fn unroll(
 ) -> Result<Unrolled, Halt> {
     let mut grounder = Grounder::new(program, instance, budget);
     let least_cost = grounder.layers(horizon).map_err(Stop::into_halt)?;
-    Ok(Unrolled { flat: grounder.flat, unknowns: grounder.unknowns, least_cost })
+    let (flat, unknowns) = grounder.finish();
+    Ok(Unrolled { flat, unknowns, least_cost })
 }
 
 /// A state in one layer, down to the parts that can be written on their own.
@@ -82,7 +83,7 @@ impl Grounder<'_> {
                 self.begin(action.name.clone(), action.span);
                 self.each_move(&action.clauses, &mut |grounder| {
                     grounder.begin(format!("{}_{time}", action.name).into(), action.span);
-                    all.extend(grounder.offer(action, &mut next)?);
+                    all.extend(grounder.carrying(|grounder| grounder.offer(action, &mut next))?);
                     Ok(())
                 })?;
             }
@@ -116,6 +117,8 @@ impl Grounder<'_> {
     fn offer(&mut self, action: &Action, next: &mut [Place]) -> Grounded<Option<Move>> {
         let Some((Effect { changes, cost }, needs)) = self.effect(action)? else { return Ok(None) };
         let is_taken = self.new_lit()?;
+        // The move is kept until the cost is added up.
+        self.grow(0)?;
         for condition in [self.guards.clone(), needs].concat() {
             self.clause([!is_taken, condition])?;
         }
@@ -141,10 +144,12 @@ impl Grounder<'_> {
         keys: &[Symbol],
         value: &Symbol,
     ) -> Grounded<()> {
+        self.spend(1)?;
         match (place, keys) {
             _ if when == Lit::FALSE => Ok(()),
             (Place::Single(symbol, writes), _) => {
                 writes.push(when);
+                self.account.kept += 1;
                 self.equal_when(when, symbol, value)
             }
             (Place::Map(map, _), []) if map.keys() != value.keys() => self.clause([!when]),

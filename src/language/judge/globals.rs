@@ -33,7 +33,12 @@ pub(super) fn holds(global: Global, operands: &[Value]) -> bool {
 fn is_sequence(numbers: &Map, steps: &[Value]) -> bool {
     let order =
         numbers.iter().map(|(cell, number)| (number.int(), cell.cell())).sorted().collect_vec();
-    let leads = |from: Cell, to: Cell| steps.iter().any(|step| from.plus(step.cell()) == Some(to));
+    let leads = |from: Cell, to: Cell| {
+        let step = to.row.checked_sub(from.row).zip(to.column.checked_sub(from.column));
+        step.is_some_and(|(row, column)| {
+            steps.binary_search(&Value::Pair(Cell::new(row, column))).is_ok()
+        })
+    };
     order.iter().map(|&(number, _)| number).eq(1..=order.len() as i64)
         && order.iter().tuple_windows().all(|(from, to)| leads(from.1, to.1))
 }

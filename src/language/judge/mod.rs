@@ -2,6 +2,9 @@
 //!
 //! The judge never sees the flat model and calls nothing of the grounder's, so it catches a grounder
 //! or a back end that allows too much. It is written to be evidently right, not to be fast.
+//!
+//! Once its budget is spent every value is missing, so evaluation soon ends, and what it came to is
+//! thrown away.
 
 mod globals;
 mod grids;
@@ -16,6 +19,7 @@ pub(crate) use replay::replay;
 use super::board::Board;
 use super::inputs;
 use super::program::{Clause, Definition, Domain, Find, Node, Op, Pattern, Program, Rule, Term};
+use crate::budget::{Budget, Limit, Meter};
 use crate::record::{Instance, Value};
 
 /// A value that does not exist: a blank read, a division by zero, the first of nothing. The grounder
@@ -25,6 +29,12 @@ struct Missing;
 
 type Evaluated<T = Value> = Result<T, Missing>;
 
+/// What the judge found, or why it refuses.
+type Ruling<T> = Result<T, String>;
+
+/// An operation on a collection counts as at least this much work, as its members may be large.
+const WORK_A_COLLECTION: usize = 256;
+
 struct Judge<'a> {
     program: &'a Program,
     board: Board<'a>,
@@ -33,6 +43,7 @@ struct Judge<'a> {
     givens: FxHashMap<usize, Value>,
     locals: Vec<Value>,
     reusable: FxHashMap<*const Term, Evaluated>,
+    meter: Meter,
 }
 
 /// Accepts `answer`, a value for each `find`, and gives its objective; or says what it breaks.
@@ -40,40 +51,56 @@ pub(crate) fn judge(
     program: &Program,
     instance: &Instance,
     answer: &[Value],
-) -> Result<Option<i64>, String> {
-    let mut judge = Judge::new(program, instance, answer)?;
-    program.rules.iter().try_for_each(|rule| judge.rule(rule))?;
-    let objective = program.objective.as_ref().map(|(_, term)| judge.evaluate(term));
-    objective
-        .transpose()
-        .map(|value| value.map(|v| v.int()))
-        .map_err(|_| "the objective has no value".to_owned())
+    budget: Budget<'_>,
+) -> Result<Ruling<Option<i64>>, Limit> {
+    Judge::hear(program, instance, budget, |judge| {
+        judge.define(answer)?;
+        program.rules.iter().try_for_each(|rule| judge.rule(rule))?;
+        let objective = program.objective.as_ref().map(|(_, term)| judge.evaluate(term));
+        let objective = objective.transpose().map_err(|_| "the objective has no value")?;
+        Ok(objective.map(|value| value.int()))
+    })
 }
 
 impl<'a> Judge<'a> {
-    /// Evaluates the definitions, with `answer` for the `find`s and with each state at its start.
-    fn new(program: &'a Program, instance: &'a Instance, answer: &[Value]) -> Result<Self, String> {
-        let (board, (defined, givens, locals, reusable)) =
-            (Board::new(instance), Default::default());
-        let mut judge = Self { program, board, defined, givens, locals, reusable };
-        let mut answer = answer.iter().cloned();
-        for definition in &program.definitions {
-            let value = match definition {
-                Definition::Given(_) => Err(Missing),
-                Definition::Param(index) => Ok(inputs::param(instance, *index)),
-                Definition::Let(term) => judge.evaluate(term),
-                Definition::Find(find) => Ok(judge.within(find, answer.next())?),
-                Definition::State(state, start) => {
-                    let start = judge.evaluate(start).ok();
-                    Ok(judge.within(state, start)?)
-                }
-            };
-            judge.defined.push(value);
-        }
-        Ok(judge)
+    /// The ruling of `case`, if it was reached within the budget.
+    fn hear<T>(
+        program: &'a Program,
+        instance: &'a Instance,
+        budget: Budget<'_>,
+        case: impl FnOnce(&mut Self) -> Ruling<T>,
+    ) -> Result<Ruling<T>, Limit> {
+        let (board, meter) = (Board::new(instance), Meter::new(budget));
+        let (defined, givens, locals, reusable) = Default::default();
+        let mut judge = Self { program, board, defined, givens, locals, reusable, meter };
+        let ruling = case(&mut judge);
+        judge.meter.status().map(|()| ruling)
     }
 
-    fn within(&mut self, find: &Find, value: Option<Value>) -> Result<Value, String> {
+    fn work(&mut self, steps: usize) -> Evaluated<()> {
+        self.meter.work(steps).or(Err(Missing))
+    }
+
+    /// Evaluates the definitions, with `answer` for the `find`s and with each state at its start.
+    fn define(&mut self, answer: &[Value]) -> Ruling<()> {
+        let mut answer = answer.iter().cloned();
+        for definition in &self.program.definitions {
+            let value = match definition {
+                Definition::Given(_) => Err(Missing),
+                Definition::Param(index) => Ok(inputs::param(self.board.instance, *index)),
+                Definition::Let(term) => self.evaluate(term),
+                Definition::Find(find) => Ok(self.within(find, answer.next())?),
+                Definition::State(state, start) => {
+                    let start = self.evaluate(start).ok();
+                    Ok(self.within(state, start)?)
+                }
+            };
+            self.defined.push(value);
+        }
+        Ok(())
+    }
+
+    fn within(&mut self, find: &Find, value: Option<Value>) -> Ruling<Value> {
         value
             .filter(|value| self.are_in(std::slice::from_ref(value), &find.domain).unwrap_or(false))
             .ok_or_else(|| format!("`{}` is outside its domain", find.name))
@@ -83,6 +110,7 @@ impl<'a> Judge<'a> {
         if values.is_empty() {
             return Ok(true);
         }
+        self.work(values.len())?;
         if let Domain::Member(Term { node: Node::Apply(Op::Range, ends), .. }) = domain {
             let range = self.evaluate(&ends[0])?..=self.evaluate(&ends[1])?;
             return Ok(values.iter().all(|value| range.contains(value)));
@@ -113,7 +141,7 @@ impl<'a> Judge<'a> {
         }
     }
 
-    fn rule(&mut self, rule: &Rule) -> Result<(), String> {
+    fn rule(&mut self, rule: &Rule) -> Ruling<()> {
         let mut broken_at = String::new();
         let outcome = self.each(&rule.clauses, &mut |judge| {
             if judge.holds(&rule.body) {
@@ -150,6 +178,7 @@ impl<'a> Judge<'a> {
     }
 
     fn node(&mut self, term: &Term) -> Evaluated {
+        self.work(1)?;
         match &term.node {
             Node::Constant(value) => Ok(value.clone()),
             Node::Defined(index) => match self.program.definitions[*index] {
@@ -190,7 +219,14 @@ impl<'a> Judge<'a> {
             [left, right] => &[self.evaluate(left)?, self.evaluate(right)?],
             _ => &self.evaluate_all(operands)?,
         };
-        operations::apply(op, operands, &self.board).ok_or(Missing)
+        let work = |operand: &Value| match operand {
+            Value::Set(members) | Value::List(members) => members.len().max(WORK_A_COLLECTION),
+            Value::Map(map) => map.keys.len().max(WORK_A_COLLECTION),
+            _ => 0,
+        };
+        let result = operations::apply(op, operands, &self.board);
+        self.work(operands.iter().chain(&result).map(work).sum())?;
+        result.ok_or(Missing)
     }
 
     /// Visits each binding of the clauses.
@@ -206,6 +242,7 @@ impl<'a> Judge<'a> {
             [Clause::Bind(pattern, source), rest @ ..] => {
                 let outer = self.locals.len();
                 self.evaluate(source)?.members().iter().try_for_each(|member| {
+                    self.work(1)?;
                     self.bind(pattern, member.clone());
                     let outcome = self.each(rest, visit);
                     self.locals.truncate(outer);

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use itertools::Itertools;
-
-use super::{Evaluated, Judge, Missing};
+use super::{Evaluated, Judge, Missing, Ruling};
+use crate::budget::{Budget, Limit};
 use crate::language::program::{Action, Clause, Definition, Program};
 use crate::record::{Instance, Plan, Step, Value};
 
@@ -14,25 +13,9 @@ pub(crate) fn replay(
     program: &Program,
     instance: &Instance,
     steps: &[Step],
-) -> Result<(Plan, i64), String> {
-    let mut judge = Judge::new(program, instance, &[])?;
-    let names = program.states().map(|state| state.name.clone()).collect();
-    let mut plan = Plan { steps: Vec::new(), names, states: vec![judge.shown_state()] };
-    let mut total = 0_i64;
-    for (number, step) in (1..).zip(steps) {
-        let refuse = |why: &str| format!("step {number}, {step}: {why}");
-        let action = program.actions.iter().find(|action| action.name == step.action);
-        let action = action.ok_or_else(|| refuse("there is no such action"))?;
-        let cost = judge.take(action, &step.args).map_err(|why| refuse(&why))?;
-        total = total.checked_add(cost).ok_or_else(|| refuse("the cost overflows"))?;
-        let args = action.parameters.iter().zip(&step.args).map(|(kind, arg)| kind.present(arg));
-        plan.steps.push(Step { action: step.action.clone(), args: args.collect() });
-        plan.states.push(judge.shown_state());
-    }
-    match program.rules.iter().try_for_each(|goal| judge.rule(goal)) {
-        Ok(()) => Ok((plan, total)),
-        Err(why) => Err(format!("the plan ends short of the goal: {why}")),
-    }
+    budget: Budget<'_>,
+) -> Result<Ruling<(Plan, i64)>, Limit> {
+    Judge::hear(program, instance, budget, |judge| judge.follow(steps))
 }
 
 /// A value for one state, at these keys within it.
@@ -43,6 +26,31 @@ struct Written {
 }
 
 impl Judge<'_> {
+    fn follow(&mut self, steps: &[Step]) -> Ruling<(Plan, i64)> {
+        let program = self.program;
+        self.define(&[])?;
+        let names = program.states().map(|state| state.name.clone()).collect();
+        let mut plan = Plan { steps: Vec::new(), names, states: vec![self.shown_state()] };
+        let mut total = 0_i64;
+        for (number, step) in (1..).zip(steps) {
+            let refuse = |why: &str| format!("step {number}, {step}: {why}");
+            let action = program.actions.iter().find(|action| action.name == step.action);
+            let action = action.ok_or_else(|| refuse("there is no such action"))?;
+            let cost = self.take(action, &step.args).map_err(|why| refuse(&why))?;
+            total = total.checked_add(cost).ok_or_else(|| refuse("the cost overflows"))?;
+            let args = action.parameters.iter().zip(&step.args).map(|(kind, it)| kind.present(it));
+            plan.steps.push(Step { action: step.action.clone(), args: args.collect() });
+            // A plan keeps every state on its way, and not packed as an engine keeps them.
+            let state = self.shown_state();
+            self.meter.hold(bytes(&state)).map_err(|limit| limit.to_string())?;
+            plan.states.push(state);
+        }
+        match program.rules.iter().try_for_each(|goal| self.rule(goal)) {
+            Ok(()) => Ok((plan, total)),
+            Err(why) => Err(format!("the plan ends short of the goal: {why}")),
+        }
+    }
+
     fn state(&self) -> Vec<Value> {
         let values = self.program.definitions.iter().zip(&self.defined);
         let states = values.filter(|(definition, _)| matches!(definition, Definition::State(..)));
@@ -55,7 +63,7 @@ impl Judge<'_> {
     }
 
     /// Changes the state, and gives the cost.
-    fn take(&mut self, action: &Action, args: &[Value]) -> Result<i64, String> {
+    fn take(&mut self, action: &Action, args: &[Value]) -> Ruling<i64> {
         if !self.admits(&action.clauses, args) {
             return Err("it does not apply".to_owned());
         }
@@ -65,8 +73,8 @@ impl Judge<'_> {
         let (writes, cost) = effects.map_err(|_| "it reads a value that does not exist")?;
         let mut state = self.state();
         for Written { state: at, keys, value } in &writes {
-            state[*at] =
-                with(&state[*at], keys, value).ok_or("it writes at a key that is not there")?;
+            let place = keys.iter().try_fold(&mut state[*at], entry);
+            *place.ok_or("it writes at a key that is not there")? = value.clone();
         }
         let stands = |Written { state: at, keys, value }: &Written| {
             keys.iter().try_fold(&state[*at], |map, key| map.as_map().get(key)) == Some(value)
@@ -88,12 +96,13 @@ impl Judge<'_> {
                 let (outer, Ok(source)) = (self.locals.len(), self.evaluate(source)) else {
                     return false;
                 };
-                source.members().iter().any(|member| {
-                    self.bind(pattern, member.clone());
-                    let is_admitted = self.admits(rest, args);
-                    self.locals.truncate(outer);
-                    is_admitted
-                })
+                self.work(source.members().len()).is_ok()
+                    && source.members().iter().any(|member| {
+                        self.bind(pattern, member.clone());
+                        let is_admitted = self.admits(rest, args);
+                        self.locals.truncate(outer);
+                        is_admitted
+                    })
             }
         }
     }
@@ -112,7 +121,7 @@ impl Judge<'_> {
     }
 
     /// Gives each state its value, and evaluates again the `let`s that read them.
-    fn enter(&mut self, state: Vec<Value>) -> Result<(), String> {
+    fn enter(&mut self, state: Vec<Value>) -> Ruling<()> {
         let mut values = state.into_iter();
         for (index, definition) in self.program.definitions.iter().enumerate() {
             self.defined[index] = match definition {
@@ -125,12 +134,18 @@ impl Judge<'_> {
     }
 }
 
-/// `whole`, with `value` at these keys within it.
-fn with(whole: &Value, keys: &[Value], value: &Value) -> Option<Value> {
-    let [key, rest @ ..] = keys else { return Some(value.clone()) };
-    let map = whole.as_map();
+/// A map's value at a key, to be written. Whatever shared the map keeps the old one.
+fn entry<'v>(map: &'v mut Value, key: &Value) -> Option<&'v mut Value> {
+    let Value::Map(map) = map else { return None };
     let at = map.keys.binary_search(key).ok()?;
-    let mut values = map.values.iter().cloned().collect_vec();
-    values[at] = with(&values[at], rest, value)?;
-    Some(Value::map(Arc::clone(&map.keys), values.into()))
+    Some(&mut Arc::make_mut(&mut Arc::make_mut(map).values)[at])
+}
+
+fn bytes(values: &[Value]) -> usize {
+    let within = |value: &Value| match value {
+        Value::Set(members) | Value::List(members) => bytes(members),
+        Value::Map(map) => bytes(&map.values),
+        _ => 0,
+    };
+    size_of_val(values) + values.iter().map(within).sum::<usize>()
 }

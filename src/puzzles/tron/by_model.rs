@@ -28,7 +28,7 @@ pub(super) fn solve(
     let ending = milp.optimise(&flat, &mut progress);
     if let Some(values) = progress.best {
         let answer = unknowns.decode(&values);
-        language::judge(&program, &instance, &answer)
+        language::judge(&program, &instance, &answer, milp.budget.with_grace())?
             .map_err(|why| Halt::Fault(format!("the judge refused a path: {why}")))?;
         longest.steps = steps(answer[0].members(), position.heads[player]);
     } else if ending.is_ok() {

@@ -22,7 +22,7 @@ use super::formula::Formula;
 use super::inequality::Term;
 use super::linear::Sum;
 use super::numbers::Numbers;
-
+use crate::budget::Meter;
 use crate::flat::{Constraint, Flat};
 
 /// A larger tableau costs more at each node than its bound saves.
@@ -30,6 +30,9 @@ const MOST_ENTRIES: usize = 600_000;
 const MOST_CUTS: usize = 300;
 /// How many entries of the tableau may be rewritten for the first bound.
 const WORK_AT_THE_ROOT: usize = 300_000_000;
+
+const ROW_BYTES: usize = 200;
+const ENTRY_BYTES: usize = 2 * size_of::<f64>();
 
 /// The largest product of a multiplier and its row's factors, once rounded.
 const PRECISION: f64 = (1_u64 << 40) as f64;
@@ -43,6 +46,8 @@ pub(super) struct Relaxation {
     most_rows: usize,
     trails: Vec<Subtours>,
     simplex: Simplex,
+    /// Only for the time. Once that is up the advice is poor, and the solver's own meter ends the search.
+    meter: Meter,
 }
 
 /// Says that `scale` times the cost is at least `least` plus the terms.
@@ -52,30 +57,43 @@ struct Proof {
     terms: Vec<Term>,
 }
 
+/// The rows, unless they have more factors than a tableau may have entries.
+fn few(rows: impl Iterator<Item = Option<Row>>, meter: &mut Meter) -> Option<Vec<Row>> {
+    let (mut kept, mut entries) = (Vec::new(), 0);
+    for row in rows {
+        entries += row.as_ref().map_or(0, |row| row.factors.len().max(1));
+        if entries > MOST_ENTRIES || meter.check().is_err() {
+            return None;
+        }
+        kept.extend(row);
+    }
+    Some(kept)
+}
+
 impl Relaxation {
     /// `None` if there is too little that is linear, or too much.
     pub(super) fn new(
         flat: &Flat,
         numbers: &Numbers,
-        formula: &mut Formula<'_>,
+        formula: &mut Formula,
         cost: &Sum,
     ) -> Option<Self> {
-        let cost = Row::new(&cost.terms, 0, 0)?;
+        let cost = Row::new(&cost.terms, 0, 0).filter(|row| row.factors.len() <= MOST_ENTRIES)?;
         let variables = |rows: &[Row]| {
             let factors = rows.iter().chain([&cost]).flat_map(|row| &row.factors);
             factors.map(|&(variable, _)| variable).sorted().dedup().collect_vec()
         };
         let fits =
             |rows: &Vec<Row>| (1..=MOST_ENTRIES).contains(&(rows.len() * variables(rows).len()));
-        let arithmetic = rows::arithmetic(flat, numbers);
-        let everything = arithmetic.iter().cloned().chain(rows::logic(flat, numbers));
-        let everything =
-            everything.filter(|row| row.factors.len() > 1).take(MOST_ENTRIES).collect();
-        let rows = [everything, arithmetic].into_iter().find(fits)?;
+        let arithmetic = few(rows::arithmetic(flat, numbers), &mut formula.meter)?;
+        let everything = arithmetic.iter().cloned().map(Some).chain(rows::logic(flat, numbers));
+        let everything = everything.map(|row| row.filter(|row| row.factors.len() > 1));
+        let rows =
+            few(everything, &mut formula.meter).into_iter().chain([arithmetic]).find(fits)?;
         let column = |variable| Int { variable, last: formula.variables[variable as usize] };
         let columns = variables(&rows).into_iter().map(column).collect_vec();
         let most_rows = (MOST_ENTRIES / columns.len()).min(rows.len() + MOST_CUTS);
-        formula.meter.allows(2 * size_of::<f64>() * most_rows * columns.len()).then_some(())?;
+        formula.meter.hold(most_rows * (ROW_BYTES + ENTRY_BYTES * columns.len())).ok()?;
 
         let cost = cost.over(&columns)?;
         // Equal costs would leave the simplex going round in circles.
@@ -86,8 +104,9 @@ impl Relaxation {
             Constraint::Trail(trail) => Subtours::new(trail, numbers),
             _ => None,
         });
+        let (trails, meter) = (trails.collect(), formula.meter.clone());
         let mut relaxation =
-            Self { columns, rows: Vec::new(), most_rows, cost, trails: trails.collect(), simplex };
+            Self { columns, rows: Vec::new(), most_rows, cost, trails, simplex, meter };
         relaxation.add_rows(rows);
         Some(relaxation)
     }
@@ -108,8 +127,9 @@ impl Relaxation {
         }
         let mut pivots = (work / (self.most_rows * self.columns.len())).min(10 * self.most_rows);
         loop {
-            let advice = self.simplex.solve(&mut pivots);
+            let advice = self.simplex.solve(&mut pivots, &mut self.meter);
             if pivots == 0
+                || self.meter.is_spent()
                 || self.rows.len() == self.most_rows
                 || matches!(advice, Advice::Contradiction(_))
             {

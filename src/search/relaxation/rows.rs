@@ -3,7 +3,6 @@
 use itertools::Itertools;
 
 use crate::flat::{Constraint, Ends, Flat, Lit, Relation, Trail};
-
 use crate::search::fact::{Fact, Int, Test};
 use crate::search::inequality::Term;
 use crate::search::linear::Sum;
@@ -86,26 +85,24 @@ impl Row {
     }
 }
 
-/// The sums and the degrees, which bound a cost the most.
-pub(super) fn arithmetic(flat: &Flat, numbers: &Numbers) -> Vec<Row> {
-    let mut rows = Vec::new();
-    for (constraint, _) in &flat.constraints {
-        match constraint {
-            Constraint::Linear { when, sum, relation } if numbers.fact(*when) == Fact::TRUE => {
-                rows.extend(Sum::new(numbers, sum, 1).ok().and_then(|sum| {
-                    let limit = sum.limit()?;
-                    Row::new(&sum.terms, if *relation == Relation::Zero { limit } else { 0 }, limit)
-                }));
-            }
-            Constraint::Trail(trail) => rows.extend(degrees(trail, numbers)),
-            _ => {}
+/// The sums and the degrees, which bound a cost the most. One that cannot be a row is `None`.
+pub(super) fn arithmetic(flat: &Flat, numbers: &Numbers) -> impl Iterator<Item = Option<Row>> {
+    let row = |sum, relation| {
+        let sum = Sum::new(numbers, sum, 1).ok()?;
+        let limit = sum.limit()?;
+        Row::new(&sum.terms, if relation == Relation::Zero { limit } else { 0 }, limit)
+    };
+    flat.constraints.iter().flat_map(move |(constraint, _)| match constraint {
+        Constraint::Linear { when, sum, relation } if numbers.fact(*when) == Fact::TRUE => {
+            vec![row(sum, *relation)]
         }
-    }
-    rows
+        Constraint::Trail(trail) => degrees(trail, numbers).collect(),
+        _ => Vec::new(),
+    })
 }
 
-fn degrees(trail: &Trail, numbers: &Numbers) -> impl Iterator<Item = Row> {
-    trail.graph.incidence().into_iter().enumerate().filter_map(|(point, incident)| {
+fn degrees(trail: &Trail, numbers: &Numbers) -> impl Iterator<Item = Option<Row>> {
+    trail.graph.incidence().into_iter().enumerate().map(|(point, incident)| {
         let (low, high) = match trail.ends {
             Ends::From(start) if point == start => (0, 1),
             Ends::Between(start, end) if point == start || point == end => (1, 1),
@@ -117,8 +114,8 @@ fn degrees(trail: &Trail, numbers: &Numbers) -> impl Iterator<Item = Row> {
 }
 
 /// One value for each variable, each value at most once in a `distinct`, and the clauses.
-pub(super) fn logic(flat: &Flat, numbers: &Numbers) -> impl Iterator<Item = Row> {
-    let choices = flat.vars().filter_map(|var| match numbers.of(var) {
+pub(super) fn logic(flat: &Flat, numbers: &Numbers) -> impl Iterator<Item = Option<Row>> {
+    let choices = flat.vars().map(|var| match numbers.of(var) {
         Number::Listed(values) if values.len() > 2 => Row::count(values.iter().map(|e| e.1), 1, 1),
         _ => None,
     });
@@ -132,5 +129,5 @@ pub(super) fn logic(flat: &Flat, numbers: &Numbers) -> impl Iterator<Item = Row>
         }
         _ => Vec::new(),
     });
-    choices.chain(rules.flatten())
+    choices.chain(rules)
 }

@@ -3,6 +3,8 @@
 //! The variables are the columns and then one for each row's value, and all have two bounds. So any
 //! basis is a fair start, and after a branch or a backtrack the last one is a few pivots from done.
 
+use crate::budget::Meter;
+
 const FEASIBLE: f64 = 1e-7;
 const SMALLEST_PIVOT: f64 = 1e-9;
 /// Rounding errors grow with each pivot, so now and then the tableau is written afresh.
@@ -48,8 +50,11 @@ impl Simplex {
     pub(super) fn add_row(&mut self, factors: Vec<f64>, bounds: [f64; 2]) {
         let factor = |variable: usize| factors.get(variable).copied().unwrap_or(0.0);
         let mut row: Vec<_> = self.nonbasic.iter().map(|&variable| factor(variable)).collect();
-        for (&variable, parts) in self.basic.iter().zip(&self.tableau) {
-            add_multiple(&mut row, factor(variable), parts);
+        // Before the first pivot no column is basic.
+        if self.pivots > 0 {
+            for (&variable, parts) in self.basic.iter().zip(&self.tableau) {
+                add_multiple(&mut row, factor(variable), parts);
+            }
         }
         self.tableau.insert(self.basic.len(), row);
         self.start.insert(self.basic.len(), factors);
@@ -67,12 +72,14 @@ impl Simplex {
     }
 
     /// Minimises the cost, or gets as far as the pivots that are left allow.
-    pub(super) fn solve(&mut self, pivots_left: &mut usize) -> Advice {
+    pub(super) fn solve(&mut self, pivots_left: &mut usize, meter: &mut Meter) -> Advice {
         if self.pivots > PIVOTS_BETWEEN_RESETS {
             self.reset();
         }
+        let entries = self.basic.len() * self.nonbasic.len();
         while let Some((row, shortfall)) = self.most_violated()
             && *pivots_left > 0
+            && meter.work(entries).is_ok()
         {
             *pivots_left -= 1;
             let Some(column) = self.entering(row, shortfall) else {

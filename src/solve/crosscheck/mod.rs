@@ -55,7 +55,10 @@ impl Case {
             return None;
         }
         let accepted = |answer: &Answer| {
-            Some((answer.clone(), judge(&model.program, &instance, answer).ok()?))
+            Some((
+                answer.clone(),
+                judge(&model.program, &instance, answer, Budget::UNLIMITED).unwrap().ok()?,
+            ))
         };
         let solutions = candidates.iter().filter_map(accepted).collect();
         Some(Self { text, model, instance, solutions })

@@ -9,6 +9,7 @@ use itertools::{Itertools, iproduct};
 use super::expressions::{Kind, Writer};
 use super::scene::Scene;
 use super::setting;
+use crate::budget::Budget;
 use crate::grid::Cell;
 use crate::language::replay;
 use crate::milp::Formulation;
@@ -92,7 +93,8 @@ fn reached(rules: &str, scene: &Scene) -> Reached {
     let model = parse(&format!("{rules}goal true"));
     let instance = model.instance(&scene.instance).unwrap();
     let end = |steps: &[Step]| {
-        replay(&model.program, &instance, steps)
+        replay(&model.program, &instance, steps, Budget::UNLIMITED)
+            .unwrap()
             .ok()
             .map(|(mut plan, cost)| (plan.states.pop(), cost))
     };
@@ -174,7 +176,7 @@ fn crosscheck(seed: u64) -> Option<usize> {
     let is_goal = reached
         .plans
         .iter()
-        .map(|plan| replay(&model.program, &instance, plan).is_ok())
+        .map(|plan| replay(&model.program, &instance, plan, Budget::UNLIMITED).unwrap().is_ok())
         .collect_vec();
     let context = format!("seed {seed}\n{text}\nwith\n{}", instance.text());
     let solve = |options: Options| -> Option<Record> {
