@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::Program;
 use super::board::{Board, GridWord, Whole};
-use super::program::{Clause, Definition, Domain, Node, Op, Term};
+use super::program::{Node, Op, Term};
 use super::types::Type;
 use crate::flat::Global;
 use crate::record::{Instance, Value};
@@ -51,30 +51,18 @@ impl Program {
         let mut features = Features {
             unknowns: self.finds().chain(self.states()).map(|one| one.name.clone()).collect(),
             answer: first.map_or(Answer::Other, |find| self.answer(&find.kind)),
-            walls: first.map_or(Vec::new(), |find| self.left_out(keys(&find.domain))),
+            walls: first.map_or(Vec::new(), |find| self.left_out(find.domain.outermost_set())),
             has_objective: self.sense().is_some(),
             has_moves: self.has_moves(),
             ..Features::default()
         };
-        let mut terms = self.outermost_terms();
-        while let Some(term) = terms.pop() {
-            match &term.node {
-                Node::Apply(op, operands) => {
-                    match op {
-                        Op::Grid(GridWord::Whole(Whole::Boxes)) => features.has_boxes = true,
-                        Op::Grid(GridWord::Regions(given)) => features.labels.extend(given),
-                        Op::Select => features.totals.extend(given_grid(&operands[0])),
-                        _ => {}
-                    }
-                    terms.extend(operands);
-                }
-                Node::Call(_, operands) => terms.extend(operands),
-                Node::And(operands) | Node::Or(operands) => terms.extend(&**operands),
-                Node::If(operands) => terms.extend(&**operands),
-                Node::For(body, clauses) => {
-                    terms.extend(clauses.iter().map(Clause::term).chain([&**body]));
-                }
-                Node::Constant(_) | Node::Defined(_) | Node::Local(_) => {}
+        for term in Term::all_within(self.outermost_terms()) {
+            let Node::Apply(op, operands) = &term.node else { continue };
+            match op {
+                Op::Grid(GridWord::Whole(Whole::Boxes)) => features.has_boxes = true,
+                Op::Grid(GridWord::Regions(given)) => features.labels.extend(given),
+                Op::Select => features.totals.extend(given_grid(&operands[0])),
+                _ => {}
             }
         }
         features
@@ -106,31 +94,6 @@ impl Program {
         }
         givens
     }
-
-    /// The term itself, or what it stands for if it is the name of a `let`.
-    fn spelt_out<'a>(&'a self, mut term: &'a Term) -> &'a Term {
-        while let Node::Defined(index) = term.node
-            && let Definition::Let(meaning) = &self.definitions[index]
-        {
-            term = meaning;
-        }
-        term
-    }
-
-    fn outermost_terms(&self) -> Vec<&Term> {
-        let mut terms: Vec<_> = self.functions.iter().collect();
-        terms.extend(self.objective.iter().map(|(_, term)| term));
-        terms.extend(self.definitions.iter().filter_map(|definition| match definition {
-            Definition::Let(term) => Some(term),
-            Definition::Find(find) | Definition::State(find, _) => Some(keys(&find.domain)),
-            Definition::Given(_) | Definition::Param(_) => None,
-        }));
-        for rule in &self.rules {
-            terms.extend(rule.clauses.iter().map(Clause::term).chain([&rule.body]));
-        }
-        terms.extend(self.actions.iter().flat_map(|action| &action.clauses).map(Clause::term));
-        terms
-    }
 }
 
 impl Features {
@@ -146,9 +109,4 @@ fn given_grid(term: &Term) -> Option<usize> {
         Type::Map { grid, .. } => grid,
         _ => None,
     }
-}
-
-fn keys(domain: &Domain) -> &Term {
-    let (Domain::Member(term) | Domain::Subset(term) | Domain::Map(term, _)) = domain;
-    term
 }

@@ -11,6 +11,7 @@ mod ground;
 mod inputs;
 mod judge;
 mod program;
+mod spelling;
 mod syntax;
 mod types;
 
@@ -26,5 +27,7 @@ const DEEPEST: usize = 200;
 
 pub(crate) fn compile(source: Source) -> Result<Program, Error> {
     let statements = syntax::parse(&source)?;
-    types::check(source, &statements)
+    let program = types::check(source, &statements)?;
+    spelling::check(&program)?;
+    Ok(program)
 }

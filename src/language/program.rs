@@ -236,9 +236,62 @@ impl Program {
         let named = |(find, value): (&Find, _)| (find.name.clone(), find.kind.present(value));
         self.finds().zip(values).map(named).collect()
     }
+
+    /// The term itself, or what it stands for if it is the name of a `let`.
+    pub(super) fn spelt_out<'a>(&'a self, mut term: &'a Term) -> &'a Term {
+        while let Node::Defined(index) = term.node
+            && let Definition::Let(meaning) = &self.definitions[index]
+        {
+            term = meaning;
+        }
+        term
+    }
+
+    /// Every term that is part of no other, but for what actions write and cost.
+    pub(super) fn outermost_terms(&self) -> Vec<&Term> {
+        let mut terms: Vec<_> = self.functions.iter().collect();
+        terms.extend(self.objective.iter().map(|(_, term)| term));
+        terms.extend(self.definitions.iter().filter_map(|definition| match definition {
+            Definition::Let(term) => Some(term),
+            Definition::Find(find) | Definition::State(find, _) => {
+                Some(find.domain.outermost_set())
+            }
+            Definition::Given(_) | Definition::Param(_) => None,
+        }));
+        for rule in &self.rules {
+            terms.extend(rule.clauses.iter().map(Clause::term).chain([&rule.body]));
+        }
+        terms.extend(self.actions.iter().flat_map(|action| &action.clauses).map(Clause::term));
+        terms
+    }
+}
+
+impl Domain {
+    /// The set of its members, its candidates or its keys.
+    pub(super) fn outermost_set(&self) -> &Term {
+        let (Self::Member(set) | Self::Subset(set) | Self::Map(set, _)) = self;
+        set
+    }
 }
 
 impl Term {
+    /// The terms, and their parts at any depth.
+    pub(super) fn all_within(mut terms: Vec<&Self>) -> impl Iterator<Item = &Self> {
+        std::iter::from_fn(move || {
+            let term = terms.pop()?;
+            match &term.node {
+                Node::Apply(_, parts) | Node::Call(_, parts) => terms.extend(parts),
+                Node::And(parts) | Node::Or(parts) => terms.extend(&**parts),
+                Node::If(parts) => terms.extend(&**parts),
+                Node::For(body, clauses) => {
+                    terms.extend(clauses.iter().map(Clause::term).chain([&**body]));
+                }
+                Node::Constant(_) | Node::Defined(_) | Node::Local(_) => {}
+            }
+            Some(term)
+        })
+    }
+
     /// A value that does not exist makes the nearest condition around it false.
     pub(super) fn is_condition(&self) -> bool {
         self.kind == Type::Truth

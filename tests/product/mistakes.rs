@@ -125,3 +125,29 @@ fn depth_is_limited_before_the_stack_is() {
         assert!(message.starts_with("m.gw:") && message.contains("limit"), "{message}");
     }
 }
+
+#[test]
+fn a_word_that_can_never_occur_is_a_mistake() {
+    let (grid, moves) = (r#"given g: grid of {"w", "b"}"#, r#"state x: {"w", "b"} = "w""#);
+    let compile = |model: &str| Model::parse("m.gw", &model.replace("; ", "\n")).map(drop);
+    for model in [
+        format!(r#"{grid}; rule g[c] = "W" for c in g"#),
+        format!(r#"{grid}; let is(c) = "W" != g[c]; rule is(c) for c in g"#),
+        format!(r#"{grid}; rule g[c] in {{"b", "W"}} for c in g"#),
+        r#"let hues = {"w", "b"}; find m: 1..2 -> hues; rule m[1] = "W""#.to_owned(),
+        r#"find s: subset of {"w", "b"}; rule "W" in s"#.to_owned(),
+        format!(r#"{moves}; action go then x = "W"; goal x = "b""#),
+        format!(r#"{moves}; action go then x = "b" cost x = "W"; goal x = "b""#),
+    ] {
+        let error = compile(&model).unwrap_err().to_string();
+        assert!(error.ends_with(r#""W" can never occur here (it can be "w" or "b")"#), "{error}");
+        assert_eq!(compile(&model.replace('W', "w")), Ok(()), "{model}");
+    }
+    for model in [
+        r#"given g: grid of word; rule g[c] = "W" for c in g"#,
+        r#"param p = "w"; find x: {p, "b"}; rule x = "W" or p = "W""#,
+        r#"find m: {"W"} -> {"w", "b"}; rule "W" in m and m["W"] < "x""#,
+    ] {
+        assert_eq!(compile(model), Ok(()), "{model}");
+    }
+}

@@ -1,0 +1,89 @@
+//! Words that can never be what they are compared with.
+//!
+//! `pearl[c] = "W"` is well typed, and where the grid holds only `"w"` and `"b"` it is always false. It
+//! is refused wherever the model itself lists the words: in a grid's shape, or in a domain. A list that
+//! depends on the instance proves nothing, and nor does a `param`, which can be set to any word.
+
+use super::program::{Comparison, Definition, Domain, Node, Op, Program, Term};
+use crate::error::{Error, listed};
+use crate::input::{Entries, Shape};
+use crate::record::Value;
+
+pub(super) fn check(program: &Program) -> Result<(), Error> {
+    let mut terms = program.outermost_terms();
+    for action in &program.actions {
+        terms.push(&action.cost);
+        for write in &action.writes {
+            let state = program.states().nth(write.state).expect("a write names a state");
+            program.spell(&write.value, program.words_of_domain(&state.domain))?;
+            terms.extend(write.clauses.iter().map(|clause| clause.term()));
+            terms.extend(write.keys.iter().chain([&write.value]));
+        }
+    }
+    Term::all_within(terms).try_for_each(|term| match &term.node {
+        Node::Apply(Op::Compare(Comparison::Equal | Comparison::NotEqual) | Op::In(_), sides) => {
+            program.spell(&sides[0], program.words_of(&sides[1]))?;
+            program.spell(&sides[1], program.words_of(&sides[0]))
+        }
+        _ => Ok(()),
+    })
+}
+
+impl Program {
+    /// Refuses a word that is written out in `term` and is not among those known.
+    fn spell(&self, term: &Term, known: Option<Vec<&str>>) -> Result<(), Error> {
+        let Some(known) = known else { return Ok(()) };
+        let mut words = written(term).iter().filter_map(|term| Some((word(term)?, term.span)));
+        words.find(|(word, _)| !known.contains(word)).map_or(Ok(()), |(word, span)| {
+            let error = self.source.error(span, format!("\"{word}\" can never occur here"));
+            let known = listed(known.iter().map(|known| format!("\"{known}\"")), "or");
+            Err(error.help(format!("it can be {known}")))
+        })
+    }
+
+    /// The words that a term can be or hold, if the model lists them.
+    fn words_of<'a>(&'a self, term: &'a Term) -> Option<Vec<&'a str>> {
+        match &self.spelt_out(term).node {
+            Node::Apply(Op::At, operands) => self.words_of(&operands[0]),
+            Node::Defined(index) => match &self.definitions[*index] {
+                Definition::Find(find) | Definition::State(find, _) => {
+                    self.words_of_domain(&find.domain)
+                }
+                Definition::Given(given) => match &self.layout.givens[*given].shape {
+                    Shape::Grid(Entries::OneOf(words)) => {
+                        Some(words.iter().map(String::as_str).collect())
+                    }
+                    _ => None,
+                },
+                Definition::Param(_) | Definition::Let(_) => None,
+            },
+            _ => None,
+        }
+    }
+
+    fn words_of_domain<'a>(&'a self, domain: &'a Domain) -> Option<Vec<&'a str>> {
+        match domain {
+            Domain::Map(_, values) => self.words_of_domain(values),
+            Domain::Member(set) | Domain::Subset(set) => {
+                let members = written(self.spelt_out(set));
+                members.iter().map(word).collect::<Option<_>>().filter(|_| !members.is_empty())
+            }
+        }
+    }
+}
+
+/// The members of a set or a list that is written out, or else the term itself.
+fn written(term: &Term) -> &[Term] {
+    match &term.node {
+        Node::Apply(Op::Set, list) => written(&list[0]),
+        Node::Apply(Op::List, members) => members,
+        _ => std::slice::from_ref(term),
+    }
+}
+
+fn word(term: &Term) -> Option<&str> {
+    match &term.node {
+        Node::Constant(Value::Word(word)) => Some(word),
+        _ => None,
+    }
+}
