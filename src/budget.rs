@@ -11,10 +11,11 @@ const GRACE: Duration = Duration::from_millis(400);
 const STEPS_A_LOOK: usize = 1 << 14;
 const BYTES_A_STEP: usize = 16;
 
-/// Freeing many small tables takes up to a nanosecond for this many bytes. Past the first
-/// `FREED_LATE` bytes, a [`Meter`] ends early to make time for that.
+/// Freeing many small tables takes up to a nanosecond for this many bytes.
 const FREED_A_NANOSECOND: usize = 2;
-const FREED_LATE: usize = 512 << 20;
+
+/// If stopping would take longer than this, a [`Meter`] ends early by the difference.
+const OVERRUN: Duration = Duration::from_millis(250);
 
 /// A switch that stops running solves from another thread. They end as `unknown`.
 #[derive(Clone, Debug, Default)]
@@ -111,6 +112,8 @@ pub(crate) struct Meter {
     most_bytes: usize,
     interrupt: Option<Interrupt>,
     bytes: usize,
+    /// What it will take to stop, apart from freeing the bytes.
+    winding_up: Duration,
     /// The steps that are left until the clock is read.
     steps: usize,
     status: Result<(), Limit>,
@@ -125,7 +128,15 @@ impl Default for Meter {
 impl Meter {
     pub(crate) fn new(Budget { deadline, bytes, interrupt }: Budget<'_>) -> Self {
         let interrupt = interrupt.cloned();
-        Self { deadline, most_bytes: bytes, interrupt, bytes: 0, steps: 0, status: Ok(()) }
+        Self {
+            deadline,
+            most_bytes: bytes,
+            interrupt,
+            bytes: 0,
+            winding_up: Duration::ZERO,
+            steps: 0,
+            status: Ok(()),
+        }
     }
 
     pub(crate) fn status(&self) -> Result<(), Limit> {
@@ -166,11 +177,16 @@ impl Meter {
         self.hold(bytes).map(|()| self.release(bytes))
     }
 
+    /// Says how long it would now take to stop, so that the work ends that much earlier.
+    pub(crate) fn wind_up_in(&mut self, time: Duration) {
+        self.winding_up = time;
+    }
+
     /// Reads the clock now.
     pub(crate) fn check(&mut self) -> Result<(), Limit> {
-        let freeing = self.bytes.saturating_sub(FREED_LATE) / FREED_A_NANOSECOND;
-        let early =
-            |at: Instant| at.checked_sub(Duration::from_nanos(freeing as u64)).unwrap_or(at);
+        let freeing = Duration::from_nanos((self.bytes / FREED_A_NANOSECOND) as u64);
+        let margin = (freeing + self.winding_up).saturating_sub(OVERRUN);
+        let early = |at: Instant| at.checked_sub(margin).unwrap_or(at);
         let (deadline, interrupt) = (self.deadline.map(early), self.interrupt.as_ref());
         self.status = self.status.and(Budget { deadline, bytes: 0, interrupt }.check());
         self.steps = STEPS_A_LOOK;
@@ -190,6 +206,16 @@ mod tests {
         assert_eq!([meter.hold(60), meter.hold(1)], [Ok(()), Err(Limit::Memory)]);
         meter.release(100);
         assert_eq!([meter.work(1), meter.hold(0), meter.check()], [Err(Limit::Memory); 3]);
+    }
+
+    #[test]
+    fn a_meter_leaves_the_time_that_it_takes_to_stop() {
+        let hour = Duration::from_secs(3600);
+        let mut meter = Meter::new(Budget::new(Instant::now(), Some(hour), usize::MAX, None));
+        meter.wind_up_in(hour / 2);
+        assert_eq!(meter.check(), Ok(()));
+        meter.wind_up_in(hour + OVERRUN);
+        assert_eq!(meter.check(), Err(Limit::Time));
     }
 
     #[test]

@@ -44,7 +44,6 @@ pub(super) fn write(out: &mut impl Clauses, inequality: &Inequality) {
 
 fn try_write(out: &mut impl Clauses, inequality: &Inequality, allowance: usize) -> Option<()> {
     let Inequality { guard, ref terms, limit, .. } = *inequality;
-
     Tree { out, guard, limit, allowance }.totals(terms, limit).map(drop)
 }
 

@@ -1,160 +1,48 @@
-//! The adapter to Pumpkin, a solver that learns clauses from propagators too.
-//!
-//! It takes what clauses cannot say briefly: wide variables and large weights. Pumpkin
-//! keeps the clauses, the trail and the analysis of conflicts. It does no arithmetic for us, as its
-//! sums have only 32 bits.
+//! Our propagators, as Pumpkin sees them.
 //!
 //! Pumpkin asks whether to stop only between rounds of propagation, and one round can take minutes.
 //! So the propagators share the meter, and rest once it is spent. Whatever Pumpkin then says is ignored.
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
+use std::time::Duration;
 
-use pumpkin_conflict_resolvers::resolvers::{AnalysisMode, ResolutionResolver};
-use pumpkin_core::branching::{Brancher, BrancherEvent, SelectionContext};
-use pumpkin_core::options::SolverOptions;
-use pumpkin_core::predicates::{Predicate, PredicateType};
+use pumpkin_core::predicates::Predicate;
 use pumpkin_core::proof::{ConstraintTag, InferenceCode};
 use pumpkin_core::propagation::{
     self as engine, DomainEvents, EventsToRegister, ExplanationContext, LazyExplanation, LocalId,
     Priority, PropagationContext, PropagatorConstructor, PropagatorConstructorContext,
     PropagatorSpec, ReadDomains, RuntimeCheckers, TrailedInteger,
 };
-use pumpkin_core::results::{ProblemSolution, SatisfactionResultUnderAssumptions as Outcome};
 use pumpkin_core::state::{Conflict, PropagatorConflict};
 use pumpkin_core::termination::TerminationCondition;
 use pumpkin_core::variables::DomainId;
 
-use super::branching::Order;
-use super::fact::{Assignment, Fact, Int, Knowledge, Test};
-use super::formula::Formula;
-use super::solver::{Propagator, Solver, State};
+use super::predicate;
 use crate::budget::{Limit, Meter};
+use crate::search::fact::{Fact, Int, Knowledge, Test};
+use crate::search::solver::{Propagator, State};
 
-/// About what Pumpkin spends on each of these, beyond what the formula has counted.
-const VARIABLE_BYTES: usize = 950;
-const CONSTRAINT_BYTES: usize = 250;
-const PROPAGATOR_BYTES: usize = 600;
-const FACT_BYTES: usize = 32;
+/// About what Pumpkin spends on each inference on its trail.
 const INFERENCE_BYTES: usize = 160;
 
-/// Once it has met a limit or a contradiction, it ignores what is added, and `solve` says which.
-pub(super) struct Pumpkin {
-    engine: pumpkin_core::Solver,
-    resolver: ResolutionResolver,
-    tag: ConstraintTag,
-    order: Order,
-    shared: Rc<Shared>,
-}
+/// Pumpkin cannot be stopped while it analyses a conflict or undoes its trail, which takes up to this
+/// long for each inference on it.
+const INFERENCE_NANOSECONDS: u64 = 1000;
 
 /// What the solver and all its propagators have in common.
-struct Shared {
-    meter: RefCell<Meter>,
+pub(super) struct Shared {
+    pub(super) meter: RefCell<Meter>,
     suggestion: Rc<Cell<Option<Fact>>>,
     /// How many inferences stand on the trail, and the most that ever did.
     inferences: OnceCell<TrailedInteger>,
     most_inferences: Cell<usize>,
 }
 
-fn predicate(&Fact { variable, test, position }: &Fact) -> Predicate {
-    let (kind, position) = match test {
-        Test::Above => (PredicateType::LowerBound, position + 1),
-        Test::AtMost => (PredicateType::UpperBound, position),
-        Test::Is => (PredicateType::Equal, position),
-        Test::IsNot => (PredicateType::NotEqual, position),
-    };
-    Predicate::new(DomainId::new(variable), kind, position)
-}
-
-impl Pumpkin {
-    pub(super) fn new(formula: Formula) -> Self {
-        let options = SolverOptions { memory_preallocated: 0, ..SolverOptions::default() };
-        let mut engine = pumpkin_core::Solver::with_options(options);
-        let (tag, mut order) = (engine.new_constraint_tag(), Order::default());
-        order.push(); // Pumpkin's first variable is the constant 1, as ours is.
-        let resolver = ResolutionResolver::new(AnalysisMode::OneUIP, true, false);
-        let shared = Rc::new(Shared {
-            meter: RefCell::new(formula.meter.clone()),
-            suggestion: order.suggestion.clone(),
-            inferences: OnceCell::new(),
-            most_inferences: Cell::new(0),
-        });
-        let mut solver = Self { engine, resolver, tag, order, shared };
-        formula.variables[1..].iter().for_each(|&last| solver.add_variable(last));
-        formula.clauses().for_each(|clause| solver.require(clause));
-        formula.inequalities.into_iter().for_each(|inequality| solver.add(inequality));
-        formula.aparts.into_iter().for_each(|apart| solver.add(apart));
-        formula.pieces.into_iter().for_each(|piece| solver.add(piece));
-        solver
-    }
-
-    fn accepts(&mut self, bytes: usize) -> bool {
-        self.shared.meter.borrow_mut().hold(bytes).is_ok() && !self.engine.is_inconsistent()
-    }
-
-    fn add_variable(&mut self, last: i32) {
-        if self.accepts(VARIABLE_BYTES) {
-            self.order.push();
-            self.engine.new_bounded_integer(0, last);
-        }
-    }
-
-    pub(super) fn flag(&mut self) -> Fact {
-        self.add_variable(1);
-        Fact::flag(self.order.len() - 1)
-    }
-
-    pub(super) fn add(&mut self, propagator: impl Propagator) {
-        if !self.accepts(PROPAGATOR_BYTES) {
-            return;
-        }
-        let triggers = propagator.triggers();
-        if self.accepts(FACT_BYTES * triggers.len()) {
-            let (tag, shared) = (self.tag, self.shared.clone());
-            self.engine.add_propagator(Unplugged { propagator, triggers, tag, shared });
-        }
-    }
-
-    /// Has the search try this bound before its opposite.
-    pub(super) fn prefer(&mut self, bound: Fact) {
-        if self.accepts(0) {
-            self.order.release(bound.variable, predicate(&bound).get_right_hand_side());
-        }
-    }
-
-    pub(super) fn solve_assuming(&mut self, facts: &[Fact]) -> Result<Option<Assignment>, Limit> {
-        let Self { engine, resolver, order, shared, .. } = self;
-        shared.meter.borrow_mut().check()?;
-        let (variables, assumed) =
-            (0..order.len(), facts.iter().map(predicate).collect::<Vec<_>>());
-        let mut stop = &**shared;
-        let outcome = engine.satisfy_under_assumptions(order, &mut stop, resolver, &assumed);
-        shared.meter.borrow().status()?;
-        match outcome {
-            Outcome::Satisfiable(found) => {
-                let position =
-                    |variable| found.solution().get_integer_value(DomainId::new(variable));
-                Ok(Some(Assignment(variables.map(position).collect())))
-            }
-            Outcome::Unsatisfiable(_) | Outcome::UnsatisfiableUnderAssumptions(_) => Ok(None),
-            Outcome::Unknown(_) => unreachable!("only the meter stops a search"),
-        }
-    }
-}
-
-impl Solver for Pumpkin {
-    fn solve(&mut self) -> Result<Option<Assignment>, Limit> {
-        self.solve_assuming(&[])
-    }
-
-    fn require(&mut self, clause: &[Fact]) {
-        if self.accepts(CONSTRAINT_BYTES + FACT_BYTES * clause.len()) {
-            self.engine.add_clause(clause.iter().map(predicate), self.tag);
-        }
-    }
-
-    fn conflicts(&self) -> u64 {
-        self.order.conflicts()
+impl Shared {
+    pub(super) fn new(meter: Meter, suggestion: Rc<Cell<Option<Fact>>>) -> Self {
+        let (inferences, most_inferences) = Default::default();
+        Self { meter: RefCell::new(meter), suggestion, inferences, most_inferences }
     }
 }
 
@@ -164,47 +52,15 @@ impl TerminationCondition for &Shared {
     }
 }
 
-impl Brancher for Order {
-    fn next_decision(&mut self, context: &mut SelectionContext) -> Option<Predicate> {
-        let suggested = self.suggestion.take().as_ref().map(predicate);
-        if let Some(open) = suggested.filter(|&branch| !context.is_predicate_assigned(branch)) {
-            return Some(open);
-        }
-        let bounds = |id| (context.lower_bound(id), context.upper_bound(id));
-        self.branch(|variable| bounds(DomainId::new(variable))).as_ref().map(predicate)
-    }
-
-    fn on_appearance_in_conflict_predicate(&mut self, predicate: Predicate) {
-        self.blame(predicate.get_domain().id());
-    }
-
-    fn on_conflict(&mut self) {
-        self.age();
-    }
-
-    fn on_unassign_integer(&mut self, variable: DomainId, position: i32) {
-        self.release(variable.id(), position);
-    }
-
-    fn is_restart_pointless(&mut self) -> bool {
-        false
-    }
-
-    fn subscribe_to_events(&self) -> Vec<BrancherEvent> {
-        use BrancherEvent::{AppearanceInConflictPredicate, Conflict, UnassignInteger};
-        vec![AppearanceInConflictPredicate, Conflict, UnassignInteger]
-    }
-}
-
-struct Unplugged<P> {
-    propagator: P,
-    triggers: Vec<Fact>,
-    tag: ConstraintTag,
-    shared: Rc<Shared>,
+pub(super) struct Unplugged<P> {
+    pub(super) propagator: P,
+    pub(super) triggers: Vec<Fact>,
+    pub(super) tag: ConstraintTag,
+    pub(super) shared: Rc<Shared>,
 }
 
 #[derive(Clone)]
-struct Plugged<P> {
+pub(super) struct Plugged<P> {
     propagator: P,
     /// The work of one pass over its facts.
     size: usize,
@@ -291,11 +147,12 @@ enum Stop {
 }
 
 impl Node<'_> {
-    /// Counts the memory of this many more inferences on the trail, if it was never so long before.
+    /// Counts this many more inferences on the trail. They take new memory if it was never so long.
     fn lengthen_trail(&mut self, more: usize) -> Result<(), Limit> {
         let counter = *self.shared.inferences.get().expect("the first propagator made it");
         let now = self.context.read_trailed_integer(counter) as usize + more;
         self.context.write_trailed_integer(counter, now as i64);
+        self.meter.wind_up_in(Duration::from_nanos(INFERENCE_NANOSECONDS * now as u64));
         let most = self.shared.most_inferences.get();
         self.shared.most_inferences.set(most.max(now));
         self.meter.hold(INFERENCE_BYTES * now.saturating_sub(most))
