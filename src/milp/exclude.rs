@@ -32,6 +32,9 @@ impl Exclusions {
         let arcs = paths.flat_map(|(_, arcs)| arcs).map(|&arc| Sum::from(arc));
         let mut indicators = arcs.filter(|arc| arc.holds(point)).collect_vec();
         for &var in lowering.flat.decisions.iter().filter(|var| !on_paths.contains(var)) {
+            if lowering.program.meter.is_spent() {
+                return;
+            }
             let (domain, value) = (lowering.domains.of(var), values[var.index()]);
             if domain.size() <= BASE || domain.has_gaps() || lowering.has_binaries(var) {
                 indicators.push(lowering.is(var, value));

@@ -19,7 +19,7 @@ use crate::record::Value;
 
 const LONGEST_PART: usize = 40;
 
-/// Some readers take no more than 255 characters on a line, and a line of MPS has two names.
+/// Some readers take no name of more than 255 characters, and a stem gets more after it.
 const LONGEST_STEM: usize = 80;
 
 /// What a name takes in memory beside its letters, with its entry in the table of those in use.

@@ -53,12 +53,13 @@ pub(super) fn to_bounds(
     narrowed: &Domains,
     meter: &mut Meter,
 ) -> Result<Outcome, Limit> {
-    let bounded = |var| {
-        let (declared, narrowed) = (flat.domain(var), narrowed.of(var));
-        declared.within(narrowed.min(), narrowed.max()).expect("narrowing adds no value")
-    };
+    let mut bounded = flat.domains.clone();
+    for (domain, narrowed) in bounded.iter_mut().zip(&narrowed.0) {
+        let within = domain.within(narrowed.min(), narrowed.max());
+        domain.set(within.expect("narrowing adds no value"), meter)?;
+    }
     let others = flat.constraints.iter().filter(|(constraint, _)| !is_sequence(constraint));
-    to_fixpoint(flat.vars().map(bounded).collect(), &others.collect_vec(), meter)
+    to_fixpoint(bounded, &others.collect_vec(), meter)
 }
 
 pub(super) fn is_sequence(constraint: &Constraint) -> bool {

@@ -27,15 +27,15 @@ pub(super) fn lower<'a>(
     let program = &mut lowering.program;
     arcs.one_in_and_one_out(program);
     if formulation == Formulation::Flow {
-        arcs.no_two_cycles(program);
-        arcs.lifted_order(program);
-        arcs.flow_from_the_first(lowering);
+        arcs.no_two_cycles(program)?;
+        arcs.lifted_order(program)?;
+        arcs.flow_from_the_first(lowering)?;
         if lowering.flat.objective.is_none() {
             lowering.program.cost = total(arcs.x.iter().copied()) + &lowering.program.cost;
         }
     } else {
         program.equal("arcs", total(arcs.x.iter().copied()), arcs.n - 1.0);
-        arcs.order(program);
+        arcs.order(program)?;
     }
     lowering.paths.push((&sequence.numbers, arcs.x));
     Ok(())
@@ -124,39 +124,45 @@ impl<'a> Arcs<'a> {
     }
 
     /// x_ij + x_ji ≤ 1
-    fn no_two_cycles(&self, program: &mut Program) {
+    fn no_two_cycles(&self, program: &mut Program) -> Result<(), Limit> {
         for (i, j, x) in self.each().filter(|(i, j, _)| i < j) {
             if let Some(back) = self.between(j, i) {
                 program.at_most("no_two_cycle", total([x, back]), 1.0);
             }
+            program.meter.status()?;
         }
+        Ok(())
     }
 
     /// u_i − u_j + N·x_ij ≤ N − 1
-    fn order(&self, program: &mut Program) {
+    fn order(&self, program: &mut Program) -> Result<(), Limit> {
         for (i, j, x) in self.each() {
             program.at_most("order", x * self.n + self.u[i] - self.u[j], self.n - 1.0);
+            program.meter.status()?;
         }
+        Ok(())
     }
 
     /// u_i − u_j + N·x_ij + (N − 2)·x_ji ≤ N − 1
-    fn lifted_order(&self, program: &mut Program) {
+    fn lifted_order(&self, program: &mut Program) -> Result<(), Limit> {
         for (i, j, x) in self.each() {
             let back = total(self.between(j, i)) * (self.n - 2.0);
             program.at_most("order", x * self.n + back + self.u[i] - self.u[j], self.n - 1.0);
+            program.meter.status()?;
         }
+        Ok(())
     }
 
     /// The cell of 1 supplies one unit, every cell uses 1/N of it, and f_ij ≤ x_ij. Where the 1 is
     /// not given, a binary s_i chooses its cell: Σ s_i = 1 and u_i ≤ N − (N − 1)·s_i.
-    fn flow_from_the_first(&self, lowering: &mut Lowering<'_>) {
+    fn flow_from_the_first(&self, lowering: &mut Lowering<'_>) -> Result<(), Limit> {
         let (Sequence { numbers, cells, .. }, program) = (self.sequence, &mut lowering.program);
         let carrier = |(i, j, x): (usize, usize, Col)| {
             let flow = program.column(along("flow", &cells[i], &cells[j]), 0.0, 1.0, false);
             program.at_most("capacity", flow, x);
-            flow
+            program.meter.status().map(|()| flow)
         };
-        let flows = self.each().map(carrier).collect_vec();
+        let flows: Vec<_> = self.each().map(carrier).try_collect()?;
         let mut sources = Vec::new();
         for (i, (into, out)) in self.in_and_out(&flows).into_iter().enumerate() {
             let source = lowering
@@ -171,5 +177,6 @@ impl<'a> Arcs<'a> {
             program.equal("balance", total(source) + into - out, 1.0 / self.n);
         }
         program.equal("one_source", total(sources), 1.0);
+        Ok(())
     }
 }

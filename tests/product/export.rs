@@ -4,7 +4,7 @@
 
 use std::ffi::CString;
 
-use crate::command::run;
+use crate::command::{run, run_in};
 
 const STAIRS: &str = "state at: 0..5 = 0
 action climb(k in 1..3) when at + k != 3 then at = at + k cost k * k
@@ -80,4 +80,43 @@ fn names_lead_back_to_the_model_and_a_compact_form_says_so() {
     );
     let several = run("export - --to lp", "1 . 3\n\n3 . 1");
     assert!(several.status == 2 && several.err.contains("--index"));
+}
+
+#[test]
+fn whatever_a_user_writes_stays_within_a_name_or_a_comment() {
+    let folder = tempfile::tempdir().unwrap();
+    let (long, far) = ("x".repeat(600), "(-9000000000000000000, -9000000000000000001)");
+    let keywords =
+        "RHS, ROWS, NAME, MARKER, ENDATA, RANGES, BOUNDS, OBJSENSE, COLUMNS, minimise, st, E1";
+    let model = format!(
+        r#"given items: table of name, value
+find bag: subset of items
+find s: subset of {{"", "t", "t.", "End", "a: \ b"}}
+find {long}a, {long}b, {keywords}: 0..1
+find deep: {{{far}}} -> {{link({far}, (0, 0))}} -> {{{far}}} -> {{{far}}} -> {{"{long}1", "{long}2", "{long}3"}}
+rule "End \ x: >= 9 * größe {ESCAPE}[2J": size(bag) + size(s) + {long}a + {long}b <= 4
+rule "{long}": sum([{keywords}]) >= 3 + (w = "") for w in {{"", "\", "{long}"}}
+rule "": all(deep[a][b][a][a] != "{long}1" for a in deep, b in deep[a])
+maximize sum(i.value for i in bag) + size(s) + {long}b - 2 * sum([{keywords}])"#,
+        ESCAPE = '\x1b'
+    );
+    std::fs::write(folder.path().join("m\\\x1b[2J:é.gw"), model).unwrap();
+    let id = format!("a\nEnd\r\nENDATA\u{2028}\u{85}\u{202e}\x1b[2J\\* {long}\nEnd");
+    let text = format!("\\End 5\n1e5:<=ü 7\n{long} 3\n");
+    let line = serde_json::json!({ "id": id, "text": text });
+    std::fs::write(folder.path().join("in.jsonl"), format!("{line}\n")).unwrap();
+
+    let run = |verb| run_in(folder.path(), &format!("{verb} in.jsonl --model m\\\x1b[2J:é.gw"), "");
+    assert_eq!(run("solve --format jsonl").column("objective"), serde_json::json!([8]));
+    for (format, verb, comment) in [("lp", "export --to lp", '\\'), ("mps", "export --to mps", '*')]
+    {
+        let file = run(verb).out;
+        let (heading, body) = file.split_once('\n').unwrap();
+        assert!(heading.starts_with(comment) && heading.len() < 255, "{heading}");
+        assert!(heading.chars().all(|c| c == ' ' || c.is_ascii_graphic()), "{heading}");
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || " \n_.#:+-<='".contains(c);
+        assert!(body.chars().all(is_plain), "{body}");
+        assert!(body.split_whitespace().all(|word| word.len() < 150), "{body}");
+        assert_eq!(optimum(&file, format), Some(8), "{file}");
+    }
 }

@@ -120,8 +120,7 @@ impl<'a> Judge<'a> {
         {
             return Ok(values.iter().all(|value| grids::has(grid, value)));
         }
-        let (Domain::Member(set) | Domain::Subset(set) | Domain::Map(set, _)) = domain;
-        let set = self.evaluate(set)?;
+        let set = self.evaluate(domain.outermost_set())?;
         let has = |member: &Value| set.members().binary_search(member).is_ok();
         let fits = |value: &Value| match (domain, value) {
             (Domain::Member(_), _) => has(value),
@@ -259,6 +258,27 @@ impl<'a> Judge<'a> {
                 self.bind(&parts[0], value.part(0));
                 self.bind(&parts[1], value.part(1));
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::{Duration, Instant};
+
+    use super::*;
+    use crate::Model;
+    use crate::error::Source;
+
+    #[test]
+    fn a_judge_out_of_time_neither_accepts_nor_refuses() {
+        let endless = "all(all(i + j > x for i in 1..1000000) for j in 1..1000000)";
+        for rule in [endless.to_owned(), format!("not {endless}"), format!("{endless} or true")] {
+            let text = format!("find x: 0..1\nrule {rule}");
+            let program = crate::language::compile(Source::new("m.gw", &text)).unwrap();
+            let instance = Model::parse("m.gw", &text).unwrap().instance("").unwrap();
+            let budget = Budget::new(Instant::now(), Some(Duration::from_millis(20)), 0, None);
+            assert_eq!(judge(&program, &instance, &[Value::Int(0)], budget), Err(Limit::Time));
         }
     }
 }
