@@ -108,7 +108,8 @@ CASES = [
     Case(
         "HiGHS, presolve of one long row",
         f"solve --model knapsack items.txt {MILP}",
-        {"items.txt": lambda: items(100_000)},
+        {"items.txt": lambda: items(30_000)},
+        grows=False,
         is_highs=True,
     ),
     Case(

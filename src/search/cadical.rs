@@ -3,6 +3,8 @@
 //! Sums are written out first. Connectivity is not: an answer in several pieces is refused with a
 //! cut around each piece, and the solver goes on from what it has learnt.
 
+use std::time::Duration;
+
 use super::connected::OnePiece;
 use super::fact::{Assignment, Fact, Test};
 use super::formula::{Formula, VARIABLE_BYTES};
@@ -14,6 +16,9 @@ use crate::budget::{Limit, Meter};
 /// About what CaDiCaL spends on each of these, with the copies that it makes to tidy up.
 const CLAUSE_BYTES: usize = 100;
 const LITERAL_BYTES: usize = 12;
+
+/// CaDiCaL cannot be stopped while it tidies up its clauses, which takes about this long for a byte.
+const TIDYING_NANOSECONDS: u64 = 1;
 
 pub(super) struct Cadical {
     engine: cadical::Solver<Watch>,
@@ -125,7 +130,9 @@ impl Cadical {
 
     /// An assignment that meets the clauses so far.
     fn satisfy(&mut self, assumed: &[Fact]) -> Result<Option<Assignment>, Limit> {
-        self.watch.meter.check()?;
+        let meter = &mut self.watch.meter;
+        meter.wind_up_in(Duration::from_nanos(TIDYING_NANOSECONDS * meter.bytes() as u64));
+        meter.check()?;
         self.engine.set_callbacks(Some(self.watch.clone()));
         let outcome = self.engine.solve_with(assumed.iter().copied().map(literal));
         self.watch.clone_from(self.engine.get_callbacks().expect("they were just set"));
