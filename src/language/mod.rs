@@ -11,6 +11,7 @@ mod ground;
 mod inputs;
 mod judge;
 mod program;
+mod spelling;
 mod syntax;
 mod types;
 
@@ -24,10 +25,9 @@ use crate::error::{Error, Source};
 /// How deeply expressions may nest, counting through the `let`s that they call.
 const DEEPEST: usize = 200;
 
-/// The most members that one set or list may have.
-const MOST_MEMBERS: usize = 2_000_000;
-
 pub(crate) fn compile(source: Source) -> Result<Program, Error> {
     let statements = syntax::parse(&source)?;
-    types::check(source, &statements)
+    let program = types::check(source, &statements)?;
+    spelling::check(&program)?;
+    Ok(program)
 }

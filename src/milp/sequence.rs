@@ -8,6 +8,7 @@ use super::distinct::takers;
 use super::formulation::Formulation;
 use super::lowering::{Lowering, along, at};
 use super::program::{Col, Program, Sum, total};
+use crate::budget::Limit;
 use crate::flat::Sequence;
 use crate::record::Halt;
 
@@ -22,19 +23,19 @@ pub(super) fn lower<'a>(
         neighbour_holds(lowering, sequence, "next", 1, &sequence.successors)?;
         return neighbour_holds(lowering, sequence, "previous", -1, &sequence.predecessors());
     }
-    let arcs = Arcs::new(lowering, sequence);
+    let arcs = Arcs::new(lowering, sequence)?;
     let program = &mut lowering.program;
     arcs.one_in_and_one_out(program);
     if formulation == Formulation::Flow {
-        arcs.no_two_cycles(program);
-        arcs.lifted_order(program);
-        arcs.flow_from_the_first(lowering);
+        arcs.no_two_cycles(program)?;
+        arcs.lifted_order(program)?;
+        arcs.flow_from_the_first(lowering)?;
         if lowering.flat.objective.is_none() {
             lowering.program.cost = total(arcs.x.iter().copied()) + &lowering.program.cost;
         }
     } else {
         program.equal("arcs", total(arcs.x.iter().copied()), arcs.n - 1.0);
-        arcs.order(program);
+        arcs.order(program)?;
     }
     lowering.paths.push((&sequence.numbers, arcs.x));
     Ok(())
@@ -58,8 +59,8 @@ fn neighbour_holds(
     neighbours: &[Vec<usize>],
 ) -> Result<(), Halt> {
     for (&cell, neighbours) in numbers.iter().zip(neighbours) {
-        lowering.check_budget()?;
         for number in lowering.domains.of(cell).values() {
+            lowering.program.meter.work(1 + neighbours.len())?;
             let (wanted, domains) = (number + change, &lowering.domains);
             let is_certain =
                 neighbours.iter().any(|&d| domains.of(numbers[d]).fixed() == Some(wanted));
@@ -84,20 +85,16 @@ struct Arcs<'a> {
 }
 
 impl<'a> Arcs<'a> {
-    fn new(lowering: &mut Lowering<'_>, sequence: &'a Sequence) -> Self {
+    fn new(lowering: &mut Lowering<'_>, sequence: &'a Sequence) -> Result<Self, Limit> {
         let Sequence { numbers, cells, .. } = sequence;
         let u = numbers.iter().map(|&var| lowering.integer(var)).collect();
         let ends = sequence.arcs().sorted().collect_vec();
         let arc = |&(i, j): &(usize, usize)| {
-            let is_possible = lowering.may_follow(numbers[i], numbers[j]);
-            lowering.program.column(
-                along("arc", &cells[i], &cells[j]),
-                0.0,
-                u8::from(is_possible).into(),
-                true,
-            )
+            let most = u8::from(lowering.may_follow(numbers[i], numbers[j])?).into();
+            Ok(lowering.program.column(along("arc", &cells[i], &cells[j]), 0.0, most, true))
         };
-        Self { sequence, n: numbers.len() as f64, x: ends.iter().map(arc).collect(), ends, u }
+        let x = ends.iter().map(arc).collect::<Result<_, Limit>>()?;
+        Ok(Self { sequence, n: numbers.len() as f64, x, ends, u })
     }
 
     fn each(&self) -> impl Iterator<Item = (usize, usize, Col)> {
@@ -127,39 +124,45 @@ impl<'a> Arcs<'a> {
     }
 
     /// x_ij + x_ji ≤ 1
-    fn no_two_cycles(&self, program: &mut Program) {
+    fn no_two_cycles(&self, program: &mut Program) -> Result<(), Limit> {
         for (i, j, x) in self.each().filter(|(i, j, _)| i < j) {
             if let Some(back) = self.between(j, i) {
                 program.at_most("no_two_cycle", total([x, back]), 1.0);
             }
+            program.meter.status()?;
         }
+        Ok(())
     }
 
     /// u_i − u_j + N·x_ij ≤ N − 1
-    fn order(&self, program: &mut Program) {
+    fn order(&self, program: &mut Program) -> Result<(), Limit> {
         for (i, j, x) in self.each() {
             program.at_most("order", x * self.n + self.u[i] - self.u[j], self.n - 1.0);
+            program.meter.status()?;
         }
+        Ok(())
     }
 
     /// u_i − u_j + N·x_ij + (N − 2)·x_ji ≤ N − 1
-    fn lifted_order(&self, program: &mut Program) {
+    fn lifted_order(&self, program: &mut Program) -> Result<(), Limit> {
         for (i, j, x) in self.each() {
             let back = total(self.between(j, i)) * (self.n - 2.0);
             program.at_most("order", x * self.n + back + self.u[i] - self.u[j], self.n - 1.0);
+            program.meter.status()?;
         }
+        Ok(())
     }
 
     /// The cell of 1 supplies one unit, every cell uses 1/N of it, and f_ij ≤ x_ij. Where the 1 is
     /// not given, a binary s_i chooses its cell: Σ s_i = 1 and u_i ≤ N − (N − 1)·s_i.
-    fn flow_from_the_first(&self, lowering: &mut Lowering<'_>) {
+    fn flow_from_the_first(&self, lowering: &mut Lowering<'_>) -> Result<(), Limit> {
         let (Sequence { numbers, cells, .. }, program) = (self.sequence, &mut lowering.program);
         let carrier = |(i, j, x): (usize, usize, Col)| {
             let flow = program.column(along("flow", &cells[i], &cells[j]), 0.0, 1.0, false);
             program.at_most("capacity", flow, x);
-            flow
+            program.meter.status().map(|()| flow)
         };
-        let flows = self.each().map(carrier).collect_vec();
+        let flows: Vec<_> = self.each().map(carrier).try_collect()?;
         let mut sources = Vec::new();
         for (i, (into, out)) in self.in_and_out(&flows).into_iter().enumerate() {
             let source = lowering
@@ -174,5 +177,6 @@ impl<'a> Arcs<'a> {
             program.equal("balance", total(source) + into - out, 1.0 / self.n);
         }
         program.equal("one_source", total(sources), 1.0);
+        Ok(())
     }
 }

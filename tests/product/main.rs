@@ -3,6 +3,7 @@
 mod api;
 mod audit;
 mod batches;
+mod budgets;
 mod command;
 mod conflicts;
 mod crucible;
