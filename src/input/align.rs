@@ -7,8 +7,9 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
+use super::Entries;
 use super::fields::{Field, Row, Rows, Style};
-use super::{Entries, MOST_SQUARES, too_large};
+use super::limits::{MOST_SQUARES, too_large};
 use crate::error::{Error, counted};
 
 /// For each row, the column of each field, from 0.

@@ -4,10 +4,10 @@
 //! `a` to `z` are runs of 1 to 26 blanks, `A` to `Z` are runs of holes, and `_` parts two clues.
 //! The option `m` names the mode. Hexagonal modes are stored in axial columns.
 
+use super::limits::{MOST_SQUARES, too_large};
 use super::lines::Line;
-use super::marks::quoted;
 use super::punctuation::bare;
-use super::{MOST_SQUARES, too_large};
+use super::quoted;
 use crate::error::Error;
 use crate::grid::{Adjacency, Grid, Square};
 use crate::record::Value;
@@ -63,9 +63,6 @@ impl<'a> GameId<'a> {
             return Err(Error::new(format!(
                 "this Ascent game id describes {comparison} than the {size} squares of its size"
             )));
-        }
-        if squares.iter().all(Square::is_hole) {
-            return Err(Error::new("this grid has only holes"));
         }
         Ok((Grid::new(width, squares), adjacency))
     }

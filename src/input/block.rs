@@ -8,31 +8,18 @@ use super::lists::{self, Depth};
 use super::marks::Legend;
 use super::punctuation::Outline;
 use super::size::Size;
-use super::{Entries, LOOKAHEAD, MOST_SQUARES, Shape, compact, prose, too_large};
-use crate::error::Error;
-
-/// The most memory that the lines of one grid may take, in bytes.
-const MOST_BYTES: usize = 16 * MOST_SQUARES;
+use super::{Entries, LOOKAHEAD, Shape, compact, prose};
 
 /// The offset just past the grid that starts at `from`.
-pub(super) fn end(
-    lines: &mut Lines,
-    from: usize,
-    size: Option<Size>,
-    due: Due<'_>,
-) -> Result<usize, Error> {
-    let Some(first) = lines.peek(from) else { return Ok(from) };
+pub(super) fn end(lines: &mut Lines, from: usize, size: Option<Size>, due: Due<'_>) -> usize {
+    let Some(first) = lines.peek(from) else { return from };
     if compact::is_sudoku(first, due.legend) {
-        return Ok(from + 1);
+        return from + 1;
     }
     let mut block = Block::starting_with(first, due.legend);
-    let (mut at, mut bytes) = (from, 0);
+    let mut at = from;
     while let Some(line) = lines.peek(at).filter(|line| at == from || block.goes_on_to(line)) {
         at += 1;
-        bytes += line.text.len() + size_of::<Line>();
-        if bytes > MOST_BYTES {
-            return Err(line.blame(too_large()));
-        }
         if block.rows > 0 && is_remark(line, block.first, due.legend) {
             continue;
         }
@@ -42,7 +29,7 @@ pub(super) fn end(
             break;
         }
     }
-    Ok(at)
+    at
 }
 
 /// What the lines so far say about where their grid ends.
@@ -154,11 +141,4 @@ fn tabs(line: &Line) -> Option<usize> {
     let mut fields = line.content().split('\t');
     let count = fields.clone().count() - 1;
     (count > 0 && fields.all(|field| !field.trim().contains([' ', ',', ';']))).then_some(count)
-}
-
-/// Skips to the next blank line, holding none of the text on the way.
-pub(super) fn skip(lines: &mut Lines) {
-    while lines.peek(0).is_some_and(|line| !line.is_blank()) {
-        lines.advance(1);
-    }
 }

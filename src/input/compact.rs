@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::Entries;
 use super::fields::{Field, Row, Rows, Style};
+use super::limits::{MOST_SQUARES, too_large};
 use super::lines::Line;
 use super::marks::Legend;
 use crate::error::Error;
@@ -35,14 +36,18 @@ pub(super) fn sudoku(line: &Line) -> Result<Rows<'_>, Error> {
 }
 
 /// Makes each character a field, if the rows are typed that way.
-pub(super) fn spread(Rows { rows, style }: &mut Rows<'_>, legend: Legend<'_>) {
-    if *style != Style::Lists && is_compact(rows, legend) {
-        for row in rows {
-            let signs = row.iter().flat_map(|field| field.characters());
-            *row = signs.filter(|sign| !sign.text().is_empty()).collect();
-        }
-        *style = Style::Compact;
+pub(super) fn spread(Rows { rows, style }: &mut Rows<'_>, legend: Legend<'_>) -> Result<(), Error> {
+    if *style == Style::Lists || !is_compact(rows, legend) {
+        return Ok(());
     }
+    let mut room = MOST_SQUARES;
+    for row in rows {
+        let signs = row.iter().flat_map(|field| field.characters());
+        *row = signs.filter(|sign| !sign.text().is_empty()).take(room + 1).collect();
+        room = room.checked_sub(row.len()).ok_or_else(too_large)?;
+    }
+    *style = Style::Compact;
+    Ok(())
 }
 
 fn is_compact(rows: &[Row<'_>], legend: Legend<'_>) -> bool {

@@ -3,10 +3,11 @@
 use itertools::Itertools;
 
 use super::fields::{self, Rows};
+use super::limits::{LONGEST_WORD, MOST_HEX_ROWS, MOST_SQUARES, are_too_full, exceeded, too_large};
 use super::lines::Line;
 use super::marks::{Legend, Mark};
 use super::size::{Header, Size};
-use super::{Entries, MOST_SQUARES, Shape, align, compact, holes, margins, too_large};
+use super::{Entries, Shape, align, compact, holes, margins};
 use crate::error::Error;
 use crate::grid::{Grid, Square};
 use crate::record::Value;
@@ -51,7 +52,7 @@ pub(super) fn read(
     let size = header.map(|header| header.size);
     let rows = fields(lines, size, due)?;
     let draft = draft(&rows, due)?;
-    let draft = margins::trim(draft, rows.style, size, above, due.legend)
+    let draft = margins::trim(draft, &rows, size, above, due.legend)
         .map_err(|error| lines[0].blame(error))?;
     if let Some(header @ Header { size, .. }) = header
         && (draft.height() != size.rows || draft.width != size.columns && !due.is_hex)
@@ -59,10 +60,20 @@ pub(super) fn read(
         return Err(header.misfit(draft.height(), draft.width));
     }
     let grid = holes::settle(draft, &rows, due.legend)?;
+    finish(grid, due.is_hex).map_err(|error| lines[0].blame(error))
+}
+
+/// The last steps for a grid of marks, whatever form it had.
+pub(super) fn finish(grid: Grid<Value>, is_hex: bool) -> Result<Grid<Value>, Error> {
     if grid.cells().next().is_none() {
-        return Err(lines[0].blame(Error::new("this grid has only holes")));
+        Err(Error::new("this grid has only holes"))
+    } else if !is_hex {
+        Ok(grid)
+    } else if grid.height() > MOST_HEX_ROWS {
+        Err(exceeded("this hex grid", MOST_HEX_ROWS, "rows"))
+    } else {
+        Ok(flush_left(&grid))
     }
-    Ok(if due.is_hex { flush_left(&grid) } else { grid })
 }
 
 /// One field for each cell, in at least one row.
@@ -73,13 +84,15 @@ pub(super) fn fields<'a>(
 ) -> Result<Rows<'a>, Error> {
     if compact::is_sudoku(lines[0], due.legend) {
         return compact::sudoku(lines[0]);
+    } else if are_too_full(lines) {
+        return Err(lines[0].blame(too_large()));
     }
     let mut rows = fields::split(lines)?;
     if rows.rows.is_empty() {
         return Err(lines[0].blame(Error::new("this border has no rows with it")));
     }
     if !due.is_hex && size.is_none_or(|size| size.columns > 1) {
-        compact::spread(&mut rows, due.legend);
+        compact::spread(&mut rows, due.legend).map_err(|error| lines[0].blame(error))?;
     }
     if rows.rows.iter().map(Vec::len).sum::<usize>() > MOST_SQUARES {
         return Err(lines[0].blame(too_large()));
@@ -89,8 +102,12 @@ pub(super) fn fields<'a>(
 }
 
 fn draft(rows: &Rows<'_>, Due { legend, is_hex, .. }: Due<'_>) -> Result<Draft, Error> {
-    let mark = |field: &fields::Field<'_>| {
-        legend.read(field.text()).ok_or_else(|| field.blame(legend.refuse(field.text())))
+    let mark = |field: &fields::Field<'_>| match legend.read(field.text()) {
+        None => Err(field.blame(legend.refuse(field.text()))),
+        Some(Mark::Value(Value::Word(word))) if word.chars().count() > LONGEST_WORD => {
+            Err(field.blame(exceeded("this word", LONGEST_WORD, "characters")))
+        }
+        Some(mark) => Ok(mark),
     };
     let marks: Vec<_> = rows.rows.iter().flatten().map(mark).try_collect()?;
     let columns =
@@ -111,7 +128,7 @@ fn draft(rows: &Rows<'_>, Due { legend, is_hex, .. }: Due<'_>) -> Result<Draft, 
 }
 
 /// Drops the outer columns that hold only holes, so that a hex grid's least column is 1.
-pub(super) fn flush_left(grid: &Grid<Value>) -> Grid<Value> {
+fn flush_left(grid: &Grid<Value>) -> Grid<Value> {
     let columns = grid.cells().map(|(cell, _)| cell.column as usize);
     let (first, last) = columns.minmax().into_option().unwrap_or((1, 1));
     let squares = grid.rows().flat_map(|row| &row[first - 1..last]);

@@ -3,26 +3,29 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
-use serde_json::Value as Json;
+use serde_json::value::RawValue;
 
 use super::lines::Line;
-use super::{Keys, Read, Reader, Reading, Unreadable, quick};
+use super::{Keys, LONGEST_TITLE, Read, Reader, Reading, Unreadable, exceeded, quick, relayed};
 use crate::error::Error;
 use crate::record::{Given, Instance, Key};
 
+/// Values of any type stay as they are spelt, so a large or a deep one costs nothing.
 #[derive(Deserialize)]
 #[serde(expecting = "an object like {\"text\": \"1 . 3\"}")]
-struct Fields {
-    id: Option<Json>,
+struct Fields<'a> {
+    #[serde(borrow)]
+    id: Option<&'a RawValue>,
     text: Option<String>,
-    set: Option<BTreeMap<String, Json>>,
+    set: Option<BTreeMap<String, &'a RawValue>>,
 }
 
 /// Read on its own, so that only `check` pays for it.
 #[derive(Deserialize)]
-struct Keyed {
-    id: Option<Json>,
-    key: Option<Json>,
+struct Keyed<'a> {
+    #[serde(borrow)]
+    id: Option<&'a RawValue>,
+    key: Option<&'a RawValue>,
 }
 
 /// Whether a file that starts with this line holds JSON Lines, and not a nested list.
@@ -38,14 +41,11 @@ pub(super) fn read(line: &Line, count: usize, path: &str, name: &str, reading: &
         id: id.unwrap_or_else(unnamed),
         error: error.in_file(path),
     };
-    let mut fields: Fields = serde_json::from_str(&line.text).map_err(|error| {
-        let object = serde_json::from_str::<Json>(&line.text).ok();
-        unreadable(
-            object.and_then(|mut json| spelling(json.get_mut("id")?.take())),
-            invalid(line, &error),
-        )
+    let fields: Fields<'_> = serde_json::from_str(&line.text).map_err(|error| {
+        let keyed = serde_json::from_str::<Keyed<'_>>(&line.text).ok().filter(|_| is_json(line));
+        unreadable(keyed.and_then(|keyed| id(keyed.id, line).ok()?), invalid(line, &error))
     })?;
-    let id = fields.id.take().and_then(spelling);
+    let id = id(fields.id, line).map_err(|error| unreadable(None, error))?;
     let named = |title| id.clone().or(title).unwrap_or_else(unnamed);
     let keyed = |instance: Instance| match reading.keys {
         Keys::Attached => {
@@ -69,14 +69,23 @@ pub(super) fn filed_key(
 
 /// A key may also be a list of rows, which reads as it is spelt.
 fn key(line: &Line, path: &str, reading: &Reading) -> Result<(Option<String>, Option<Key>), Error> {
-    let Keyed { id, key } = serde_json::from_str(&line.text).map_err(|e| invalid(line, &e))?;
+    let keyed: Keyed<'_> = serde_json::from_str(&line.text).map_err(|e| invalid(line, &e))?;
     let (file, hole) = (format!("{path}:{}, key", line.number).into(), reading.hole.clone());
-    let key = key.and_then(spelling).map(|text| Key { text, file, line: 1, hole });
-    Ok((id.and_then(spelling), key))
+    let text = keyed.key.map(|key| spelling(key, line)).transpose()?;
+    Ok((id(keyed.id, line)?, text.map(|text| Key { text, file, line: 1, hole })))
+}
+
+fn id(id: Option<&RawValue>, line: &Line) -> Result<Option<String>, Error> {
+    match id.map(|id| spelling(id, line)).transpose()? {
+        Some(id) if id.len() > LONGEST_TITLE => {
+            Err(line.blame(exceeded("this line's `id`", LONGEST_TITLE, "bytes")))
+        }
+        id => Ok(id),
+    }
 }
 
 fn instance(
-    fields: Fields,
+    fields: Fields<'_>,
     line: &Line,
     path: &str,
     reading: &Reading,
@@ -84,7 +93,7 @@ fn instance(
 ) -> Result<Instance, Error> {
     let mut settings = reading.settings.clone();
     for (name, value) in fields.set.into_iter().flatten() {
-        let text = spelling(value).unwrap_or_else(|| "null".to_owned());
+        let text = spelling(value, line)?;
         reading.layout.set(&mut settings, &name, &text).map_err(|error| line.blame(error))?;
     }
     let text = fields.text.or_else(|| reading.layout.givens.is_empty().then(String::new));
@@ -106,17 +115,18 @@ fn instance(
     Ok(parts.into_instance(id, &place, reading))
 }
 
-fn spelling(value: Json) -> Option<String> {
-    match value {
-        Json::Null => None,
-        Json::String(text) => Some(text),
-        other => Some(other.to_string()),
+/// What a string says, or how anything else is written.
+fn spelling(value: &RawValue, line: &Line) -> Result<String, Error> {
+    match value.get() {
+        string if string.starts_with('"') => serde_json::from_str(string)
+            .map_err(|_| line.blame(Error::new("a `\\u` escape on this line is half a character"))),
+        other => Ok(other.to_owned()),
     }
 }
 
 fn invalid(line: &Line, error: &serde_json::Error) -> Error {
     let message = error.to_string();
-    let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+    let cause = relayed(message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause));
     let at = error.column().saturating_sub(1);
     line.blame_bytes(Error::new(format!("this line is not a JSON instance: {cause}")), at..at + 1)
 }

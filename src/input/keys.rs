@@ -63,6 +63,7 @@ impl KeyFile {
         let name: Arc<str> = path.display().to_string().into();
         let read = || {
             let mut lines = File::open(path).and_then(Lines::open).map_err(|e| cannot_read(&e))?;
+            lines.begin("this file of keys");
             while lines.peek(0).is_some_and(is_idle) {
                 lines.advance(1);
             }

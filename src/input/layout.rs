@@ -6,6 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
+use super::{LONGEST_TITLE, exceeded, quoted, shortened};
 use crate::error::Error;
 use crate::record::{Setting, Value};
 
@@ -90,9 +91,9 @@ impl Layout {
                 true => "it has none".to_owned(),
                 false => format!("it has: {}", self.param_names().format(", ")),
             };
-            return Err(Error::new(format!("this model has no param `{name}`"))
+            return Err(Error::new(format!("this model has no param {}", quoted(name)))
                 .help(known)
-                .suggest(name, self.param_names()));
+                .suggest(&shortened(name), self.param_names()));
         };
         settings[index] = self.params[index].parse(text)?;
         Ok(())
@@ -106,6 +107,13 @@ impl Param {
 
     fn parse(&self, text: &str) -> Result<Setting, Error> {
         let text = text.trim().trim_matches('"');
+        if text.len() > LONGEST_TITLE {
+            return Err(exceeded(
+                format_args!("this value of `{}`", self.name),
+                LONGEST_TITLE,
+                "bytes",
+            ));
+        }
         let (value, expected) = match self.default {
             Value::Int(_) => (text.parse().ok().map(Value::Int), "a whole number".to_owned()),
             Value::Truth(_) => (text.parse().ok().map(Value::Truth), "true or false".to_owned()),
@@ -116,7 +124,7 @@ impl Param {
             }
         };
         value.map(|value| self.setting(value)).ok_or_else(|| {
-            Error::new(format!("`{}` must be {expected}, not `{text}`", self.name))
+            Error::new(format!("`{}` must be {expected}, not {}", self.name, quoted(text)))
                 .suggest(text, self.choices.iter().copied())
         })
     }

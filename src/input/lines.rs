@@ -3,8 +3,11 @@
 //! UTF-16 is known by its byte-order mark or its zero bytes. Any other line is UTF-8 if it can be,
 //! and Windows-1252 if not. A line ends at LF, CRLF or a lone CR, or at the CRCRLF that comes
 //! of converting a file twice.
+//!
+//! Only so much is read for one instance, so no reader can be made to hold or skip text without end.
 
 use std::collections::VecDeque;
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::ops::Range;
@@ -13,10 +16,11 @@ use std::path::Path;
 use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::limits::{LONGEST_LINE, LONGEST_MODEL, MOST_BYTES, MOST_LINES, exceeded};
+use super::point;
 use crate::error::Error;
 
-/// The longest line, in bytes. One JSON line holds a whole instance.
-const LONGEST_LINE: usize = 64 << 20;
+const PUZZLE: &str = "the text for one puzzle";
 
 #[derive(Clone, Debug)]
 pub(crate) struct Line {
@@ -36,17 +40,45 @@ impl Line {
     }
 
     pub(crate) fn blame_bytes(&self, error: Error, bytes: Range<usize>) -> Error {
-        error.at(self.number, &self.text, bytes)
+        point(error, self.number, &self.text, bytes)
     }
 }
 
 pub(crate) struct Lines {
     bytes: Box<dyn BufRead + Send>,
     ahead: VecDeque<Line>,
+    bytes_ahead: usize,
     count: usize,
+    stretch: Stretch,
     after_return: bool,
     ended: bool,
     failure: Option<Error>,
+}
+
+/// The lines that count together against the limits.
+struct Stretch {
+    /// What an error calls them.
+    name: &'static str,
+    first: usize,
+    bytes: usize,
+}
+
+impl Stretch {
+    fn add(&mut self, line: &Line) -> Result<(), Error> {
+        self.bytes += line.text.len();
+        let (most, unit) = if line.number - self.first >= MOST_LINES {
+            (MOST_LINES, "lines")
+        } else if self.bytes > MOST_BYTES {
+            (MOST_BYTES >> 20, "MiB")
+        } else {
+            return Ok(());
+        };
+        Err(cut_off(format_args!("from line {} on, {}", self.first, self.name), most, unit))
+    }
+}
+
+fn cut_off(subject: impl Display, most: usize, unit: &str) -> Error {
+    exceeded(subject, most, unit).help("the rest of the file is not read")
 }
 
 impl Lines {
@@ -67,19 +99,44 @@ impl Lines {
 
     /// Numbers the lines as they were in the file that they come from.
     pub(super) fn starting_at(self, line: usize) -> Self {
-        Self { count: line - 1, ..self }
+        Self { count: line - 1, stretch: Stretch { first: line, ..self.stretch }, ..self }
+    }
+
+    /// Counts against the limits afresh, from the next line.
+    pub(crate) fn begin(&mut self, name: &'static str) {
+        self.stretch = Stretch { name, first: self.next_number(), bytes: self.bytes_ahead };
+    }
+
+    pub(crate) fn begin_puzzle(&mut self) {
+        self.begin(PUZZLE);
+    }
+
+    pub(super) fn next_number(&self) -> usize {
+        self.count - self.ahead.len() + 1
     }
 
     fn new(bytes: Box<dyn BufRead + Send>) -> Self {
-        let ahead = VecDeque::with_capacity(16);
-        Self { bytes, ahead, count: 0, after_return: false, ended: false, failure: None }
+        Self {
+            bytes,
+            ahead: VecDeque::with_capacity(16),
+            bytes_ahead: 0,
+            count: 0,
+            stretch: Stretch { name: PUZZLE, first: 1, bytes: 0 },
+            after_return: false,
+            ended: false,
+            failure: None,
+        }
     }
 
     /// The line `offset` places ahead, if the input is that long.
     pub(crate) fn peek(&mut self, offset: usize) -> Option<&Line> {
         while self.ahead.len() <= offset && !self.ended {
             match self.read_line() {
-                Ok(Some(line)) => self.ahead.push_back(line),
+                Ok(Some(line)) => {
+                    (self.count, self.bytes_ahead) =
+                        (line.number, self.bytes_ahead + line.text.len());
+                    self.ahead.push_back(line);
+                }
                 Ok(None) => self.ended = true,
                 Err(error) => (self.ended, self.failure) = (true, Some(error)),
             }
@@ -95,12 +152,18 @@ impl Lines {
     }
 
     pub(crate) fn advance(&mut self, count: usize) {
-        self.ahead.drain(..count.min(self.ahead.len()));
+        let taken = self.ahead.drain(..count.min(self.ahead.len()));
+        self.bytes_ahead -= taken.map(|line| line.text.len()).sum::<usize>();
     }
 
     pub(crate) fn pop(&mut self) -> Option<Line> {
-        self.peek(0)?;
+        self.bytes_ahead -= self.peek(0)?.text.len();
         self.ahead.pop_front()
+    }
+
+    /// Whether the input ends early, just after the next `count` lines.
+    pub(super) fn fails_after(&self, count: usize) -> bool {
+        self.failure.is_some() && self.ahead.len() == count
     }
 
     /// Why the input ended early, once every line before that point has been taken.
@@ -115,6 +178,9 @@ impl Lines {
         else {
             return Ok(None);
         };
+        if bytes.len() > LONGEST_LINE {
+            return Err(cut_off(format_args!("line {number}"), LONGEST_LINE >> 20, "MiB"));
+        }
         let text = String::from_utf8(bytes);
         // One stray zero in a text file is a misprint like any other, and spoils only its instance.
         let suspect = match &text {
@@ -136,10 +202,11 @@ impl Lines {
         if text == "\x1a" {
             text.clear(); // DOS marks the end of a file so.
         }
-        self.count = number;
-        Ok(Some(Line { number, text }))
+        let line = Line { number, text };
+        self.stretch.add(&line).map(|()| Some(line))
     }
 
+    /// A line that is too long is cut short, soon after the limit.
     fn read_bytes(&mut self) -> io::Result<Option<Vec<u8>>> {
         if self.is_empty_after_return()? {
             return Ok(Some(Vec::new()));
@@ -155,11 +222,7 @@ impl Lines {
             line.extend_from_slice(&buffer[..length]);
             self.after_return = buffer.get(length) == Some(&b'\r');
             self.bytes.consume(length + usize::from(end.is_some()));
-            if line.len() > LONGEST_LINE {
-                let cause = format!("it is longer than the limit of {} MiB", LONGEST_LINE >> 20);
-                return Err(io::Error::other(cause));
-            }
-            if end.is_some() {
+            if end.is_some() || line.len() > LONGEST_LINE {
                 return Ok(Some(line));
             }
         }
@@ -181,17 +244,16 @@ impl Lines {
     }
 }
 
-/// The longest model file, in bytes.
-const LONGEST_MODEL: usize = 1 << 20;
-
 /// A model file as text, with LF line ends.
 pub(crate) fn read_model(path: &Path) -> Result<String, Error> {
     let mut lines = File::open(path).and_then(Lines::open).map_err(|error| cannot_read(&error))?;
     let mut text = String::new();
+    lines.begin("this model");
     while let Some(line) = lines.pop() {
         text.extend([&line.text, "\n"]);
         if text.len() > LONGEST_MODEL {
-            return Err(Error::new(format!("a model is limited to {} MiB", LONGEST_MODEL >> 20)));
+            let subject = format_args!("by line {}, this model", line.number);
+            return Err(exceeded(subject, LONGEST_MODEL >> 20, "MiB"));
         }
     }
     lines.take_failure().map_or(Ok(text), Err)

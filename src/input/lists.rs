@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::fields::{Field, Row, words};
+use super::limits::{MOST_LINES, exceeded};
 use super::lines::Line;
 use super::punctuation::{CLOSERS, OPENERS, separates};
 use crate::error::Error;
@@ -57,6 +58,9 @@ pub(super) fn split<'a>(lines: &[&'a Line]) -> Result<Vec<Row<'a>>, Error> {
                 depth = depth.checked_sub(1).ok_or_else(|| stray("this bracket closes nothing"))?;
                 match row.take() {
                     Some(row) if row.is_empty() => return Err(stray("this row is empty")),
+                    Some(_) if rows.len() == MOST_LINES => {
+                        return Err(lines[0].blame(exceeded("this grid", MOST_LINES, "rows")));
+                    }
                     Some(row) => rows.push(row),
                     None => parent_closed = true,
                 }

@@ -23,6 +23,9 @@ const EMPTY: Mark = Mark::Blank(Blank::Empty);
 /// Fewer cells than this equal the largest clue too often by chance.
 const FEWEST_CELLS: usize = 16;
 
+const SAY_WHICH: &str =
+    "write `.` for each blank, or put a size above it, like `6x7` for 6 rows of 7";
+
 /// Whether the texts are `A B C`, as over a spreadsheet's columns.
 pub(super) fn are_letters<'a>(texts: impl Iterator<Item = &'a str> + Clone) -> bool {
     let is_letter = |(text, letter): (&str, char)| text.to_uppercase().chars().eq([letter]);
@@ -100,7 +103,7 @@ impl Crop {
 /// `above` is the heading over the grid, if any.
 pub(super) fn trim(
     draft: Draft,
-    style: Style,
+    Rows { rows, style }: &Rows<'_>,
     size: Option<Size>,
     above: Option<&Line>,
     legend: Legend<'_>,
@@ -119,16 +122,17 @@ pub(super) fn trim(
         Some(inner)
     } else if largest == Some(Crop::whole(&draft).cells(&draft)) {
         return Ok(draft);
-    } else if style == Style::Markdown || is_under_title && inner.rows.start > 0 {
+    } else if *style == Style::Markdown || is_under_title && inner.rows.start > 0 {
         by_top(&draft, inner.rows.start, largest)
     } else if seems_padded(&draft, &inner, largest) {
         None
+    } else if rows.iter().all(|row| row[row.len() - 1].extent.trim().is_empty()) {
+        Some(by_last_delimiter(&draft, largest)?)
     } else {
         return Ok(draft);
     };
     let crop = crop.ok_or_else(|| {
-        Error::new("the edge of this grid may be cells, or may be only padding")
-            .help("write `.` for each blank, or put a size above it, like `6x7` for 6 rows of 7")
+        Error::new("the edge of this grid may be cells, or may be only padding").help(SAY_WHICH)
     })?;
     Ok(Draft { width: crop.columns.len(), marks: crop.marks(&draft).cloned().collect() })
 }
@@ -177,6 +181,28 @@ fn seems_padded(draft: &Draft, inner: &Crop, largest: Option<usize>) -> bool {
         let cells = Crop { rows: rows.clone(), columns: columns.clone() }.cells(draft);
         (is_offset || is_squarer) && cells >= FEWEST_CELLS && largest == Some(cells)
     })
+}
+
+/// A delimiter at the end of every row may only end it, or may open a last column of blanks. It only
+/// ends the rows if no other field is empty. It is in doubt if the rest looks like a whole puzzle.
+fn by_last_delimiter(draft: &Draft, largest: Option<usize>) -> Result<Crop, Error> {
+    let rest = Crop { rows: 0..draft.height(), columns: 0..draft.width - 1 };
+    let (cells, side) = (rest.cells(draft), rest.rows.len().min(rest.columns.len()));
+    if side < 2 || largest > Some(cells) {
+        return Ok(Crop::whole(draft));
+    }
+    let is_full = !rest.marks(draft).contains(&EMPTY);
+    let is_square = rest.rows.len() == rest.columns.len() && cells >= FEWEST_CELLS;
+    let has_both_ends =
+        largest == Some(cells) && rest.marks(draft).any(|mark| mark.clue() == Some(1));
+    if is_full && side > 2 {
+        Ok(rest)
+    } else if is_square || has_both_ends && side > 2 || is_full && largest.is_none() {
+        let cause = "every row ends with a delimiter, which may or may not add a column of blanks";
+        Err(Error::new(cause).help(SAY_WHICH))
+    } else {
+        Ok(Crop::whole(draft))
+    }
 }
 
 /// Markdown demands a heading, so people leave it empty or number the columns.

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::Entries;
 use super::punctuation::separates;
+use super::{Entries, quoted};
 use crate::error::Error;
 use crate::record::Value;
 
@@ -116,14 +116,6 @@ impl Legend<'_> {
             _ => "write `.` for a blank and `#` for a hole, or name a hole with --hole".to_owned(),
         };
         Error::new(format!("{shown} is not {expected}, a blank or a hole")).help(help)
-    }
-}
-
-/// A user's text for a message, cut short if it is long.
-pub(crate) fn quoted(text: &str) -> String {
-    match text.char_indices().nth(40) {
-        Some((cut, _)) => format!("`{}…`", &text[..cut]),
-        None => format!("`{text}`"),
     }
 }
 

@@ -15,13 +15,15 @@
 //!
 //! [`sources`] opens the files, [`reader`] takes each instance through the stages, and [`plain`]
 //! writes it out again. A built-in puzzle may have a [`notation`] of its own instead. Published answers
-//! are found by [`keys`], and [`plans`] knows the lines of those that are moves.
+//! are found by [`keys`], and [`plans`] knows the lines of those that are moves. [`limits`] says how large
+//! any of it may be.
 
 mod align;
 mod ascent;
 mod block;
 mod boxes;
 mod compact;
+mod excerpt;
 mod fields;
 mod grids;
 mod heading;
@@ -29,6 +31,7 @@ mod holes;
 mod jsonl;
 mod keys;
 mod layout;
+mod limits;
 mod lines;
 mod lists;
 mod margins;
@@ -48,10 +51,11 @@ mod size;
 mod sources;
 mod table;
 
+pub(crate) use excerpt::{point, quoted, relayed, shortened};
 pub(crate) use keys::{KeyFile, Keys, key_grid, misfit};
 pub(crate) use layout::{Column, Entries, Input, Layout, Param, Shape};
+pub(crate) use limits::{LONGEST_TITLE, MOST_SQUARES, exceeded};
 pub(crate) use lines::{Line, Lines, read_model};
-pub(crate) use marks::quoted;
 pub(crate) use notation::{Notation, Written};
 pub(crate) use plain::arrange;
 pub(crate) use reader::{Reader, Reading};
@@ -60,9 +64,6 @@ pub(crate) use sources::{Entry, Sources};
 
 use crate::error::Error;
 use crate::record::Instance;
-
-/// The most squares that one grid may have, holes included.
-pub(crate) const MOST_SQUARES: usize = 4_000_000;
 
 /// How many lines further down the reader looks for evidence about a line.
 const LOOKAHEAD: usize = 32;
@@ -74,8 +75,4 @@ pub(crate) type Read = Result<Instance, Unreadable>;
 pub(crate) struct Unreadable {
     pub(crate) id: String,
     pub(crate) error: Error,
-}
-
-fn too_large() -> Error {
-    Error::new(format!("this grid has more than {MOST_SQUARES} squares, which is the limit"))
 }

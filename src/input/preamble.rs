@@ -7,7 +7,7 @@ use super::punctuation::bare;
 use super::reader::Parts;
 use super::settings::Settings;
 use super::size;
-use super::{Entries, Layout, Shape, block, keys, prose, table};
+use super::{Entries, LONGEST_TITLE, Layout, Shape, block, keys, prose, table};
 
 /// Takes the lines above one `given`, and notes what they say.
 pub(super) struct Preamble<'a> {
@@ -129,7 +129,8 @@ impl Preamble<'_> {
 fn title(line: &Line) -> Option<String> {
     let title = match Heading::of(line) {
         Some(Heading::Title(title)) => title,
-        _ => bare(line.content()),
+        // So long a line is a paragraph, and was not meant for a title.
+        _ => Some(bare(line.content())).filter(|prose| prose.len() <= LONGEST_TITLE)?,
     };
     (!title.is_empty()).then(|| title.to_owned())
 }

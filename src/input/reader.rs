@@ -13,7 +13,7 @@ use super::preamble::Preamble;
 use super::settings::Settings;
 use super::size::Header;
 use super::{Entries, Keys, Layout, Notation, Read, Shape, Unreadable, Written};
-use super::{block, keys, plain, single, table};
+use super::{LONGEST_TITLE, block, exceeded, keys, plain, quoted, single, table};
 use crate::error::Error;
 use crate::grid::Adjacency;
 use crate::record::{Contents, Given, Instance, Setting};
@@ -141,9 +141,21 @@ impl Reader {
 
     /// Every input yields something: if it is empty, an error that says so.
     pub(super) fn next_parts(&mut self, reading: &Reading) -> Option<Parts> {
-        if let Some(notation) = reading.notation {
-            return self.next_written(notation, reading);
+        let first = self.lines.next_number();
+        let mut parts = match reading.notation {
+            Some(notation) => self.next_written(notation, reading),
+            None => self.next_givens(reading),
+        }?;
+        self.count += 1;
+        self.lines.begin_puzzle();
+        if let Some(title) = parts.title.take_if(|title| title.len() > LONGEST_TITLE) {
+            let subject = format_args!("from line {first} on, the title {}", quoted(&title));
+            parts.fail(exceeded(subject, LONGEST_TITLE, "bytes"));
         }
+        Some(parts)
+    }
+
+    fn next_givens(&mut self, reading: &Reading) -> Option<Parts> {
         let mut parts = Parts::default();
         let inputs = &reading.layout.givens;
         let missing = (0..inputs.len()).find(|&index| !self.given(reading, index, &mut parts));
@@ -169,7 +181,6 @@ impl Reader {
             }
             (None, Some(_), None) => {}
         }
-        self.count += 1;
         match self.settings.with(parts.adjacency, &reading.layout) {
             Ok(params) => parts.params = params,
             Err(error) => parts.fail(error),
@@ -188,7 +199,6 @@ impl Reader {
         let Written { title, givens, key, settings } =
             failure.map(failed).or(self.written.next()).or_else(empty)?;
         settings.iter().for_each(|line| _ = self.settings.take(line, &reading.layout));
-        self.count += 1;
         let key = if matches!(reading.keys, Keys::Attached) { key } else { Vec::new() };
         let mut parts = Parts { title, key, ..Parts::default() };
         match givens.and_then(|givens| Ok((givens, self.settings.with(None, &reading.layout)?))) {
@@ -241,7 +251,8 @@ impl Reader {
             let (grid, adjacency) = read?;
             parts.adjacency = adjacency;
             let is_hex = self.settings.is_hex(adjacency);
-            return Ok(Given::Grid(if is_hex { grids::flush_left(&grid) } else { grid }));
+            let line = parts.last.as_ref().expect("it was peeked at");
+            return grids::finish(grid, is_hex).map(Given::Grid).map_err(|error| line.blame(error));
         }
         let header = parts.header.clone().filter(|_| *due.legend.entries != Entries::Char);
         let above = parts.last.take().filter(|_| due.is_first);
@@ -259,11 +270,12 @@ impl Reader {
         read: impl FnOnce(&[&Line]) -> Result<Given, Error>,
     ) -> Result<Given, Error> {
         let size = header.map(|header| header.size);
-        let end = block::end(&mut self.lines, 0, size, due).inspect_err(|_| {
-            parts.last = self.lines.pop();
-            block::skip(&mut self.lines);
-        })?;
-        let given = read(&block::rows(self.lines.window(end), due.legend));
+        let end = block::end(&mut self.lines, 0, size, due);
+        let given = match self.lines.fails_after(end) {
+            // The failure itself is what will be reported.
+            true => Err(Error::new("this is cut short")),
+            false => read(&block::rows(self.lines.window(end), due.legend)),
+        };
         self.lines.advance(end - 1);
         parts.last = self.lines.pop();
         given

@@ -8,13 +8,13 @@ use crate::record::Value;
 
 /// The values on a line, after the `given`'s name if the line starts with it.
 fn values<'a>(line: &'a Line, name: &str) -> Vec<Field<'a>> {
-    let mut fields = match heading::assignment(line) {
-        Some((typed, extent)) if typed.eq_ignore_ascii_case(name) => {
-            return vec![Field { line, extent }];
-        }
-        _ => table::entries(line, table::delimiter(line)),
-    };
-    fields.retain(|field| !field.text().is_empty());
+    if let Some((typed, extent)) = heading::assignment(line)
+        && typed.eq_ignore_ascii_case(name)
+    {
+        return vec![Field { line, extent }];
+    }
+    let fields = table::entries(line, table::delimiter(line));
+    let mut fields: Vec<_> = fields.filter(|field| !field.text().is_empty()).collect();
     if fields.len() == 2 && fields[0].text().eq_ignore_ascii_case(name) {
         fields.remove(0);
     }

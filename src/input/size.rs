@@ -165,7 +165,7 @@ impl Below {
         if block::is_heading(lines.peek(from)?) {
             return None;
         }
-        let end = block::end(lines, from, Some(*size), due).ok()?;
+        let end = block::end(lines, from, Some(*size), due);
         let lines = block::rows(&lines.window(end)[from..], legend);
         let rows = grids::fields(&lines, Some(*size), due).ok()?;
         let (own, first) = (Outline::of(line), Outline::of(lines[0]));

@@ -129,6 +129,7 @@ impl Sources {
                     return lines.take_failure().map(|failure| names.unreadable(failure));
                 };
                 *count += 1;
+                lines.begin_puzzle();
                 Some(Entry::Json { line, count: *count, names: names.clone() })
             }
         }

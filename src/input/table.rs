@@ -5,25 +5,26 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::fields::Field;
+use super::limits::{MOST_SQUARES, are_too_full, exceeded};
 use super::lines::Line;
-use super::marks::{number, quoted};
-use super::{Column, Entries};
+use super::marks::number;
+use super::{Column, Entries, quoted};
 use crate::error::{Error, counted};
 use crate::record::{Row, Value};
 
 /// The entries of one line, parted by `delimiter` or else by spaces. Quotes protect either.
-pub(super) fn entries(line: &Line, delimiter: Option<char>) -> Vec<Field<'_>> {
+pub(super) fn entries(line: &Line, delimiter: Option<char>) -> impl Iterator<Item = Field<'_>> {
     let text = match delimiter {
         Some('|') => line.content().trim().trim_matches('|'),
         _ => line.content(),
     };
     let mut in_quotes = false;
-    let pieces = text.split(|c: char| {
+    let pieces = text.split(move |c: char| {
         in_quotes ^= c == '"';
         !in_quotes && delimiter.map_or(c.is_whitespace(), |delimiter| c == delimiter)
     });
-    let pieces = pieces.filter(|piece| delimiter.is_some() || !piece.is_empty());
-    pieces.map(|extent| Field { line, extent }).collect()
+    let pieces = pieces.filter(move |piece| delimiter.is_some() || !piece.is_empty());
+    pieces.map(move |extent| Field { line, extent })
 }
 
 /// The delimiter that a line uses outside quotes, if any.
@@ -53,10 +54,17 @@ pub(super) fn value(field: Field<'_>, entries: &Entries, name: &str) -> Result<V
 
 /// A set of rows. The first line may name the columns, in any order and among others.
 pub(super) fn read(lines: &[&Line], columns: &[Column]) -> Result<Value, Error> {
+    let too_large = || lines[0].blame(exceeded("this table", MOST_SQUARES, "fields"));
+    if are_too_full(lines) {
+        return Err(too_large());
+    }
     let lines =
         lines.iter().filter(|line| !line.is_rule() && !is_comment(line, columns)).collect_vec();
     let delimiter = lines.first().and_then(|line| delimiter(line));
-    let mut rows = lines.iter().map(|line| entries(line, delimiter)).collect_vec();
+    let mut rows = lines.iter().map(|line| entries(line, delimiter).collect_vec()).collect_vec();
+    if rows.iter().map(Vec::len).sum::<usize>() > MOST_SQUARES {
+        return Err(too_large());
+    }
     let named = rows.first().and_then(|first| places(first, columns));
     let width = if named.is_some() { rows.remove(0).len() } else { columns.len() };
     let places = named.unwrap_or_else(|| (0..width).collect());
@@ -117,7 +125,7 @@ fn places(first: &[Field<'_>], columns: &[Column]) -> Option<Vec<usize>> {
 /// Whether the line starts with `# `, goes on with a word, and cannot be a row.
 pub(super) fn is_comment(line: &Line, columns: &[Column]) -> bool {
     let Some(rest) = line.content().trim_start().strip_prefix("# ") else { return false };
-    let row = entries(line, delimiter(line));
+    let row = entries(line, delimiter(line)).take(columns.len() + 1).collect_vec();
     let fits = |(field, column): (&Field<'_>, &Column)| {
         column.entries.as_ref().is_none_or(|entries| value(*field, entries, "").is_ok())
     };

@@ -62,6 +62,32 @@ fn an_empty_edge_is_cells_unless_something_says_otherwise() {
 }
 
 #[test]
+fn a_delimiter_after_every_row_is_no_column_unless_it_could_be() {
+    let full = "2,4,1,\n3,0,5,\n1,1,2,";
+    assert_reads(&model("crucible"), &[(full, "2 4 1/3 0 5/1 1 2")]);
+    assert_reads(
+        &model("hitori"),
+        &[
+            (&full.replace(',', "\t"), "2 4 1/3 0 5/1 1 2"),
+            (&format!("3x4\n{full}"), "2 4 1 ./3 0 5 ./1 1 2 ."),
+            ("2,4,1,NaN\n3,0,5,NaN\n1,1,2,NaN", "2 4 1 ./3 0 5 ./1 1 2 ."),
+        ],
+    );
+    let sparse = "1,,,,\n,,,,\n,,2,,\n,,,,";
+    let doubt = "1:1: every row ends with a delimiter";
+    assert_refuses(&model("nurikabe"), &[(sparse, doubt), ("2,4,\n3,1,", doubt)]);
+    assert_refuses(&model("sudoku"), &[(sparse, doubt)]);
+    assert_refuses(&model("hidato"), &[("6,,9,\n,2,8,\n1,,,", doubt)]);
+    assert_reads(
+        &model("hidato"),
+        &[
+            ("6,.,9,\n.,2,8,\n1,.,.,", "6 . 9/. 2 8/1 . ."),
+            ("6,,12,\n,2,8,\n1,,,", "6 . 12 ./. 2 8 ./1 . . ."),
+        ],
+    );
+}
+
+#[test]
 fn labels_are_not_cells() {
     assert_reads(
         &model("hidato"),

@@ -1,9 +1,13 @@
 //! Run lengths, which boards and moves share: `3#` is `###`, and `2(ur)` is `urur`.
 
 use crate::error::Error;
+use crate::input::exceeded;
 
 /// A character, and the byte of the text where it stands.
 pub(super) type Placed = (char, usize);
+
+/// How many brackets may be open at once.
+const DEEPEST: usize = 100;
 
 /// The text spelt out, if that takes no more than `most` characters. An error comes with its byte.
 pub(super) fn expand(text: &str, most: usize) -> Result<Vec<Placed>, (Error, usize)> {
@@ -25,6 +29,9 @@ pub(super) fn expand(text: &str, most: usize) -> Result<Vec<Placed>, (Error, usi
                 Some((_, count, start)) => (count, start),
                 None => return fail("this `)` closes no `(`"),
             },
+            (_, Some((at, '('))) if groups.len() == DEEPEST => {
+                return Err((exceeded("this", DEEPEST, "brackets open"), at));
+            }
             (_, Some((at, '('))) => {
                 groups.push((at, count.unwrap_or(1), spelt.len()));
                 continue;

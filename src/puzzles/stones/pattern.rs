@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use super::board::{Board, CELLS, Card, Face, Miscount, NAMES, SIDE, census};
 use crate::error::{Error, counted};
-use crate::input::{Line, quoted};
+use crate::input::{Line, quoted, shortened};
 
 const WILDCARDS: [char; 5] = ['.', '?', '*', '_', '-'];
 
@@ -77,7 +77,7 @@ impl Word<'_> {
                 NAMES.join(", ")
             );
             let error = Error::new(format!("{} is not a face", quoted(text)));
-            blame(std::slice::from_ref(self), error.help(help).suggest(text, NAMES))
+            blame(std::slice::from_ref(self), error.help(help).suggest(&shortened(text), NAMES))
         })
     }
 }

@@ -10,13 +10,16 @@ use super::board::{Board, Card, Face, SIDE};
 use super::pattern::{self, Gap, Word, blame, board_length};
 use crate::error::Error;
 use crate::grid::{Grid, Square};
-use crate::input::{Line, Lines, Notation, Written};
+use crate::input::{LONGEST_TITLE, Line, Lines, Notation, Written, exceeded};
 use crate::record::{Given, Value};
 
 pub(super) const NOTATION: Notation = Notation { read, write };
 
 const BOARD: &[&str] = &["board"];
 const CARD: &[&str] = &["card", "cards", "hand"];
+
+/// The most bytes of a board with its cards, which all become instances at once.
+const LONGEST_HAND: usize = 128 << 10;
 
 fn read(lines: &mut Lines) -> Vec<Written> {
     let mut title = lines.skip_to_data(BOARD);
@@ -25,9 +28,14 @@ fn read(lines: &mut Lines) -> Vec<Written> {
         title = lines.skip_to_data(BOARD).or(title);
     }
     let written = board_lines(lines);
+    let Some(first) = written.first() else { return Vec::new() };
+    let mut bytes = length(&written);
+    let too_long = || first.blame(exceeded("this board with its hand", LONGEST_HAND >> 10, "KiB"));
+    if bytes > LONGEST_HAND {
+        return vec![Written::new(title, Err(too_long()))];
+    }
     let words =
         written.iter().flat_map(|line| pattern::words(line, line.data(BOARD))).collect_vec();
-    let Some(first) = written.first() else { return Vec::new() };
     if words.is_empty() {
         return vec![Written::new(title, Err(first.blame(Error::new("there is no face here"))))];
     }
@@ -36,10 +44,14 @@ fn read(lines: &mut Lines) -> Vec<Written> {
     let mut hand = style.cards_in_line(rest);
     let mut is_due = hand.is_empty();
     while let Some(paragraph) = card_lines(lines, is_due) {
-        hand.extend(style.cards(&paragraph));
+        bytes += length(&paragraph);
+        if bytes <= LONGEST_HAND {
+            hand.extend(style.cards(&paragraph));
+        }
         is_due = false;
     }
     let board = match board {
+        _ if bytes > LONGEST_HAND => Err(too_long()),
         Ok(_) if hand.is_empty() => Err(blame(tiles, no_card())),
         board => board,
     };
@@ -47,6 +59,9 @@ fn read(lines: &mut Lines) -> Vec<Written> {
         Ok(board) => board,
         Err(error) => return vec![Written::new(title, Err(error))],
     };
+    if title.as_ref().is_some_and(|title| title.len() > LONGEST_TITLE) {
+        hand.truncate(1); // The title will be refused, and once is enough.
+    }
     let is_alone = hand.len() == 1;
     let instance = |(number, card): (usize, Result<Card, Error>)| {
         let title =
@@ -54,6 +69,10 @@ fn read(lines: &mut Lines) -> Vec<Written> {
         Written::new(title, card.map(|card| vec![grid(&board.into()), grid(&card)]))
     };
     (1..).zip(hand).map(instance).collect()
+}
+
+fn length(lines: &[Line]) -> usize {
+    lines.iter().map(|line| line.text.len()).sum()
 }
 
 /// A spreadsheet's `board,card`.

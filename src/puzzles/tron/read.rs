@@ -110,6 +110,7 @@ fn is_open(mark: char) -> bool {
 
 /// Takes one map and looks no further, for the referee sends no more until it has our move.
 pub(crate) fn next_map(lines: &mut Lines) -> Result<Position, Error> {
+    lines.begin_puzzle();
     let header = lines.pop().ok_or_else(|| Error::new("there is no map"))?;
     let Some([width, height]) = size(&header) else {
         let error = Error::new("a map starts with its width and height, like `15 15`");

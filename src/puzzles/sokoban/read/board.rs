@@ -9,6 +9,9 @@ use crate::record::{Given, Value};
 
 const SIGNS: &str = "# @+$*.";
 
+/// The most signs in the rows of one level, with the spaces at their ends.
+pub(super) const MOST_SIGNS: usize = 4 * MOST_SQUARES;
+
 /// The usual sign for one that a file may hold.
 pub(super) fn usual(sign: char) -> Option<u8> {
     Some(match sign {
@@ -28,12 +31,14 @@ pub(super) struct Board<P> {
     start: P,
     rows: Vec<Vec<(u8, P)>>,
     width: usize,
+    /// How many signs it has been offered, and one for each row.
+    offered: usize,
     mistake: Option<(Error, P)>,
 }
 
 impl<P: Copy> Board<P> {
     pub(super) fn new(start: P) -> Self {
-        Self { start, rows: Vec::new(), width: 0, mistake: None }
+        Self { start, rows: Vec::new(), width: 0, offered: 0, mistake: None }
     }
 
     /// Only the first mistake is reported.
@@ -45,10 +50,18 @@ impl<P: Copy> Board<P> {
         self.mistake.is_some()
     }
 
+    pub(super) fn squares(&self) -> usize {
+        self.width * self.rows.len()
+    }
+
     pub(super) fn add_row(&mut self, signs: &[(char, P)]) {
         let is_space = |sign: char| sign.is_whitespace() || usual(sign) == Some(b' ');
         let length =
             signs.iter().rposition(|&(sign, _)| !is_space(sign)).map_or(0, |last| last + 1);
+        self.offered += signs.len() + 1;
+        if self.offered > MOST_SIGNS {
+            self.fail(explain(Flaw::too_large()), self.start);
+        }
         if self.has_failed() || length == 0 && self.rows.is_empty() {
             return;
         }

@@ -10,15 +10,15 @@ use quick_xml::events::{BytesRef, BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use super::super::runs::Placed;
-use super::board::Board;
+use super::board::{Board, MOST_SIGNS};
 use crate::error::Error;
-use crate::input::{Line, Lines, Written};
+use crate::input::{Line, Lines, Written, exceeded, point, relayed, shortened};
 
-/// The largest file, in bytes. It is held in memory as a whole.
-const LARGEST: usize = 32 << 20;
+/// The most levels in a file, and the most squares in all of them. They are held all at once.
+const MOST_LEVELS: usize = 100_000;
+const MOST_SQUARES: usize = 10_000_000;
 
-/// An error quotes no longer line than this, since a whole file may be on one.
-const LONGEST_QUOTED: usize = 2000;
+const FILE: &str = "this .slc file";
 
 pub(super) fn starts(line: &Line) -> bool {
     let openers = ["<?xml", "<SokobanLevels", "<LevelCollection", "<Level ", "<Level>"];
@@ -29,15 +29,12 @@ pub(super) fn starts(line: &Line) -> bool {
 pub(super) fn read(lines: &mut Lines) -> Vec<Written> {
     let mut document = Document::default();
     let mut levels = Vec::new();
+    lines.begin(FILE);
     for line in from_fn(|| lines.pop()) {
-        if document.text.len() <= LARGEST {
-            document.starts.push((document.text.len(), line.number));
-            document.text.extend([&line.text, "\n"]);
-        }
+        document.starts.push((document.text.len(), line.number));
+        document.text.extend([&line.text, "\n"]);
     }
     if let Err((error, at)) = document.parse(&mut levels) {
-        let cause = format!("an .slc file is read only as far as {} MiB", LARGEST >> 20);
-        let error = if document.text.len() > LARGEST { Error::new(cause) } else { error };
         levels.push(Written::untitled(Err(document.blame(error, at))));
     }
     levels
@@ -64,24 +61,38 @@ impl Document {
         reader.config_mut().expand_empty_elements = true;
         reader.config_mut().allow_dangling_amp = true;
         let (mut level, mut unclosed) = (None::<Open>, Vec::new());
+        // After a level or the start of their collection, an entity could stand for whole levels.
+        let (mut squares, mut is_between_levels) = (0, false);
         loop {
             let at = reader.buffer_position() as usize;
             let fail = |cause: &str| Err((Error::new(cause), at));
             let event = reader.read_event().map_err(|error| {
-                let error = Error::new(format!("the XML cannot be read from here on: {error}"));
+                let error =
+                    Error::new(format!("the XML cannot be read from here on: {}", relayed(error)));
                 (error, reader.error_position() as usize)
             })?;
-            match &event {
-                Event::Start(_) => unclosed.push(at),
-                Event::End(_) => _ = unclosed.pop(),
-                _ => {}
-            }
+            let was_between_levels = is_between_levels;
+            is_between_levels = match &event {
+                Event::Start(tag) => {
+                    unclosed.push(at);
+                    tag.local_name().as_ref().starts_with("Level")
+                }
+                Event::End(tag) => {
+                    unclosed.pop();
+                    tag.local_name().as_ref().starts_with("Level")
+                }
+                Event::Text(text) => was_between_levels && text.trim().is_empty(),
+                _ => false,
+            };
             match (event, &mut level) {
                 (Event::Eof, _) => {
                     let error = Error::new("the file ends before this element is closed");
                     return unclosed.pop().map_or(Ok(()), |at| Err((error, at)));
                 }
                 (Event::Start(tag), None) => match tag.local_name().as_ref() {
+                    "Level" if levels.len() >= MOST_LEVELS => {
+                        return Err((exceeded(FILE, MOST_LEVELS, "levels"), at));
+                    }
                     "Level" => level = Some(Open::new(&tag, at)),
                     "L" => return fail("this row is in no `<Level>`"),
                     _ => {}
@@ -89,7 +100,11 @@ impl Document {
                 (Event::Start(tag), Some(_)) if tag.local_name().as_ref() == "Level" => {
                     return fail("this level starts inside another");
                 }
-                (Event::End(tag), Some(_)) if tag.local_name().as_ref() == "Level" => {
+                (Event::End(tag), Some(open)) if tag.local_name().as_ref() == "Level" => {
+                    squares += open.board.squares();
+                    if squares > MOST_SQUARES {
+                        return Err((exceeded(FILE, MOST_SQUARES, "squares"), at));
+                    }
                     levels.extend(level.take().map(|Open { title, board, .. }| {
                         let givens = board.finish().map_err(|(error, at)| self.blame(error, at));
                         Written::new(title, givens)
@@ -100,7 +115,7 @@ impl Document {
                     return Err((error, at + text.len() - text.trim_start().len()));
                 }
                 (Event::GeneralRef(name), None)
-                    if resolve(&name).is_none() && self.is_alone(at) =>
+                    if was_between_levels && resolve(&name).is_none() =>
                 {
                     levels.push(Written::untitled(Err(self.blame(unexpanded(&name), at))));
                 }
@@ -110,21 +125,11 @@ impl Document {
         }
     }
 
-    /// Whether the entity that starts here follows an element, where it could stand for whole levels.
-    fn is_alone(&self, at: usize) -> bool {
-        let before = self.text[..at].trim_end();
-        let tag = before.strip_suffix('>').and_then(|before| before.rsplit_once('<'));
-        tag.is_some_and(|(_, tag)| tag.trim_start_matches('/').starts_with("Level"))
-    }
-
     fn blame(&self, error: Error, at: usize) -> Error {
         let index = self.starts.partition_point(|&(start, _)| start <= at) - 1;
         let (start, number) = self.starts[index];
         let end = self.starts.get(index + 1).map_or(self.text.len(), |&(next, _)| next) - 1;
-        match end - start <= LONGEST_QUOTED {
-            true => error.at(number, &self.text[start..end], at - start..at - start + 1),
-            false => Error::new(format!("line {number}, byte {}: {error}", at - start + 1)),
-        }
+        point(error, number, &self.text[start..end], at - start..at - start + 1)
     }
 }
 
@@ -136,7 +141,10 @@ impl Open {
         };
         let mut board = Board::new(at);
         let title = id().unwrap_or_else(|error| {
-            board.fail(Error::new(format!("this level's `Id` cannot be read: {error}")), at);
+            board.fail(
+                Error::new(format!("this level's `Id` cannot be read: {}", relayed(error))),
+                at,
+            );
             None
         });
         Self { title: title.filter(|title| !title.is_empty()), board, row: None }
@@ -144,7 +152,9 @@ impl Open {
 
     fn take(&mut self, event: Event<'_>, at: usize) {
         let add = |row: &mut Vec<Placed>, text: &str, start: usize| {
-            row.extend(text.char_indices().map(|(offset, sign)| (sign, start + offset)));
+            // A row with this many is refused, whatever follows.
+            let signs = text.char_indices().take(MOST_SIGNS.saturating_sub(row.len()));
+            row.extend(signs.map(|(offset, sign)| (sign, start + offset)));
         };
         match (event, &mut self.row) {
             (Event::Start(tag), None) if tag.local_name().as_ref() == "L" => {
@@ -172,6 +182,6 @@ fn resolve(name: &BytesRef<'_>) -> Option<char> {
 }
 
 fn unexpanded(name: &str) -> Error {
-    Error::new(format!("the entity `&{name};` is not expanded"))
+    Error::new(format!("the entity `&{};` is not expanded", shortened(name)))
         .help("write out what it stands for")
 }

@@ -5,9 +5,8 @@
 
 use itertools::Itertools;
 
-use super::super::level::MOST_SQUARES;
 use super::super::runs;
-use super::board::{Board, usual};
+use super::board::{Board, MOST_SIGNS, usual};
 use super::notes::{self, Kind, Note, Stage};
 use super::slc;
 use crate::error::Error;
@@ -148,7 +147,7 @@ fn board(lines: &[Line]) -> Result<Vec<Given>, Error> {
     for line in lines {
         let text = &without_remark(line)[indent..];
         let place = |at: usize| (line, Some(indent + at));
-        match runs::expand(text, 2 * MOST_SQUARES) {
+        match runs::expand(text, MOST_SIGNS) {
             Ok(signs) => {
                 let signs = signs.into_iter().map(|(sign, at)| (sign, place(at))).collect_vec();
                 let signs = signs

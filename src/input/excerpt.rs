@@ -1,0 +1,44 @@
+//! A user's text in an error. However long it is, the error stays small.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use crate::error::Error;
+
+/// How many characters of a word a message shows.
+const LONGEST_WORD: usize = 40;
+
+/// How many characters of a library's message are passed on.
+const LONGEST_CAUSE: usize = 200;
+
+/// How many bytes of a line an error keeps.
+const LONGEST_LINE: usize = 4096;
+
+/// The text, or its first `most` characters and `…`.
+fn cut(text: &str, most: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]).into(),
+        None => text.into(),
+    }
+}
+
+pub(crate) fn shortened(text: &str) -> Cow<'_, str> {
+    cut(text, LONGEST_WORD)
+}
+
+pub(crate) fn quoted(text: &str) -> String {
+    format!("`{}`", shortened(text))
+}
+
+/// A library's message, which may quote a whole string or tag.
+pub(crate) fn relayed(cause: impl ToString) -> String {
+    cut(&cause.to_string(), LONGEST_CAUSE).into_owned()
+}
+
+/// Points `error` at `bytes` of line `number`. A place too far along the line to show is only named.
+pub(crate) fn point(error: Error, number: usize, line: &str, bytes: Range<usize>) -> Error {
+    match bytes.start < LONGEST_LINE {
+        true => error.at(number, &line[..line.ceil_char_boundary(LONGEST_LINE)], bytes),
+        false => Error::new(format!("line {number}, byte {}: {error}", bytes.start + 1)),
+    }
+}
