@@ -16,6 +16,7 @@ mod keys;
 mod language;
 mod layers;
 mod library;
+mod limits;
 mod long_runs;
 mod mistakes;
 mod moves;

@@ -10,6 +10,7 @@ use nom_locate::LocatedSpan;
 
 use super::tree::Name;
 use crate::error::Span;
+use crate::input;
 use crate::language::DEEPEST;
 
 /// The text that is left, with the number of brackets that are open.
@@ -22,6 +23,9 @@ const RESERVED: [&str; 9] = ["and", "else", "for", "if", "implies", "in", "not",
 
 /// How many brackets may be open at once.
 const MOST_BRACKETS: usize = DEEPEST / 4;
+
+/// In characters.
+const LONGEST_NAME: usize = 100;
 
 #[derive(Debug, Default)]
 pub(super) struct Unexpected {
@@ -77,7 +81,7 @@ pub(super) fn expected<'a, T>(what: &str, input: Input<'a>) -> Parsed<'a, T> {
     let start = next.location_offset();
     fail(
         Span { start, end: start + found.len() },
-        format!("expected {what}, found `{found}`"),
+        format!("expected {what}, found {}", input::quoted(found)),
         help,
     )
 }
@@ -148,7 +152,13 @@ fn continues_name(c: char) -> bool {
 pub(super) fn word(input: Input<'_>) -> Parsed<'_, Name> {
     let first = satisfy(|c| c.is_alphabetic() || c == '_');
     let (rest, text) = recognize((first, take_while(continues_name))).parse(gap(input))?;
-    Ok((rest, Name { text: text.to_string(), span: span_between(input, rest) }))
+    let span = Span { start: text.location_offset(), end: rest.location_offset() };
+    if text.chars().nth(LONGEST_NAME).is_some() {
+        let cause =
+            format!("this name has more than {LONGEST_NAME} characters, which is the limit");
+        return fail(span, cause, None);
+    }
+    Ok((rest, Name { text: text.to_string(), span }))
 }
 
 pub(super) fn keyword<'a>(keyword: &'static str) -> impl FnMut(Input<'a>) -> Parsed<'a, ()> {

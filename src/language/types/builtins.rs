@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
+use super::fitting::has_never;
 use super::{Checked, Checker, Type};
 use crate::error::{Span, counted};
 use crate::flat::Global;
@@ -128,8 +129,8 @@ impl Checker<'_> {
             });
         }
         let is_condition = matches!(op, Op::Any | Op::All | Op::Global(_));
-        if let Some(impossible) = self.impossible(&arguments, is_condition, span) {
-            return Ok(impossible);
+        if has_never(&arguments) {
+            return Ok(self.impossible(arguments, is_condition, span));
         }
         match op {
             Op::Grid(word) => self.grid_word(word, arguments, span),

@@ -5,32 +5,10 @@ use itertools::Itertools;
 use super::{Checked, Checker, Meaning, Type, builtins, literal_type};
 use crate::error::{Error, Span, counted};
 use crate::input::Shape;
-use crate::language::DEEPEST;
 use crate::language::program::{Clause, Node, Op, Pattern, Term};
 use crate::language::syntax::tree::{self, Expr, Form, Name};
-use crate::record::Value;
-
-/// How many sets, lists and maps may lie within each other.
-const DEEPEST_TYPE: usize = 16;
 
 impl<'a> Checker<'a> {
-    pub(super) fn expression(&mut self, expr: &'a Expr) -> Checked {
-        self.depth += 1;
-        let term = if self.depth <= DEEPEST { Some(self.form(expr)?) } else { None };
-        self.depth -= 1;
-        match term.filter(|term| term.height <= DEEPEST) {
-            Some(term) if term.kind.depth() <= DEEPEST_TYPE => Ok(term),
-            Some(_) => Err(self.error(
-                expr.span,
-                format!("collections lie more than {DEEPEST_TYPE} deep here, which is the limit"),
-            )),
-            None => Err(self.error(
-                expr.span,
-                format!("with the `let`s it calls, this is over the limit of {DEEPEST} steps deep"),
-            )),
-        }
-    }
-
     pub(super) fn condition(&mut self, expr: &'a Expr) -> Checked {
         let term = self.expression(expr)?;
         self.fit(term, &Type::Truth)
@@ -40,7 +18,8 @@ impl<'a> Checker<'a> {
         exprs.iter().map(|expr| self.expression(expr)).collect()
     }
 
-    fn form(&mut self, &Expr { ref form, span, .. }: &'a Expr) -> Checked {
+    /// Called only by [`expression`](Self::expression), which holds it to the limits.
+    pub(super) fn form(&mut self, &Expr { ref form, span, .. }: &'a Expr) -> Checked {
         match form {
             Form::Literal(value) => Ok(self.constant(value.clone(), literal_type(value), span)),
             Form::Name(name) => self.name(name),
@@ -105,8 +84,7 @@ impl<'a> Checker<'a> {
     }
 
     fn defined(&self, name: &Name) -> Option<(usize, Meaning<'a>)> {
-        let at =
-            self.names[..self.visible].iter().position(|(known, _)| known.text == name.text)?;
+        let at = *self.places.get(&*name.text).filter(|&&at| at < self.visible)?;
         Some((at, self.names[at].1.clone()))
     }
 
@@ -247,9 +225,5 @@ impl<'a> Checker<'a> {
         };
         let parts = [self.pattern(&parts[0], part.clone())?, self.pattern(&parts[1], part)?];
         Ok(Pattern::Parts(Box::new(parts)))
-    }
-
-    pub(super) fn number(&self, number: i64, span: Span) -> Term {
-        self.constant(Value::Int(number), Type::Int, span)
     }
 }

@@ -4,6 +4,7 @@ use super::{Checked, Checker, Type};
 use crate::error::{Error, Span};
 use crate::input::{Entries, Shape};
 use crate::language::program::{Clause, Node, Op, Term};
+use crate::record::Value;
 
 impl Checker<'_> {
     pub(super) fn term(&self, node: Node, kind: Type, span: Span) -> Term {
@@ -43,6 +44,14 @@ impl Checker<'_> {
         span: Span,
     ) -> Term {
         self.term(Node::Apply(op, operands.into()), kind, span)
+    }
+
+    pub(super) fn constant(&self, value: Value, kind: Type, span: Span) -> Term {
+        self.term(Node::Constant(value), kind, span)
+    }
+
+    pub(super) fn number(&self, number: i64, span: Span) -> Term {
+        self.constant(Value::Int(number), Type::Int, span)
     }
 
     fn convert(&self, op: Op, term: Term, kind: Type) -> Term {
@@ -161,15 +170,19 @@ impl Checker<'_> {
         self.fit(term, &if is_list { Type::list(wanted) } else { Type::set(wanted) })
     }
 
-    /// If an operand can have no value, the whole has none, and there is nothing more to check.
+    /// What an operation comes to if one of its operands [has no value](has_never). The whole has none
+    /// either, and there is nothing more to check.
     pub(super) fn impossible(
         &self,
-        operands: &[Term],
+        operands: impl Into<Vec<Term>>,
         is_condition: bool,
         span: Span,
-    ) -> Option<Term> {
+    ) -> Term {
         let kind = if is_condition { Type::Truth } else { Type::Never };
-        let is_impossible = operands.iter().any(|operand| operand.kind == Type::Never);
-        is_impossible.then(|| self.apply(Op::Impossible, operands, kind, span))
+        self.apply(Op::Impossible, operands, kind, span)
     }
+}
+
+pub(super) fn has_never(operands: &[Term]) -> bool {
+    operands.iter().any(|operand| operand.kind == Type::Never)
 }

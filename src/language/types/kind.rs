@@ -71,6 +71,15 @@ impl Type {
         }
     }
 
+    /// How many types it is made of, itself included.
+    pub(super) fn size(&self) -> usize {
+        match self {
+            Self::Link(part) | Self::Set(part) | Self::List(part) => 1 + part.size(),
+            Self::Map { key, value, .. } => 1 + key.size() + value.size(),
+            _ => 1,
+        }
+    }
+
     fn has_truth(&self) -> bool {
         match self {
             Self::Set(member) | Self::List(member) => member.has_truth(),

@@ -8,6 +8,7 @@ mod builtins;
 mod expressions;
 mod fitting;
 mod kind;
+mod limits;
 mod moves;
 mod operators;
 
@@ -15,14 +16,11 @@ use rustc_hash::FxHashMap;
 
 pub(super) use kind::Type;
 
-use super::program::{Definition, Domain, Find, Node, Program, Rule, Term};
+use super::program::{Definition, Domain, Find, Program, Rule, Term};
 use super::syntax::tree::{self, Expr, Form, Name, Statement};
 use crate::error::{Error, Source, Span};
 use crate::input::{Entries, Input, Layout, Param, Shape};
 use crate::record::Value;
-
-/// The most names that a model may define. A function counts again for each list of types.
-const MOST_NAMES: usize = 5000;
 
 type Checked<T = Term> = Result<T, Error>;
 
@@ -39,6 +37,8 @@ enum Meaning<'a> {
 struct Checker<'a> {
     program: Program,
     names: Vec<(&'a Name, Meaning<'a>)>,
+    /// Where each is among the `names`.
+    places: FxHashMap<&'a str, usize>,
     /// How many of the names are in scope. A function's body sees only those before it.
     visible: usize,
     locals: Vec<(&'a str, Type)>,
@@ -49,7 +49,9 @@ struct Checker<'a> {
     has_grid: bool,
     /// A `state` has been declared.
     has_state: bool,
+    /// How deep the expression being checked lies, and how much has been made so far.
     depth: usize,
+    parts: usize,
 }
 
 pub(super) fn check(source: Source, statements: &[Statement]) -> Checked<Program> {
@@ -66,6 +68,7 @@ pub(super) fn check(source: Source, statements: &[Statement]) -> Checked<Program
             objective: None,
         },
         names: Vec::new(),
+        places: FxHashMap::default(),
         visible: 0,
         locals: Vec::new(),
         instances: FxHashMap::default(),
@@ -73,6 +76,7 @@ pub(super) fn check(source: Source, statements: &[Statement]) -> Checked<Program
         has_grid: statements.iter().any(|s| matches!(s, Statement::Given(_, Shape::Grid(_)))),
         has_state: false,
         depth: 0,
+        parts: 0,
     };
     if statements.is_empty() {
         let error = Error::new("this model has no statements");
@@ -122,7 +126,8 @@ impl<'a> Checker<'a> {
             Statement::Find(names, domain) => {
                 let (domain, kind) = self.domain(domain)?;
                 names.iter().try_for_each(|name| {
-                    self.define(name, kind.clone(), Definition::Find(unknown(name, &kind, &domain)))
+                    let find = self.variable(name, &kind, &domain)?;
+                    self.define(name, kind.clone(), Definition::Find(find))
                 })
             }
             Statement::State { names, domain, start } => self.state(names, domain, start),
@@ -142,23 +147,15 @@ impl<'a> Checker<'a> {
     }
 
     fn declare(&mut self, name: &'a Name, meaning: Meaning<'a>) -> Checked<()> {
-        if let Some((earlier, _)) = self.names.iter().find(|(known, _)| known.text == name.text) {
-            let line = self.program.source.line_of(earlier.span);
+        if let Some(earlier) = self.places.insert(&name.text, self.names.len()) {
+            let line = self.program.source.line_of(self.names[earlier].0.span);
             return Err(self
                 .error(name.span, format!("`{}` is already defined, on line {line}", name.text)));
         }
-        self.allow_another(name)?;
+        self.allow_name(name)?;
         self.names.push((name, meaning));
         self.visible = self.names.len();
         Ok(())
-    }
-
-    fn allow_another(&self, name: &Name) -> Checked<()> {
-        if self.names.len() + self.program.functions.len() < MOST_NAMES {
-            return Ok(());
-        }
-        Err(self
-            .error(name.span, format!("this takes the model past the limit of {MOST_NAMES} names")))
     }
 
     fn define(&mut self, name: &'a Name, kind: Type, definition: Definition) -> Checked<()> {
@@ -167,6 +164,7 @@ impl<'a> Checker<'a> {
     }
 
     fn given(&mut self, name: &'a Name, shape: &Shape) -> Checked<()> {
+        self.allow_input(name, Some(shape))?;
         let index = self.program.layout.givens.len();
         let entry = |entries: &Entries| if entries.are_numbers() { Type::Int } else { Type::Word };
         let kind = match shape {
@@ -179,6 +177,7 @@ impl<'a> Checker<'a> {
     }
 
     fn param(&mut self, name: &'a Name, default: &Value) -> Checked<()> {
+        self.allow_input(name, None)?;
         let params = &mut self.program.layout.params;
         let index = params.len();
         params.push(Param {
@@ -205,6 +204,13 @@ impl<'a> Checker<'a> {
         })
     }
 
+    /// One of the names of a `find` or a `state`.
+    fn variable(&mut self, name: &Name, kind: &Type, domain: &Domain) -> Checked<Find> {
+        self.allow_copy_of_domain(domain, name.span)?;
+        let (kind, domain) = (kind.clone(), domain.clone());
+        Ok(Find { name: name.text.as_str().into(), span: name.span, kind, domain })
+    }
+
     fn rule(&mut self, name: Option<&str>, expr: &'a Expr) -> Checked<()> {
         let (body, clauses) = match &expr.form {
             Form::For(body, clauses) => (&**body, self.clauses(clauses)?),
@@ -227,7 +233,7 @@ impl<'a> Checker<'a> {
         let Meaning::Function { parameters, body } = self.names[at].1 else {
             unreachable!("only functions have instances")
         };
-        self.allow_another(self.names[at].0)?;
+        self.allow_name(self.names[at].0)?;
         let names = parameters.iter().map(|name| name.text.as_str());
         let locals = std::mem::replace(&mut self.locals, names.zip(key.1.clone()).collect());
         let visible = std::mem::replace(&mut self.visible, at);
@@ -237,15 +243,6 @@ impl<'a> Checker<'a> {
         self.instances.insert(key, self.program.functions.len() - 1);
         Ok(self.program.functions.len() - 1)
     }
-
-    fn constant(&self, value: Value, kind: Type, span: Span) -> Term {
-        self.term(Node::Constant(value), kind, span)
-    }
-}
-
-fn unknown(name: &Name, kind: &Type, domain: &Domain) -> Find {
-    let (kind, domain) = (kind.clone(), domain.clone());
-    Find { name: name.text.as_str().into(), span: name.span, kind, domain }
 }
 
 fn literal_type(value: &Value) -> Type {

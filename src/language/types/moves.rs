@@ -1,6 +1,6 @@
 //! States, actions and goals.
 
-use super::{Checked, Checker, Type, unknown};
+use super::{Checked, Checker, Type};
 use crate::error::Span;
 use crate::language::program::{Action, Definition, Domain, Node, Op, Term, Write};
 use crate::language::syntax::tree::{self, Expr, Form, Name, Statement};
@@ -50,7 +50,8 @@ impl<'a> Checker<'a> {
         let start = self.value_for(&domain, &kind, start)?;
         self.has_state = true;
         names.iter().try_for_each(|name| {
-            let state = Definition::State(unknown(name, &kind, &domain), start.clone());
+            self.allow_copy(&start, name.span)?;
+            let state = Definition::State(self.variable(name, &kind, &domain)?, start.clone());
             self.define(name, kind.clone(), state)
         })
     }
@@ -82,6 +83,7 @@ impl<'a> Checker<'a> {
                 self.error(*span, format!("there is already an action `{text}`, on line {line}"))
             );
         }
+        self.allow_name(&action.name)?;
         let clauses = self.clauses(&action.clauses)?;
         let parameters = self.locals.iter().map(|(_, kind)| kind.clone()).collect();
         let writes = action.writes.iter().map(|write| self.write(write)).collect::<Checked<_>>()?;
@@ -126,6 +128,7 @@ impl<'a> Checker<'a> {
         {
             let state = self.program.states().take_while(|other| other.name != found.name).count();
             let (domain, kind) = (found.domain.clone(), found.kind.clone());
+            self.allow_copy_of_domain(&domain, target.span)?;
             return Ok(Place { state, keys: Vec::new(), domain, kind });
         }
         Err(self.error(target.span, "an action can change only a state, and this is not one"))

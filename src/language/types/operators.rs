@@ -1,5 +1,6 @@
 //! What each operator means for the types of its operands.
 
+use super::fitting::has_never;
 use super::{Checked, Checker, Type};
 use crate::error::Span;
 use crate::language::program::{Comparison, Node, Op, Term};
@@ -33,8 +34,8 @@ impl<'a> Checker<'a> {
         use Operator::*;
         let is_condition =
             matches!(operator, Equal | NotEqual | Less | AtMost | Greater | AtLeast | In | NotIn);
-        if let Some(impossible) = self.impossible(&operands, is_condition, span) {
-            return Ok(impossible);
+        if has_never(&operands) {
+            return Ok(self.impossible(operands, is_condition, span));
         }
         let [a, b] = operands;
         match (operator, &a.kind, &b.kind) {
