@@ -35,7 +35,8 @@ pub(crate) fn relayed(cause: impl ToString) -> String {
     cut(&cause.to_string(), LONGEST_CAUSE).into_owned()
 }
 
-/// Points `error` at `bytes` of line `number`. A place too far along the line to show is only named.
+/// Points `error` at `bytes` of line `number`, where one line may have very many errors. It keeps only
+/// the start of the line, and a place beyond that is only named.
 pub(crate) fn point(error: Error, number: usize, line: &str, bytes: Range<usize>) -> Error {
     match bytes.start < LONGEST_LINE {
         true => error.at(number, &line[..line.ceil_char_boundary(LONGEST_LINE)], bytes),

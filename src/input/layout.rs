@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
-use super::{LONGEST_TITLE, exceeded, quoted, shortened};
+use super::{LONGEST_TITLE, exceeded, quoted};
 use crate::error::Error;
 use crate::record::{Setting, Value};
 
@@ -93,7 +93,7 @@ impl Layout {
             };
             return Err(Error::new(format!("this model has no param {}", quoted(name)))
                 .help(known)
-                .suggest(&shortened(name), self.param_names()));
+                .suggest(name, self.param_names()));
         };
         settings[index] = self.params[index].parse(text)?;
         Ok(())

@@ -16,8 +16,7 @@ use std::path::Path;
 use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::limits::{LONGEST_LINE, LONGEST_MODEL, MOST_BYTES, MOST_LINES, exceeded};
-use super::point;
+use super::limits::{LONGEST_LINE, MOST_BYTES, MOST_LINES, exceeded};
 use crate::error::Error;
 
 const PUZZLE: &str = "the text for one puzzle";
@@ -40,7 +39,7 @@ impl Line {
     }
 
     pub(crate) fn blame_bytes(&self, error: Error, bytes: Range<usize>) -> Error {
-        point(error, self.number, &self.text, bytes)
+        error.at(self.number, &self.text, bytes)
     }
 }
 
@@ -91,6 +90,10 @@ impl Lines {
         };
         let decoded = DecodeReaderBytesBuilder::new().encoding(Some(utf16)).build(bytes);
         Ok(Self::new(Box::new(BufReader::new(decoded))))
+    }
+
+    pub(super) fn of_file(path: &Path) -> Result<Self, Error> {
+        File::open(path).and_then(Self::open).map_err(|error| cannot_read(&error))
     }
 
     pub(crate) fn of(text: String) -> Self {
@@ -242,21 +245,6 @@ impl Lines {
         self.bytes.consume(usize::from(is_next));
         Ok(is_next)
     }
-}
-
-/// A model file as text, with LF line ends.
-pub(crate) fn read_model(path: &Path) -> Result<String, Error> {
-    let mut lines = File::open(path).and_then(Lines::open).map_err(|error| cannot_read(&error))?;
-    let mut text = String::new();
-    lines.begin("this model");
-    while let Some(line) = lines.pop() {
-        text.extend([&line.text, "\n"]);
-        if text.len() > LONGEST_MODEL {
-            let subject = format_args!("by line {}, this model", line.number);
-            return Err(exceeded(subject, LONGEST_MODEL >> 20, "MiB"));
-        }
-    }
-    lines.take_failure().map_or(Ok(text), Err)
 }
 
 pub(super) fn cannot_read(error: &io::Error) -> Error {

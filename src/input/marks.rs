@@ -121,6 +121,9 @@ impl Legend<'_> {
 
 /// The number that was meant, if letters stand for the digits that they look like.
 pub(super) fn lookalike(text: &str) -> Option<i64> {
+    if text.contains(|sign: char| sign.is_alphabetic() && !"lIOo".contains(sign)) {
+        return None;
+    }
     let digits = text.replace(['l', 'I'], "1").replace(['O', 'o'], "0");
     number(&digits).filter(|_| digits != text)
 }

@@ -3,74 +3,17 @@
 //! An instance is its `given`s in order, each perhaps under headings. After a mistake the reader
 //! still takes the lines of the remaining `given`s, so that the next instance starts in step.
 
-use std::sync::Arc;
-
 use super::ascent::GameId;
 use super::grids::{self, Due};
 use super::lines::{Line, Lines};
-use super::marks::Legend;
 use super::preamble::Preamble;
 use super::settings::Settings;
 use super::size::Header;
-use super::{Entries, Keys, Layout, Notation, Read, Shape, Unreadable, Written};
-use super::{LONGEST_TITLE, block, exceeded, keys, plain, quoted, single, table};
+use super::{Entries, Keys, Notation, Read, Reading, Shape, Unreadable, Written};
+use super::{LONGEST_TITLE, block, exceeded, keys, quoted, single, table};
 use crate::error::Error;
 use crate::grid::Adjacency;
-use crate::record::{Contents, Given, Instance, Setting};
-
-/// How to read: the model's layout, and what the user has said about the files.
-#[derive(Clone, Debug)]
-pub(crate) struct Reading {
-    pub(crate) layout: Arc<Layout>,
-    pub(crate) fingerprint: u64,
-    pub(crate) settings: Vec<Setting>,
-    pub(crate) hole: Option<String>,
-    pub(crate) notation: Option<Notation>,
-    pub(crate) keys: Keys,
-}
-
-impl Reading {
-    pub(crate) fn new(layout: Layout) -> Self {
-        let (fingerprint, settings) = (layout.fingerprint(), layout.defaults());
-        let (layout, keys) = (Arc::new(layout), Keys::Ignored);
-        Self { layout, fingerprint, settings, hole: None, notation: None, keys }
-    }
-
-    pub(crate) fn instance(
-        &self,
-        id: String,
-        givens: Vec<Given>,
-        params: Vec<Setting>,
-    ) -> Instance {
-        let is_hex = Setting::adjacency(&params) == Some(Adjacency::Hex);
-        let text = match self.notation {
-            Some(notation) => (notation.write)(&givens),
-            None => plain::write(&self.layout.givens, &givens, is_hex),
-        };
-        Instance(Arc::new(Contents {
-            id,
-            text,
-            givens,
-            params,
-            layout: self.fingerprint,
-            key: None,
-        }))
-    }
-
-    fn due(&self, index: usize) -> Due<'_> {
-        let shapes = || self.layout.givens.iter().map(|input| &input.shape);
-        let entries = match &self.layout.givens[index].shape {
-            Shape::Grid(entries) => entries,
-            Shape::Single(_) | Shape::Table(_) => &Entries::Char,
-        };
-        Due {
-            legend: Legend { entries, hole: self.hole.as_deref() },
-            is_hex: false,
-            is_first: !shapes().take(index).any(|shape| matches!(shape, Shape::Grid(_))),
-            next: shapes().nth(index + 1),
-        }
-    }
-}
+use crate::record::{Given, Instance, Setting};
 
 pub(crate) struct Reader {
     lines: Lines,

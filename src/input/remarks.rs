@@ -1,8 +1,8 @@
-//! Titles and comments, for a [notation](super::Notation) in which `#` is no mark.
+//! Titles and comments, as a puzzle's own [notation](super::Notation) sees them.
 
 use std::ops::Range;
 
-use super::heading::Heading;
+use super::heading::{self, Heading};
 use super::lines::{Line, Lines};
 use super::punctuation::bare;
 
@@ -22,7 +22,12 @@ impl Line {
         self.data(labels) != self.data(&[])
     }
 
-    /// Whether it is only a comment, a rule or a fence.
+    /// Whether it says nothing in any notation: it is blank, a `//` comment or a fence.
+    pub(crate) fn is_idle(&self) -> bool {
+        self.is_blank() || self.is_comment() || heading::is_fence(self)
+    }
+
+    /// Whether it is only a comment, a rule or a fence, where `#` is no mark.
     pub(crate) fn is_remark(&self) -> bool {
         bare(&self.text).starts_with('#')
             || self.is_comment()

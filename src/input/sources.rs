@@ -1,14 +1,14 @@
 //! Files, folders and standard input, as one stream of instances in a fixed order.
 
-use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use walkdir::WalkDir;
 
+use super::limits::{LONGEST_MODEL, exceeded};
 use super::lines::{Line, Lines, cannot_read};
-use super::{KeyFile, Keys, Read, Reader, Reading, Unreadable, heading, jsonl};
+use super::{KeyFile, Keys, Read, Reader, Reading, Unreadable, jsonl};
 use crate::error::Error;
 
 /// One instance. A JSON line is parsed later, so that many threads can share that work.
@@ -101,13 +101,13 @@ impl Sources {
         Self { reading, waiting, open: None, count: 0 }
     }
 
-    fn open(&self, path: &Path) -> io::Result<Open> {
+    fn open(&self, path: &Path) -> Result<Open, Error> {
         let mut lines = match path == Path::new("-") {
-            true => Lines::open(io::stdin())?,
-            false => Lines::open(File::open(path)?)?,
+            true => Lines::open(io::stdin()).map_err(|error| cannot_read(&error))?,
+            false => Lines::of_file(path)?,
         };
         // A line of tabs may be a grid's first row.
-        while lines.peek(0).is_some_and(|line| is_idle(line) && !line.text.contains('\t')) {
+        while lines.peek(0).is_some_and(|line| line.is_idle() && !line.text.contains('\t')) {
             lines.advance(1);
         }
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
@@ -124,7 +124,7 @@ impl Sources {
                 reader.next(&self.reading, &names.path, &names.id).map(Entry::Read)
             }
             (Open::Json { lines, count }, names) => {
-                let Some(line) = std::iter::from_fn(|| lines.pop()).find(|line| !is_idle(line))
+                let Some(line) = std::iter::from_fn(|| lines.pop()).find(|line| !line.is_idle())
                 else {
                     return lines.take_failure().map(|failure| names.unreadable(failure));
                 };
@@ -142,7 +142,7 @@ impl Sources {
             }
             self.open = None;
             let (path, names) = self.waiting.pop()?;
-            match path.and_then(|path| self.open(&path).map_err(|error| cannot_read(&error))) {
+            match path.and_then(|path| self.open(&path)) {
                 Ok(open) => self.open = Some((open, Arc::new(names))),
                 Err(error) => return Some(names.unreadable(error)),
             }
@@ -163,8 +163,19 @@ impl Iterator for Sources {
     }
 }
 
-pub(super) fn is_idle(line: &Line) -> bool {
-    line.is_blank() || line.is_comment() || heading::is_fence(line)
+/// A model file as text, with LF line ends.
+pub(crate) fn read_model(path: &Path) -> Result<String, Error> {
+    let mut lines = Lines::of_file(path)?;
+    let mut text = String::new();
+    lines.begin("this model");
+    while let Some(line) = lines.pop() {
+        text.extend([&line.text, "\n"]);
+        if text.len() > LONGEST_MODEL {
+            let subject = format_args!("by line {}, this model", line.number);
+            return Err(exceeded(subject, LONGEST_MODEL >> 20, "MiB"));
+        }
+    }
+    lines.take_failure().map_or(Ok(text), Err)
 }
 
 /// The path itself, or the files below it in order of name.

@@ -100,10 +100,23 @@ fn grids_and_tables_are_limited() {
 }
 
 #[test]
-fn an_error_far_along_a_line_is_placed_without_it() {
-    let row = |cells: usize| reading("hidato", &(". ".repeat(cells) + "z" + &" .".repeat(9000)));
-    assert_starts(&row(2000), "text:1:4001: `z` is not a number");
-    assert_starts(&row(3000), "text: line 1, byte 6001: `z` is not a number");
+fn an_error_far_along_a_line_is_still_placed() {
+    let row = ". ".repeat(50_000) + "z";
+    assert_starts(&reading("hidato", &row), "text:1:100001: `z` is not a number");
+    let level =
+        |indent: usize| reading("sokoban", &(" ".repeat(indent) + "<Level><L>z</L></Level>"));
+    assert_starts(&level(4000), "text:1:4011: `z` is not a Sokoban sign");
+    assert_starts(&level(5000), "text: line 1, byte 5011: `z` is not a Sokoban sign");
+}
+
+#[test]
+fn no_control_character_reaches_an_error() {
+    let hidato = Model::built_in("hidato").unwrap();
+    for error in [hidato.instance("1 \u{9b}2J\x1b 3").err(), Model::parse("m.gw", "\u{9b}2J").err()]
+    {
+        let shown = format!("{0} {0:#}", error.unwrap());
+        assert!(!shown.contains(['\u{9b}', '\x1b']), "{shown:?}");
+    }
 }
 
 #[test]

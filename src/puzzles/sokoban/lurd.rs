@@ -3,7 +3,6 @@
 use super::level::{Direction, Move};
 use super::runs;
 use crate::error::{Error, printable};
-use crate::input::point;
 
 /// The longest string of moves, once its run lengths are spelt out.
 const MOST_MOVES: usize = 1 << 20;
@@ -22,7 +21,7 @@ pub(super) fn read(lurd: &str) -> Result<Vec<Direction>, Error> {
     let blame = |error: Error, at: usize| {
         let start = lurd[..at].rfind('\n').map_or(0, |end| end + 1);
         let (number, line) = (lurd[..at].matches('\n').count() + 1, lurd[start..].lines().next());
-        point(error, number, line.unwrap_or(""), at - start..at - start + 1)
+        error.at(number, line.unwrap_or(""), at - start..at - start + 1)
     };
     // A line may be wrapped anywhere, even inside a number.
     let (bytes, text): (Vec<_>, String) =

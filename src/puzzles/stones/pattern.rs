@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use super::board::{Board, CELLS, Card, Face, Miscount, NAMES, SIDE, census};
 use crate::error::{Error, counted};
-use crate::input::{Line, quoted, shortened};
+use crate::input::{Line, point, quoted};
 
 const WILDCARDS: [char; 5] = ['.', '?', '*', '_', '-'];
 
@@ -77,7 +77,7 @@ impl Word<'_> {
                 NAMES.join(", ")
             );
             let error = Error::new(format!("{} is not a face", quoted(text)));
-            blame(std::slice::from_ref(self), error.help(help).suggest(&shortened(text), NAMES))
+            blame(std::slice::from_ref(self), error.help(help).suggest(text, NAMES))
         })
     }
 }
@@ -86,7 +86,7 @@ impl Word<'_> {
 pub(super) fn blame(words: &[Word<'_>], error: Error) -> Error {
     let first = &words[0];
     let last = words.iter().rfind(|word| word.line.number == first.line.number).unwrap_or(first);
-    first.line.blame_bytes(error, first.bytes.start..last.bytes.end)
+    point(error, first.line.number, &first.line.text, first.bytes.start..last.bytes.end)
 }
 
 fn marks(words: &[Word<'_>], in_bits: bool) -> Result<Vec<Option<Face>>, Error> {

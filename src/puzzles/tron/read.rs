@@ -62,22 +62,18 @@ fn read(lines: &mut Lines) -> Vec<Written> {
 
 /// Waits for a line that says something. False at the end of the input.
 pub(crate) fn skip_to_map(lines: &mut Lines) -> bool {
-    while lines.peek(0).is_some_and(is_idle) {
+    while lines.peek(0).is_some_and(Line::is_idle) {
         lines.advance(1);
     }
     lines.peek(0).is_some()
 }
 
-fn is_idle(line: &Line) -> bool {
-    line.is_blank() || ["//", "```"].iter().any(|start| line.text.trim_start().starts_with(start))
-}
-
 /// Words that the size of a map follows.
 fn starts_with_title(lines: &mut Lines) -> bool {
-    let is_words = |line: &Line| line.text.contains(char::is_alphabetic) && !is_idle(line);
+    let is_words = |line: &Line| line.text.contains(char::is_alphabetic) && !line.is_idle();
     lines.peek(0).is_some_and(is_words)
         && (1..)
-            .find(|&ahead| !lines.peek(ahead).is_some_and(is_idle))
+            .find(|&ahead| !lines.peek(ahead).is_some_and(Line::is_idle))
             .is_some_and(|ahead| lines.peek(ahead).and_then(size).is_some())
 }
 
