@@ -49,6 +49,9 @@ mod budget;
 mod cli;
 mod error;
 mod flat;
+#[cfg(fuzzing)]
+#[path = "../fuzz/hooks.rs"]
+pub mod fuzzing;
 mod grid;
 mod input;
 mod language;

@@ -1,0 +1,10 @@
+//! Thresholds: fractions, decimals and percentages.
+#![no_main]
+
+use std::sync::LazyLock;
+
+use gridwright::{Model, fuzzing};
+
+static MODEL: LazyLock<Model> = LazyLock::new(|| Model::built_in("resilience").unwrap());
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| fuzzing::instances(&MODEL, bytes));
