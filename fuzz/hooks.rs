@@ -65,7 +65,7 @@ pub fn protocol(bytes: &[u8]) {
 /// Merges a results file into a page, and resumes it.
 pub fn results(bytes: &[u8]) {
     let mut merged = Merged::default();
-    merged.add(bytes, "results").unwrap();
+    merged.add(bytes, "results");
     merged.mistakes.iter().for_each(shows);
     let stored = || merged.lines().map(|(run, line)| (run, Stored::parse(line).unwrap()));
     report::write(stored(), &merged.gaps(), &mut io::sink()).unwrap();
