@@ -32,6 +32,12 @@ impl Line {
         self.text.trim_start().is_empty()
     }
 
+    /// A stray zero byte is a misprint, even where any character or word will do.
+    pub(super) fn refuse_zero(&self) -> Result<(), Error> {
+        let blame = |at| self.blame_bytes(Error::new("this zero byte is not text"), at..at + 1);
+        memchr::memchr(0, self.text.as_bytes()).map(blame).map_or(Ok(()), Err)
+    }
+
     /// Points `error` at the whole line.
     pub(crate) fn blame(&self, error: Error) -> Error {
         let start = self.text.len() - self.text.trim_start().len();

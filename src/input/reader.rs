@@ -217,7 +217,10 @@ impl Reader {
         let given = match self.lines.fails_after(end) {
             // The failure itself is what will be reported.
             true => Err(Error::new("this is cut short")),
-            false => read(&block::rows(self.lines.window(end), due.legend)),
+            false => {
+                let rows = block::rows(self.lines.window(end), due.legend);
+                rows.iter().try_for_each(|row| row.refuse_zero()).and_then(|()| read(&rows))
+            }
         };
         self.lines.advance(end - 1);
         parts.last = self.lines.pop();
@@ -234,6 +237,7 @@ impl Reader {
         let is_shared = matches!(due.next, Some(Shape::Single(_)));
         let line = &self.lines.window(1)[0];
         let (value, has_more) = single::read(line, name, entries, parts.taken, is_shared);
+        let value = line.refuse_zero().and(value);
         match has_more {
             true => parts.taken += 1,
             false => (parts.taken, parts.last) = (0, self.lines.pop()),

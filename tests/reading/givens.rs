@@ -27,6 +27,14 @@ fn characters_are_taken_as_they_stand() {
 }
 
 #[test]
+fn a_zero_byte_is_no_character_and_no_word() {
+    for shape in ["grid of char", "grid of word", "table of name", "word"] {
+        let model = model_of(&format!("given g: {shape}"));
+        assert_refuses(&model, &[("title: a\nb\0", "2:2: this zero byte is not text")]);
+    }
+}
+
+#[test]
 fn a_set_of_words_refuses_others() {
     let masyu = model("masyu");
     assert_reads(&masyu, &[("W . b\n- # .", "w . b/. # ."), ("wb\n..", "w b/. .")]);
