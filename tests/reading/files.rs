@@ -69,6 +69,15 @@ fn a_folder_is_read_in_order_of_name() {
     assert_eq!(briefs(&model("hidato"), &read), ["error", ". 2 .", "3 . 1"]);
 }
 
+#[test]
+fn a_level_may_have_several_empty_rows_together() {
+    let sokoban = model("sokoban");
+    let clean = "#####\n#@$.#\n#####\n-\n-\n###\n";
+    for text in ["5#|#@$.#|5#|||3#", clean, &format!("{clean}-\n-\n")] {
+        assert_eq!(sokoban.instance(text).unwrap().text(), clean);
+    }
+}
+
 /// In quadratic time, each of these would take minutes.
 #[test]
 fn long_input_is_read_in_linear_time() {

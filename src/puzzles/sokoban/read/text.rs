@@ -85,19 +85,33 @@ fn rows_from(lines: &mut Lines, start: usize) -> (usize, bool) {
             walled += usize::from(text.contains('#')) + text.matches('|').count();
             has_pieces |= text.contains(['@', '$', 'p', 'P', 'b']);
         } else {
-            // Between two rows, an empty row or a badly misprinted one is still a row.
-            let may_be_inside = matches!(text, "-" | "_")
+            // Between two rows, empty rows or a badly misprinted one are still rows.
+            let is_empty = is_empty_row(text);
+            let may_be_inside = is_empty
                 || text.starts_with('#') && text.ends_with('#')
                 || text.contains('#') && text.contains(['@', '$']);
-            let is_below = |line: &Line| is_row(without_remark(line).trim());
-            if count == 0 || !may_be_inside || !lines.peek(start + count + 1).is_some_and(is_below)
-            {
+            if count == 0 || !may_be_inside {
                 break;
             }
+            let mut is = |test: fn(&str) -> bool, at: usize| {
+                lines.peek(start + at).is_some_and(|line| test(without_remark(line).trim()))
+            };
+            let mut below = count + 1;
+            while is_empty && is(is_empty_row, below) {
+                below += 1;
+            }
+            if !is(is_row, below) {
+                break;
+            }
+            count = below - 1;
         }
         count += 1;
     }
     (count, has_pieces || walled > 1)
+}
+
+fn is_empty_row(text: &str) -> bool {
+    matches!(text, "-" | "_")
 }
 
 fn is_row(text: &str) -> bool {
