@@ -68,7 +68,7 @@ pub fn results(bytes: &[u8]) {
     merged.add(bytes, "results");
     merged.mistakes.iter().for_each(shows);
     let stored = || merged.lines().map(|(run, line)| (run, Stored::parse(line).unwrap()));
-    report::write(stored(), &merged.gaps(), &mut io::sink()).unwrap();
+    report::write(&report::gather(stored()), &merged.gaps(), &mut io::sink()).unwrap();
 
     let stamp = stored().find_map(|(_, stored)| stored.stamp());
     let stamp = stamp.unwrap_or(Stamp { run: String::new(), shard: Shard::WHOLE, total: 1 });
