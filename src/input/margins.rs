@@ -1,9 +1,10 @@
 //! What spreadsheets and Markdown put around a grid: labels, and empty rows and columns.
 //!
 //! An empty field is a blank cell, even at the edge. An edge is padding only if a size header says
-//! so, or if the grid's blanks are written another way. The top is in more doubt: Markdown demands
-//! a heading, and people leave a row free under a title. Elsewhere the largest clue never cuts an
-//! edge off, though it may be reason enough to ask.
+//! so, if the grid's blanks are written another way, or if it is all digits. The top is in more doubt:
+//! Markdown demands a heading, and people leave a row free under a title. So is the right, where a
+//! delimiter may only end each row. Elsewhere the largest clue never cuts an edge off, though it may
+//! be reason enough to ask.
 
 use std::ops::Range;
 
@@ -90,6 +91,15 @@ impl Crop {
         Self { rows: top..draft.height(), columns: 0..draft.width }
     }
 
+    fn without_last_column(draft: &Draft) -> Self {
+        Self { rows: 0..draft.height(), columns: 0..draft.width - 1 }
+    }
+
+    /// Whether it is 3x3 or more, and has no empty field.
+    fn is_block(&self, draft: &Draft) -> bool {
+        self.rows.len().min(self.columns.len()) > 2 && !self.marks(draft).contains(&EMPTY)
+    }
+
     fn marks<'a>(&self, draft: &'a Draft) -> impl Iterator<Item = &'a Mark> + use<'a> {
         let places = iproduct!(self.rows.clone(), self.columns.clone());
         places.map(|(row, column)| &draft.marks[row * draft.width + column])
@@ -116,15 +126,18 @@ pub(super) fn trim(
     let Some(inner) = inner.filter(|inner| *inner != Crop::whole(&draft)) else { return Ok(draft) };
     let largest = draft.largest_clue().filter(|_| *legend.entries == Entries::Positive);
     let is_under_title = above.is_some_and(|line| line.text.ends_with(DELIMITERS));
+    let is_block = *style == Style::Delimited && inner.is_block(&draft);
     let crop = if let Some(size) = size {
         by_size(&draft, &inner, size)
-    } else if is_padding(&draft, &inner) {
+    } else if is_padding(&draft, &inner) || is_block && *legend.entries == Entries::Digit {
         Some(inner)
     } else if largest == Some(Crop::whole(&draft).cells(&draft)) {
         return Ok(draft);
     } else if *style == Style::Markdown || is_under_title && inner.rows.start > 0 {
         by_top(&draft, inner.rows.start, largest)
     } else if seems_padded(&draft, &inner, largest) {
+        None
+    } else if is_block && largest.is_none() && inner != Crop::without_last_column(&draft) {
         None
     } else if rows.iter().all(|row| row[row.len() - 1].extent.trim().is_empty()) {
         Some(by_last_delimiter(&draft, largest)?)
@@ -186,7 +199,7 @@ fn seems_padded(draft: &Draft, inner: &Crop, largest: Option<usize>) -> bool {
 /// A delimiter at the end of every row may only end it, or may open a last column of blanks. It only
 /// ends the rows if no other field is empty. It is in doubt if the rest looks like a whole puzzle.
 fn by_last_delimiter(draft: &Draft, largest: Option<usize>) -> Result<Crop, Error> {
-    let rest = Crop { rows: 0..draft.height(), columns: 0..draft.width - 1 };
+    let rest = Crop::without_last_column(draft);
     let (cells, side) = (rest.cells(draft), rest.rows.len().min(rest.columns.len()));
     if side < 2 || largest > Some(cells) {
         return Ok(Crop::whole(draft));
@@ -195,7 +208,7 @@ fn by_last_delimiter(draft: &Draft, largest: Option<usize>) -> Result<Crop, Erro
     let is_square = rest.rows.len() == rest.columns.len() && cells >= FEWEST_CELLS;
     let has_both_ends =
         largest == Some(cells) && rest.marks(draft).any(|mark| mark.clue() == Some(1));
-    if is_full && side > 2 {
+    if rest.is_block(draft) {
         Ok(rest)
     } else if is_square || has_both_ends && side > 2 || is_full && largest.is_none() {
         let cause = "every row ends with a delimiter, which may or may not add a column of blanks";

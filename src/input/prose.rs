@@ -39,7 +39,9 @@ pub(super) fn is_prose(line: &Line, row: Option<Outline>, legend: Legend<'_>) ->
         return 2 * marks < own.width && is_long_word(text);
     }
     let mut fields = text.split(DELIMITERS).map(bare).filter(|field| !field.is_empty());
-    if row.is_some_and(|row| own.is_delimited_like(row)) && fields.any(is_mark) {
+    // In a spreadsheet, a title starts no further right than the grid under it.
+    let alike = row.filter(|&row| own.is_delimited_like(row));
+    if alike.is_some_and(|row| own.margin > row.margin || fields.any(is_mark)) {
         false
     } else if line.tokens().any(|token| is_word(token) && !is_mark(token)) {
         !is_misprinted_row(line, own, row, legend)

@@ -68,6 +68,8 @@ pub(super) struct Outline {
     pub(super) width: usize,
     pub(super) tokens: usize,
     pub(super) delimiters: usize,
+    /// How many empty fields it starts with.
+    pub(super) margin: usize,
 }
 
 impl Outline {
@@ -78,6 +80,7 @@ impl Outline {
             width: text.trim().chars().count(),
             tokens: line.tokens().count(),
             delimiters: text.matches(DELIMITERS).count(),
+            margin: text.split(DELIMITERS).take_while(|field| bare(field).is_empty()).count(),
         }
     }
 

@@ -88,6 +88,15 @@ fn a_delimiter_after_every_row_is_no_column_unless_it_could_be() {
 }
 
 #[test]
+fn empty_edges_around_a_full_block_are_never_silently_cells() {
+    let full = "2,4,1,3\n3,0,5,3\n1,1,2,3";
+    let [above, below] = [format!("Tolls,,,\n,,,\n{full}"), format!("{full}\n,,,\n,,,")];
+    let read = "2 4 1 3/3 0 5 3/1 1 2 3";
+    assert_reads(&model("crucible"), &[(&above, read), (&below, read)]);
+    assert_refuses(&model("hitori"), &[(&below, "1:1: the edge of this grid may be")]);
+}
+
+#[test]
 fn labels_are_not_cells() {
     assert_reads(
         &model("hidato"),

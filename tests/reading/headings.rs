@@ -51,6 +51,7 @@ fn a_misprinted_row_is_never_a_title_or_a_comment() {
             ("Monday 1 2 3 4\n. . . .", "1:1: `Monday`"),
             ("ll,,\n,2,", "1:1: `ll`"),
             ("about 6,,9\n,2,8", "1:1: `about 6`"),
+            (",,about 9\n,2,8", "1:3: `about 9`"),
             ("#REF!,,\n,2,8", "1:1: `#REF!`"),
             ("# ab 3\n1 . .", "1:3: `ab`"),
             ("1 . .\n# ab .\n. . 6", "2:3: `ab`"),
