@@ -111,7 +111,7 @@ def files() -> list[Case]:
 
 def grids() -> list[Case]:
     squares = "this grid has more than 4000000 squares"
-    crucible, knapsack = read_by("crucible"), read_by("knapsack")
+    crucible, knapsack, words = read_by("crucible"), read_by("knapsack"), read_by("words.gw")
     return [
         Case("a large grid", [(". " * 2001 + "\n", 2000)], squares),
         Case("the largest grid", ["1 1 ", ". " * 1998, ("\n" + ". " * 2000, 1999)], None),
@@ -123,6 +123,7 @@ def grids() -> list[Case]:
         Case("a large game id", ["99999x99999:1z"], squares),
         Case("a tall hex grid", ["1x2600001mH:1", ("z", 100_000)], "more than 2000 rows"),
         Case("a long word", ["1 .\n\na ", ("b", MIB)], "64 characters", read_by("killer")),
+        Case("the most words", [("a " * 2000 + "\n", 1999), "a " * 1999, "b" * 64], None, words),
         Case("a long table", ["9\n", ("tent 1 2\n", MIB)], "1000000 lines", knapsack),
         Case("the longest table", ["9\n", ("tent 1 2\n", 999_000)], None, knapsack),
         Case("a wide table", ["9\n", ("a,", 7 * MIB)], "more than 4000000 fields", knapsack),
@@ -183,6 +184,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         write(folder / "one", ["1 . 3"])
+        write(folder / "words.gw", ["given sign: grid of word\nfind x: 0..1\n"])
         for case in files() + grids() + notations() + models():
             if wanted not in case.name:
                 continue

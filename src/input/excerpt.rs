@@ -12,7 +12,7 @@ const LONGEST_WORD: usize = 40;
 const LONGEST_CAUSE: usize = 200;
 
 /// How many bytes of a line an error keeps.
-const LONGEST_LINE: usize = 4096;
+const LONGEST_LINE: usize = 2000;
 
 /// The text, or its first `most` characters and `…`.
 fn cut(text: &str, most: usize) -> Cow<'_, str> {

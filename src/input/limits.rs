@@ -26,7 +26,7 @@ pub(super) const LONGEST_MODEL: usize = 1 << 20;
 /// In bytes. It also bounds an id and the value of a `param`, which are repeated in the results.
 pub(crate) const LONGEST_TITLE: usize = 1000;
 
-/// In characters. The clean text makes every square of a grid as wide as its longest word.
+/// In characters. The clean text makes every square of a hex grid as wide as its longest word.
 pub(super) const LONGEST_WORD: usize = 64;
 
 /// The clean text shifts each row of a hex grid further than the last.

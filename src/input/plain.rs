@@ -8,6 +8,9 @@ use super::{Entries, Input, Shape};
 use crate::grid::{Grid, Square};
 use crate::record::{Given, Value};
 
+/// A longer word stands out of line, so that it does not widen every square.
+const WIDEST_WORD: usize = 8;
+
 pub(super) fn write(inputs: &[Input], givens: &[Given], is_hex: bool) -> String {
     let mut text = String::new();
     // A header covers all the grids after it, so if one grid needs one, each has its own.
@@ -71,9 +74,11 @@ fn needs_header(grid: &Grid<Value>, is_hex: bool) -> bool {
 
 fn marks(text: &mut String, grid: &Grid<Value>, is_hex: bool) {
     let mut digits = itoa::Buffer::new();
+    // Only a hex grid of words is read by position.
+    let widest_word = if is_hex { usize::MAX } else { WIDEST_WORD };
     let width = |square: &Square<Value>| match square {
         Square::Filled(Value::Int(number)) => digits.format(*number).len(),
-        Square::Filled(other) => other.to_string().chars().count(),
+        Square::Filled(other) => other.to_string().chars().take(widest_word).count(),
         Square::Blank | Square::Hole => 1,
     };
     let width = grid.squares().iter().map(width).max().unwrap_or(1);

@@ -105,7 +105,7 @@ fn an_error_far_along_a_line_is_still_placed() {
     assert_starts(&reading("hidato", &row), "text:1:100001: `z` is not a number");
     let level =
         |indent: usize| reading("sokoban", &(" ".repeat(indent) + "<Level><L>z</L></Level>"));
-    assert_starts(&level(4000), "text:1:4011: `z` is not a Sokoban sign");
+    assert_starts(&level(1900), "text:1:1911: `z` is not a Sokoban sign");
     assert_starts(&level(5000), "text: line 1, byte 5011: `z` is not a Sokoban sign");
 }
 

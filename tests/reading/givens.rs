@@ -52,6 +52,15 @@ fn signs_may_be_words() {
 }
 
 #[test]
+fn one_long_word_does_not_widen_every_square() {
+    let words = model_of("given sign: grid of word");
+    let clean = "abcdefghijklmnopqrst        a\n       b        c\n";
+    for text in ["abcdefghijklmnopqrst a\nb c", clean] {
+        assert_eq!(words.instance(text).unwrap().text(), clean);
+    }
+}
+
+#[test]
 fn a_header_covers_both_grids() {
     let both = "3 ./. 3//a b/a b";
     assert_reads(
