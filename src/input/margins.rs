@@ -127,6 +127,8 @@ pub(super) fn trim(
     let largest = draft.largest_clue().filter(|_| *legend.entries == Entries::Positive);
     let is_under_title = above.is_some_and(|line| line.text.ends_with(DELIMITERS));
     let is_block = *style == Style::Delimited && inner.is_block(&draft);
+    let is_framed_block =
+        is_block && largest.is_none() && inner != Crop::without_last_column(&draft);
     let crop = if let Some(size) = size {
         by_size(&draft, &inner, size)
     } else if is_padding(&draft, &inner) || is_block && *legend.entries == Entries::Digit {
@@ -135,9 +137,7 @@ pub(super) fn trim(
         return Ok(draft);
     } else if *style == Style::Markdown || is_under_title && inner.rows.start > 0 {
         by_top(&draft, inner.rows.start, largest)
-    } else if seems_padded(&draft, &inner, largest) {
-        None
-    } else if is_block && largest.is_none() && inner != Crop::without_last_column(&draft) {
+    } else if is_framed_block || seems_padded(&draft, &inner, largest) {
         None
     } else if rows.iter().all(|row| row[row.len() - 1].extent.trim().is_empty()) {
         Some(by_last_delimiter(&draft, largest)?)
