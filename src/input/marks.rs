@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::Entries;
 use super::punctuation::separates;
+use super::{Entries, quoted};
 use crate::error::Error;
 use crate::record::Value;
 
@@ -119,16 +119,11 @@ impl Legend<'_> {
     }
 }
 
-/// A user's text for a message, cut short if it is long.
-pub(crate) fn quoted(text: &str) -> String {
-    match text.char_indices().nth(40) {
-        Some((cut, _)) => format!("`{}…`", &text[..cut]),
-        None => format!("`{text}`"),
-    }
-}
-
 /// The number that was meant, if letters stand for the digits that they look like.
 pub(super) fn lookalike(text: &str) -> Option<i64> {
+    if text.contains(|sign: char| sign.is_alphabetic() && !"lIOo".contains(sign)) {
+        return None;
+    }
     let digits = text.replace(['l', 'I'], "1").replace(['O', 'o'], "0");
     number(&digits).filter(|_| digits != text)
 }

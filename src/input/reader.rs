@@ -3,74 +3,17 @@
 //! An instance is its `given`s in order, each perhaps under headings. After a mistake the reader
 //! still takes the lines of the remaining `given`s, so that the next instance starts in step.
 
-use std::sync::Arc;
-
 use super::ascent::GameId;
 use super::grids::{self, Due};
 use super::lines::{Line, Lines};
-use super::marks::Legend;
 use super::preamble::Preamble;
 use super::settings::Settings;
 use super::size::Header;
-use super::{Entries, Keys, Layout, Notation, Read, Shape, Unreadable, Written};
-use super::{block, keys, plain, single, table};
+use super::{Entries, Keys, Notation, Read, Reading, Shape, Unreadable, Written};
+use super::{LONGEST_TITLE, block, exceeded, keys, quoted, single, table};
 use crate::error::Error;
 use crate::grid::Adjacency;
-use crate::record::{Contents, Given, Instance, Setting};
-
-/// How to read: the model's layout, and what the user has said about the files.
-#[derive(Clone, Debug)]
-pub(crate) struct Reading {
-    pub(crate) layout: Arc<Layout>,
-    pub(crate) fingerprint: u64,
-    pub(crate) settings: Vec<Setting>,
-    pub(crate) hole: Option<String>,
-    pub(crate) notation: Option<Notation>,
-    pub(crate) keys: Keys,
-}
-
-impl Reading {
-    pub(crate) fn new(layout: Layout) -> Self {
-        let (fingerprint, settings) = (layout.fingerprint(), layout.defaults());
-        let (layout, keys) = (Arc::new(layout), Keys::Ignored);
-        Self { layout, fingerprint, settings, hole: None, notation: None, keys }
-    }
-
-    pub(crate) fn instance(
-        &self,
-        id: String,
-        givens: Vec<Given>,
-        params: Vec<Setting>,
-    ) -> Instance {
-        let is_hex = Setting::adjacency(&params) == Some(Adjacency::Hex);
-        let text = match self.notation {
-            Some(notation) => (notation.write)(&givens),
-            None => plain::write(&self.layout.givens, &givens, is_hex),
-        };
-        Instance(Arc::new(Contents {
-            id,
-            text,
-            givens,
-            params,
-            layout: self.fingerprint,
-            key: None,
-        }))
-    }
-
-    fn due(&self, index: usize) -> Due<'_> {
-        let shapes = || self.layout.givens.iter().map(|input| &input.shape);
-        let entries = match &self.layout.givens[index].shape {
-            Shape::Grid(entries) => entries,
-            Shape::Single(_) | Shape::Table(_) => &Entries::Char,
-        };
-        Due {
-            legend: Legend { entries, hole: self.hole.as_deref() },
-            is_hex: false,
-            is_first: !shapes().take(index).any(|shape| matches!(shape, Shape::Grid(_))),
-            next: shapes().nth(index + 1),
-        }
-    }
-}
+use crate::record::{Given, Instance, Setting};
 
 pub(crate) struct Reader {
     lines: Lines,
@@ -141,9 +84,21 @@ impl Reader {
 
     /// Every input yields something: if it is empty, an error that says so.
     pub(super) fn next_parts(&mut self, reading: &Reading) -> Option<Parts> {
-        if let Some(notation) = reading.notation {
-            return self.next_written(notation, reading);
+        let first = self.lines.next_number();
+        let mut parts = match reading.notation {
+            Some(notation) => self.next_written(notation, reading),
+            None => self.next_givens(reading),
+        }?;
+        self.count += 1;
+        self.lines.begin_puzzle();
+        if let Some(title) = parts.title.take_if(|title| title.len() > LONGEST_TITLE) {
+            let subject = format_args!("from line {first} on, the title {}", quoted(&title));
+            parts.fail(exceeded(subject, LONGEST_TITLE, "bytes"));
         }
+        Some(parts)
+    }
+
+    fn next_givens(&mut self, reading: &Reading) -> Option<Parts> {
         let mut parts = Parts::default();
         let inputs = &reading.layout.givens;
         let missing = (0..inputs.len()).find(|&index| !self.given(reading, index, &mut parts));
@@ -169,7 +124,6 @@ impl Reader {
             }
             (None, Some(_), None) => {}
         }
-        self.count += 1;
         match self.settings.with(parts.adjacency, &reading.layout) {
             Ok(params) => parts.params = params,
             Err(error) => parts.fail(error),
@@ -188,7 +142,6 @@ impl Reader {
         let Written { title, givens, key, settings } =
             failure.map(failed).or(self.written.next()).or_else(empty)?;
         settings.iter().for_each(|line| _ = self.settings.take(line, &reading.layout));
-        self.count += 1;
         let key = if matches!(reading.keys, Keys::Attached) { key } else { Vec::new() };
         let mut parts = Parts { title, key, ..Parts::default() };
         match givens.and_then(|givens| Ok((givens, self.settings.with(None, &reading.layout)?))) {
@@ -241,7 +194,8 @@ impl Reader {
             let (grid, adjacency) = read?;
             parts.adjacency = adjacency;
             let is_hex = self.settings.is_hex(adjacency);
-            return Ok(Given::Grid(if is_hex { grids::flush_left(&grid) } else { grid }));
+            let line = parts.last.as_ref().expect("it was peeked at");
+            return grids::finish(grid, is_hex).map(Given::Grid).map_err(|error| line.blame(error));
         }
         let header = parts.header.clone().filter(|_| *due.legend.entries != Entries::Char);
         let above = parts.last.take().filter(|_| due.is_first);
@@ -259,11 +213,15 @@ impl Reader {
         read: impl FnOnce(&[&Line]) -> Result<Given, Error>,
     ) -> Result<Given, Error> {
         let size = header.map(|header| header.size);
-        let end = block::end(&mut self.lines, 0, size, due).inspect_err(|_| {
-            parts.last = self.lines.pop();
-            block::skip(&mut self.lines);
-        })?;
-        let given = read(&block::rows(self.lines.window(end), due.legend));
+        let end = block::end(&mut self.lines, 0, size, due);
+        let given = match self.lines.fails_after(end) {
+            // The failure itself is what will be reported.
+            true => Err(Error::new("this is cut short")),
+            false => {
+                let rows = block::rows(self.lines.window(end), due.legend);
+                rows.iter().try_for_each(|row| row.refuse_zero()).and_then(|()| read(&rows))
+            }
+        };
         self.lines.advance(end - 1);
         parts.last = self.lines.pop();
         given
@@ -279,6 +237,7 @@ impl Reader {
         let is_shared = matches!(due.next, Some(Shape::Single(_)));
         let line = &self.lines.window(1)[0];
         let (value, has_more) = single::read(line, name, entries, parts.taken, is_shared);
+        let value = line.refuse_zero().and(value);
         match has_more {
             true => parts.taken += 1,
             false => (parts.taken, parts.last) = (0, self.lines.pop()),

@@ -27,6 +27,14 @@ fn characters_are_taken_as_they_stand() {
 }
 
 #[test]
+fn a_zero_byte_is_no_character_and_no_word() {
+    for shape in ["grid of char", "grid of word", "table of name", "word"] {
+        let model = model_of(&format!("given g: {shape}"));
+        assert_refuses(&model, &[("title: a\nb\0", "2:2: this zero byte is not text")]);
+    }
+}
+
+#[test]
 fn a_set_of_words_refuses_others() {
     let masyu = model("masyu");
     assert_reads(&masyu, &[("W . b\n- # .", "w . b/. # ."), ("wb\n..", "w b/. .")]);
@@ -41,6 +49,15 @@ fn signs_may_be_words() {
         &[("+ - +\nx * 0", "+ . +/x * 0"), ("# AA BB\nAA AA BB", "# AA BB/AA AA BB")],
     );
     assert_refuses(&words, &[("a,b c\nd,e", "1:3: `b c` is not one word")]);
+}
+
+#[test]
+fn one_long_word_does_not_widen_every_square() {
+    let words = model_of("given sign: grid of word");
+    let clean = "abcdefghijklmnopqrst        a\n       b        c\n";
+    for text in ["abcdefghijklmnopqrst a\nb c", clean] {
+        assert_eq!(words.instance(text).unwrap().text(), clean);
+    }
 }
 
 #[test]
