@@ -78,7 +78,7 @@ pub(super) struct LimitFlags {
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds, allow_negative_numbers = true)]
     time_limit: Duration,
 
-    /// Memory for each instance's flat model and tables; 0 is no limit
+    /// Memory for each instance and engine; 0 is no limit
     #[arg(long, value_name = "MIB", default_value = "2048")]
     memory_limit: usize,
 
@@ -92,7 +92,7 @@ impl LimitFlags {
         let bytes = self.memory_limit.checked_mul(1 << 20).filter(|&bytes| bytes > 0);
         Options::default()
             .time_limit(Some(self.time_limit).filter(|limit| !limit.is_zero()))
-            .memory_limit(bytes.unwrap_or(usize::MAX))
+            .memory_limit_bytes(bytes)
             .horizon(self.horizon.map_or(0, NonZeroUsize::get))
     }
 }

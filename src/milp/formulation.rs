@@ -1,5 +1,7 @@
 //! The ways to write each global, and a model of moves, as rows.
 
+use std::fmt;
+
 use itertools::Itertools;
 
 use crate::error::Error;
@@ -101,5 +103,11 @@ impl Formulation {
             None if subjects.is_empty() => "linear".to_owned(),
             None => subjects.iter().map(|subject| used(subject).name()).sorted().dedup().join("+"),
         }
+    }
+}
+
+impl fmt::Display for Formulation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
     }
 }

@@ -2,7 +2,6 @@
 
 mod crucible;
 pub(crate) mod hidato;
-mod meter;
 pub(crate) mod resilience;
 pub(crate) mod sokoban;
 mod stones;

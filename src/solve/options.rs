@@ -67,10 +67,10 @@ impl Options {
         Self { time_limit, ..self }
     }
 
-    /// The bytes that each instance and engine may take, as `docs/limits.md` counts them. `usize::MAX` is
-    /// no limit.
-    pub fn memory_limit(self, bytes: usize) -> Self {
-        Self { memory_limit: bytes, ..self }
+    /// The memory for each instance and engine, or `None` for no limit. `docs/limits.md` says what is
+    /// counted.
+    pub fn memory_limit_bytes(self, bytes: Option<usize>) -> Self {
+        Self { memory_limit: bytes.unwrap_or(usize::MAX), ..self }
     }
 
     /// Lets `interrupt` stop the solve.

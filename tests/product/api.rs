@@ -27,6 +27,8 @@ const _: fn() = || {
     is_word(&[Engine::Search, Engine::Milp]);
     is_word(&[Status::Solved, Status::Optimal, Status::Infeasible, Status::Unknown, Status::Error]);
     is_word(&[Verdict::Agree, Verdict::Disagree, Verdict::Inconclusive, Verdict::Error]);
+    is_word(&[Formulation::Assignment, Formulation::Cuts, Formulation::Flow, Formulation::Mtz]);
+    is_word(&[Formulation::Graph, Formulation::Unrolled]);
     is_word(&[StoppedBy::Time, StoppedBy::Memory, StoppedBy::Interrupt]);
     is_word(&[StoppedBy::Solver, StoppedBy::Mistake, StoppedBy::Fault]);
     is_result::<Step>();
@@ -47,10 +49,12 @@ const _: fn() = || {
     let _: fn(Options, Formulation) -> Options = Options::formulation;
     let _: fn(Options, bool) -> Options = Options::unique;
     let _: fn(Options, u64) -> Options = Options::solutions;
-    let _: [fn(Options, usize) -> Options; 2] = [Options::horizon, Options::memory_limit];
+    let _: fn(Options, usize) -> Options = Options::horizon;
+    let _: fn(Options, Option<usize>) -> Options = Options::memory_limit_bytes;
     let _: fn(Options, Option<Duration>) -> Options = Options::time_limit;
     let _: fn(Options, &Interrupt) -> Options = Options::interrupt;
     let _: fn(&Interrupt) = Interrupt::trigger;
+    let _: fn(&Interrupt) -> bool = Interrupt::is_triggered;
 
     let _: [fn(&Instance) -> &str; 2] = [Instance::id, Instance::text];
     let _: fn(&Instance, &str) -> Option<String> = Instance::param;
@@ -122,7 +126,7 @@ fn what_stopped_a_solve_is_a_field() {
     for (options, word) in [
         (Options::default(), json!(null)),
         (Options::default().time_limit(Some(Duration::ZERO)), json!("time")),
-        (Options::default().memory_limit(1), json!("memory")),
+        (Options::default().memory_limit_bytes(Some(1)), json!("memory")),
         (Options::default().interrupt(&interrupt), json!("interrupt")),
     ] {
         let record = serde_json::to_value(model.solve(&instance, &options)).unwrap();

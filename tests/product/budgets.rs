@@ -23,7 +23,7 @@ fn command(arguments: &str, model: &str) -> Run {
 
 /// Only memory can end these solves.
 fn cramped() -> Options {
-    Options::default().time_limit(None).memory_limit(16 << 20)
+    Options::default().time_limit(None).memory_limit_bytes(Some(16 << 20))
 }
 
 #[track_caller]
@@ -112,7 +112,10 @@ goal size(s) = 9";
     let plan = "state m: 1..1000 -> 0..1 = 0; state t: 0..1000 = 0
 action next then t = t + 1, m[t + 1] = 1; goal t = 1000";
     ends_at(MEMORY, plan, "", &cramped());
-    assert_eq!(solve(plan, "", &cramped().memory_limit(64 << 20)).objective(), Some(1000));
+    assert_eq!(
+        solve(plan, "", &cramped().memory_limit_bytes(Some(64 << 20))).objective(),
+        Some(1000)
+    );
 }
 
 #[test]

@@ -132,8 +132,10 @@ fn a_limit_is_unknown() {
     let (model, interrupt) = (Model::built_in("crucible").unwrap(), Interrupt::default());
     let case = Case { rows: vec![vec![b'1'; 50]; 50], least: 1, most: 3 };
     interrupt.trigger();
-    for options in [Options::default().memory_limit(9000), Options::default().interrupt(&interrupt)]
-    {
+    for options in [
+        Options::default().memory_limit_bytes(Some(9000)),
+        Options::default().interrupt(&interrupt),
+    ] {
         assert_eq!(case.solve(&model, &options).status(), Status::Unknown);
     }
 }
@@ -142,7 +144,8 @@ fn a_limit_is_unknown() {
 fn a_long_route_counts_against_the_memory_limit() {
     let model = Model::built_in("crucible").unwrap();
     let zigzag = Case { rows: vec![vec![b'1'; 2000]; 2], least: 1, most: 1 };
-    let within = |bytes| zigzag.solve(&model, &Options::default().memory_limit(bytes)).status();
+    let within =
+        |bytes| zigzag.solve(&model, &Options::default().memory_limit_bytes(Some(bytes))).status();
     assert_eq!([within(500_000), within(5_000_000)], [Status::Unknown, Status::Optimal]);
 }
 

@@ -109,7 +109,7 @@ action skate(d in compass) then at = last(ray(at, d, cells - rocks)); goal at = 
 fn a_limit_is_unknown_and_keeps_its_bound() {
     let far = "state x: 0..1000000000 = 0; action up then x = x + 1; goal x < 0";
     for options in [Options::default(), milp(Formulation::Graph)] {
-        let record = solve(far, "", &options.memory_limit(1 << 20));
+        let record = solve(far, "", &options.memory_limit_bytes(Some(1 << 20)));
         assert_eq!(record.status(), Status::Unknown);
         assert!(record.reason().unwrap().contains("memory"));
         assert!(record.engine() == Engine::Milp || record.bound() > Some(1000));

@@ -131,7 +131,7 @@ fn a_limit_is_unknown() {
     let interrupt = Interrupt::default();
     interrupt.trigger();
     for options in [
-        Options::default().memory_limit(100_000),
+        Options::default().memory_limit_bytes(Some(100_000)),
         Options::default().interrupt(&interrupt),
         Options::default().engine(Engine::Milp),
     ] {

@@ -8,9 +8,8 @@ use std::collections::VecDeque;
 
 use super::read::{Puzzle, WALL};
 use super::search::{Excesses, UNREACHED, table_bytes};
-use crate::budget::{Budget, Limit};
+use crate::budget::{Budget, Limit, Pacer};
 use crate::grid::Cell;
-use crate::puzzles::meter::Meter;
 
 #[derive(Debug)]
 pub(super) struct Route {
@@ -30,13 +29,13 @@ pub(super) fn trace(
     let mut queue: VecDeque<_> = axes.map(|axis| (axis, puzzle.goal)).collect();
     // For each state that has been met, where its run ends. Place 0 is a wall, and so means none.
     let mut ends = [(); 2].map(|()| vec![0_u32; puzzle.tolls.len()]);
-    let (meter, tables) = (Meter::new(budget), table_bytes(puzzle));
+    let (pacer, tables) = (Pacer::new(budget), table_bytes(puzzle));
     let first = loop {
         let (axis, place) = queue.pop_front().expect("each excess came from a run");
         if place == puzzle.start {
             break (axis, place);
         }
-        meter.spend(2 * puzzle.lengths.end())?;
+        pacer.spend(2 * puzzle.lengths.end())?;
         budget.afford(tables + queue.capacity() * size_of::<(usize, usize)>())?;
         for origin in origins(puzzle, excesses, axis, place) {
             if ends[1 - axis][origin] == 0 {

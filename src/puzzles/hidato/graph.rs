@@ -3,8 +3,7 @@
 use itertools::Itertools;
 
 use super::read::Puzzle;
-use crate::budget::{Budget, Limit};
-use crate::puzzles::meter::Meter;
+use crate::budget::{Budget, Limit, Pacer};
 
 /// The cells that touch each cell, and the clues in the order of the path.
 pub(super) struct Graph {
@@ -35,14 +34,14 @@ impl Graph {
     pub(super) const BYTES_PER_CELL: usize = 512;
 
     pub(super) fn new(puzzle: &Puzzle, budget: Budget<'_>) -> Result<Self, Limit> {
-        let (cells, steps, meter) = (&puzzle.cells, puzzle.adjacency.steps(), Meter::new(budget));
+        let (cells, steps, pacer) = (&puzzle.cells, puzzle.adjacency.steps(), Pacer::new(budget));
         budget.afford(cells.len().saturating_mul(Self::BYTES_PER_CELL))?;
         let mut starts = vec![0];
         let mut neighbours = Vec::with_capacity(cells.len() * steps.len());
         // A step keeps the reading order, so one cursor for each step finds every neighbour.
         let mut cursors = vec![0; steps.len()];
         for cell in cells {
-            meter.spend(steps.len())?;
+            pacer.spend(steps.len())?;
             for (&step, cursor) in steps.iter().zip(&mut cursors) {
                 let Some(target) = cell.plus(step) else { continue };
                 *cursor += cells[*cursor..].iter().take_while(|&&other| other < target).count();

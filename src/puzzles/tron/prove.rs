@@ -143,11 +143,14 @@ impl<const STRIDE: usize, const WORDS: usize> Passes<'_, STRIDE, WORDS> {
                 (Answer::Unsure, _) => {}
             }
         }
-        // While the table grows, it is there both at its old size and at twice that.
-        let entry = size_of::<(Board<STRIDE, WORDS>, Known)>();
-        self.prover.budget.afford(4 * entry * self.table.len())?;
+        self.prover.budget.afford(self.bytes())?;
         self.table.insert(*board, Known { proof, tried: Some((pass, turns)) });
         Ok(proof.answer(goal))
+    }
+
+    /// While the table grows, it is there both at its old size and at twice that.
+    fn bytes(&self) -> usize {
+        4 * size_of::<(Board<STRIDE, WORDS>, Known)>() * self.table.len()
     }
 
     /// Our best answer, and the move that gives it.
@@ -209,7 +212,7 @@ impl<const STRIDE: usize, const WORDS: usize> Passes<'_, STRIDE, WORDS> {
             if proof(&fills).answer(self.pass.goal) != Answer::Unsure {
                 break;
             }
-            fills[player].improve(self.prover.budget, self.prover.nodes)?;
+            fills[player].improve(self.prover.budget.beside(self.bytes()), self.prover.nodes)?;
         }
         Ok(proof(&fills))
     }

@@ -89,17 +89,16 @@ impl Generator {
         let Some(puzzle) = self.thin(solved.clone(), &mut random, budget)? else { return Ok(None) };
         let numbers = solved.clues.iter().map(|&number| number as u32).collect_vec();
         check::check(&puzzle, &numbers).map_err(check::refused)?;
+        // The search shares no reasoning with the ladder.
+        if !probe(&puzzle, 2, Effort::FULL, budget)?.is_unique() {
+            return Err(Halt::Fault("a generated puzzle is not unique".to_owned()));
+        }
+        let grade = ladder::grade(&self.graph, &puzzle.clues, budget)?;
         let [puzzle, key] = [puzzle, solved].map(|puzzle| {
             let givens = vec![Given::Grid(puzzle.grid())];
             self.reading.instance(String::new(), givens, self.params.clone())
         });
-        // This proves it unique by the search, which shares no reasoning with the ladder.
-        match super::grade(&puzzle, budget)? {
-            Some(grade) => {
-                Ok((grade == self.request.grade).then_some(Generated { puzzle, key, grade }))
-            }
-            None => Err(Halt::Fault("a generated puzzle is not unique".to_owned())),
-        }
+        Ok((grade == self.request.grade).then_some(Generated { puzzle, key, grade }))
     }
 
     /// Takes away every clue that the grade can do without. `None` if the ends must go, and cannot.

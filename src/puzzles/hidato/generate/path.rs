@@ -12,8 +12,7 @@ use std::ops::Range;
 
 use super::super::graph::Graph;
 use super::super::random::Random;
-use crate::budget::{Budget, Limit};
-use crate::puzzles::meter::Meter;
+use crate::budget::{Budget, Limit, Pacer};
 
 /// Moves tried for each cell.
 const MIXING: usize = 40;
@@ -60,9 +59,9 @@ impl<'a> Path<'a> {
     }
 
     pub(super) fn mix(&mut self, random: &mut Random, budget: Budget<'_>) -> Result<(), Limit> {
-        let meter = Meter::new(budget);
+        let pacer = Pacer::new(budget);
         for _ in 0..MIXING * self.cells.len() {
-            meter.spend(self.cells.len())?;
+            pacer.spend(self.cells.len())?;
             self.backbite(random);
             self.rejoin(random);
         }

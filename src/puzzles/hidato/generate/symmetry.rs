@@ -3,10 +3,9 @@
 use itertools::Itertools;
 
 use super::super::read::Puzzle;
-use crate::budget::Budget;
+use crate::budget::{Budget, Pacer};
 use crate::error::Error;
 use crate::grid::{Adjacency, Cell};
-use crate::puzzles::meter::Meter;
 use crate::record::Halt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -30,9 +29,9 @@ impl Symmetry {
             points.iter().map(axis).minmax().into_option().map_or(0, |(low, high)| low + high)
         };
         let (down, across) = (ends(|point| point.0), ends(|point| point.1));
-        let (mut pairs, meter) = (Vec::new(), Meter::new(budget));
+        let (mut pairs, pacer) = (Vec::new(), Pacer::new(budget));
         for (cell, &(y, x)) in points.iter().enumerate() {
-            meter.spend(1)?;
+            pacer.spend(1)?;
             let image = match self {
                 Self::None => (y, x),
                 Self::Turn => (down - y, across - x),

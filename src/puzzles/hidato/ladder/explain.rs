@@ -13,9 +13,8 @@ use super::super::graph::Graph;
 use super::super::read::Puzzle;
 use super::marks::{Gap, Marks, Place, Snag};
 use super::{Deduction, RUNGS, Stop, Why, climb, trial};
-use crate::budget::Budget;
+use crate::budget::{Budget, Pacer};
 use crate::error::listed;
-use crate::puzzles::meter::Meter;
 use crate::record::{Clue, Grade, Halt, Inference};
 
 /// The steps that solve a unique puzzle of this grade. Each is held against the solution.
@@ -26,8 +25,8 @@ pub(in super::super) fn explain(
     grade: Grade,
     budget: Budget<'_>,
 ) -> Result<Vec<Inference>, Halt> {
-    let meter = Meter::new(budget);
-    let mut marks = Marks::new(graph, &puzzle.clues, &meter)?;
+    let pacer = Pacer::new(budget);
+    let mut marks = Marks::new(graph, &puzzle.clues, &pacer)?;
     let (words, mut steps) = (Words(puzzle), Vec::new());
     let is_true = |place: &Place| solution[place.cell] as usize == place.number;
     marks.settle().map_err(astray)?;

@@ -8,8 +8,7 @@ use std::ops::Range;
 
 use super::super::graph::Graph;
 use super::Stop;
-use crate::budget::Limit;
-use crate::puzzles::meter::Meter;
+use crate::budget::{Limit, Pacer};
 
 /// What a mark costs, with its copies in trials and the deduction that rubs it out.
 const BYTES_PER_MARK: usize = 64;
@@ -39,7 +38,7 @@ pub(super) enum Snag {
 pub(super) struct Marks<'a> {
     pub(super) graph: &'a Graph,
     /// Told of all the work that is done on these marks, and on their copies.
-    pub(super) meter: &'a Meter<'a>,
+    pub(super) pacer: &'a Pacer<'a>,
     /// For each number from 1, the cells that it may be in.
     cells: Vec<Vec<usize>>,
     /// For each cell, the number written there, or 0.
@@ -61,11 +60,11 @@ impl<'a> Marks<'a> {
     pub(super) fn new(
         graph: &'a Graph,
         clues: &[i64],
-        meter: &'a Meter<'a>,
+        pacer: &'a Pacer<'a>,
     ) -> Result<Self, Limit> {
         let size = graph.size();
         let mut bytes = size.saturating_mul(Graph::BYTES_PER_CELL);
-        meter.budget.afford(bytes)?;
+        pacer.budget.afford(bytes)?;
         let written: Vec<_> = clues.iter().map(|&clue| clue as usize).collect();
         let mut cells = vec![Vec::new(); size + 1];
         for (cell, &clue) in written.iter().enumerate().filter(|(_, clue)| **clue != 0) {
@@ -79,7 +78,7 @@ impl<'a> Marks<'a> {
         let mut reached = vec![0; size];
         let upwards = (first + 1..=size).map(|number| (number - 1, number));
         for (from, number) in upwards.chain((1..first).rev().map(|number| (number + 1, number))) {
-            meter.spend(cells[from].len())?;
+            pacer.spend(cells[from].len())?;
             if cells[number].is_empty() {
                 let onward = cells[from].iter().flat_map(|&cell| graph.beside(cell));
                 let is_new = |&cell: &usize| {
@@ -87,10 +86,10 @@ impl<'a> Marks<'a> {
                 };
                 cells[number] = onward.filter(is_new).collect();
                 bytes += cells[number].len() * BYTES_PER_MARK;
-                meter.budget.afford(bytes)?;
+                pacer.budget.afford(bytes)?;
             }
         }
-        Ok(Self { graph, meter, cells, written, is_stale: vec![true; size + 1] })
+        Ok(Self { graph, pacer, cells, written, is_stale: vec![true; size + 1] })
     }
 
     pub(super) fn last(&self) -> usize {
@@ -105,9 +104,9 @@ impl<'a> Marks<'a> {
         self.cells[number].iter().map(move |&cell| Place { number, cell })
     }
 
-    /// Tells the meter of a pass over the marks of one number.
+    /// Tells the pacer of a pass over the marks of one number.
     pub(super) fn spend_on(&self, number: usize) -> Result<(), Limit> {
-        self.meter.spend(1 + self.cells[number].len())
+        self.pacer.spend(1 + self.cells[number].len())
     }
 
     pub(super) fn is_empty(&self, cell: usize) -> bool {
@@ -169,10 +168,10 @@ impl<'a> Marks<'a> {
     /// Rubs out the marks in filled cells, and then those that are out of reach. The numbers form a
     /// chain, so one pass up and one pass down leave nothing to do.
     pub(super) fn settle(&mut self) -> Result<(), Stop> {
-        let Self { graph, meter, cells, written, is_stale } = self;
+        let Self { graph, pacer, cells, written, is_stale } = self;
         let last = graph.size();
         for number in 1..=last {
-            meter.spend(cells[number].len())?;
+            pacer.spend(cells[number].len())?;
             let is_open = |cell: usize| written[cell] == 0 || written[cell] == number;
             is_stale[number] |= retain(&mut cells[number], is_open);
             if cells[number].is_empty() {
@@ -185,7 +184,7 @@ impl<'a> Marks<'a> {
         let passes = upwards.clone().chain(upwards.rev().map(|(below, above)| (above, below)));
         for (step, (from, number)) in passes.enumerate() {
             if is_stale[from] {
-                meter.spend(cells[from].len() + cells[number].len())?;
+                pacer.spend(cells[from].len() + cells[number].len())?;
                 let onward = cells[from].iter().flat_map(|&cell| graph.beside(cell));
                 onward.for_each(|cell| reached[cell] = step);
                 is_stale[number] |= retain(&mut cells[number], |cell| reached[cell] == step);

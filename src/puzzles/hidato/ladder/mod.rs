@@ -17,8 +17,7 @@ pub(super) use explain::explain;
 use marks::{Gap, Marks, Place, Snag};
 
 use super::graph::Graph;
-use crate::budget::{Budget, Limit};
-use crate::puzzles::meter::Meter;
+use crate::budget::{Budget, Limit, Pacer};
 use crate::record::Grade;
 
 struct Rung {
@@ -111,8 +110,8 @@ fn unless_snagged<T>(ending: Result<T, Stop>) -> Result<Option<T>, Limit> {
 
 /// The grade of a puzzle that is known to be unique.
 pub(super) fn grade(graph: &Graph, clues: &[i64], budget: Budget<'_>) -> Result<Grade, Limit> {
-    let meter = Meter::new(budget);
-    let mut marks = Marks::new(graph, clues, &meter)?;
+    let pacer = Pacer::new(budget);
+    let mut marks = Marks::new(graph, clues, &pacer)?;
     for grade in [Grade::Easy, Grade::Medium, Grade::Hard] {
         if reaches(&mut marks, grade, Marks::is_solved)? {
             return Ok(grade);
@@ -128,8 +127,8 @@ pub(super) fn within_reach(
     cell: usize,
     budget: Budget<'_>,
 ) -> Result<Vec<i64>, Limit> {
-    let meter = Meter::new(budget);
-    let mut marks = Marks::new(graph, clues, &meter)?;
+    let pacer = Pacer::new(budget);
+    let mut marks = Marks::new(graph, clues, &pacer)?;
     let is_settled = unless_snagged(marks.settle())?.is_some();
     let numbers = marks.missing().filter(|&n| is_settled && marks.cells(n).contains(&cell));
     Ok(numbers.map(|number| number as i64).collect())
@@ -144,7 +143,7 @@ pub(super) fn fills(
     budget: Budget<'_>,
 ) -> Result<bool, Limit> {
     let are_filled = |marks: &Marks<'_>| !cells.iter().any(|&cell| marks.is_empty(cell));
-    reaches(&mut Marks::new(graph, clues, &Meter::new(budget))?, grade, are_filled)
+    reaches(&mut Marks::new(graph, clues, &Pacer::new(budget))?, grade, are_filled)
 }
 
 fn reaches<'a>(
@@ -168,7 +167,7 @@ fn climb<'a>(
     let mut next = 0;
     marks.settle()?;
     while let Some(rung) = rungs.get(next).filter(|_| !is_enough(marks)) {
-        marks.meter.spend(marks.last())?;
+        marks.pacer.spend(marks.last())?;
         let deductions = (rung.deduce)(marks)?;
         next += 1;
         if !deductions.is_empty() {
@@ -203,10 +202,10 @@ mod tests {
     #[test]
     fn a_pass_over_the_marks_stops_at_a_limit_and_does_not_call_it_a_snag() {
         let (graph, interrupt) = (graph(), Interrupt::default());
-        let meter = Meter::new(Budget::new(Instant::now(), None, usize::MAX, Some(&interrupt)));
-        let mut marks = Marks::new(&graph, &CLUES, &meter).unwrap();
+        let pacer = Pacer::new(Budget::new(Instant::now(), None, usize::MAX, Some(&interrupt)));
+        let mut marks = Marks::new(&graph, &CLUES, &pacer).unwrap();
         interrupt.trigger();
-        assert_eq!(meter.spend(usize::MAX), Err(Limit::Interrupt));
+        assert_eq!(pacer.spend(usize::MAX), Err(Limit::Interrupt));
         assert_eq!(unless_snagged(marks.settle()), Err(Limit::Interrupt));
         for Rung { name, deduce, .. } in RUNGS {
             assert!(matches!(deduce(&marks), Err(Stop::Limit(Limit::Interrupt))), "{name}");

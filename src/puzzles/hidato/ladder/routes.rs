@@ -102,7 +102,7 @@ impl Routes<'_> {
         };
         walk(&mut self.gap.clone());
         walk(&mut self.gap.clone().rev());
-        self.marks.meter.spend(near.len().pow(2))?;
+        self.marks.pacer.spend(near.len().pow(2))?;
         let places = self.gap.clone().flat_map(|number| self.marks.places(number));
         Ok(places.filter(|place| !near.contains(place)).collect())
     }

@@ -7,7 +7,7 @@ use super::{Deduced, Deduction, Why};
 pub(super) fn only_cell(marks: &Marks<'_>) -> Deduced {
     let mut deductions = Vec::new();
     for number in marks.missing() {
-        marks.meter.spend(1)?;
+        marks.pacer.spend(1)?;
         if let &[cell] = marks.cells(number) {
             deductions.push(Deduction::writing(Why::OnlyCell, vec![Place { number, cell }]));
         }

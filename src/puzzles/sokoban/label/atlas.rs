@@ -10,8 +10,7 @@ use std::collections::VecDeque;
 
 use super::super::level::{Direction, Level, Metric, Position, Square, shift};
 use super::super::table::Table;
-use crate::budget::{Budget, Limit};
-use crate::puzzles::meter::Meter;
+use crate::budget::{Budget, Limit, Pacer};
 
 const UNREACHED: u32 = u32::MAX;
 const DEAD: u32 = u32::MAX - 1;
@@ -38,9 +37,9 @@ impl Atlas {
             (level.squares().map(column).collect(), Table::new(level.start.boxes.len()));
         let mut atlas =
             Self { floor, columns, arrangements, distances: Vec::new(), states: Vec::new() };
-        let meter = Meter::new(budget);
-        atlas.explore(level, &meter)?;
-        atlas.measure(level, metric, &meter)?;
+        let pacer = Pacer::new(budget);
+        atlas.explore(level, &pacer)?;
+        atlas.measure(level, metric, &pacer)?;
         Ok(atlas)
     }
 
@@ -81,13 +80,13 @@ impl Atlas {
     }
 
     /// The row of an arrangement, which is added if it is new.
-    fn row(&mut self, boxes: &[Square], meter: &Meter<'_>) -> Result<u32, Limit> {
+    fn row(&mut self, boxes: &[Square], pacer: &Pacer<'_>) -> Result<u32, Limit> {
         let (row, is_new) = self.arrangements.add(boxes)?;
         if is_new {
             let length = self.distances.len() + self.floor.len();
             Entry::try_from(length).map_err(|_| Limit::Memory)?;
             self.distances.resize(length, UNREACHED);
-            meter.spend(self.floor.len())?;
+            pacer.spend(self.floor.len())?;
         }
         Ok(row)
     }
@@ -100,13 +99,13 @@ impl Atlas {
         }
     }
 
-    fn explore(&mut self, level: &Level, meter: &Meter<'_>) -> Result<(), Limit> {
-        let first = self.row(&level.start.boxes, meter)?;
+    fn explore(&mut self, level: &Level, pacer: &Pacer<'_>) -> Result<(), Limit> {
+        let first = self.row(&level.start.boxes, pacer)?;
         self.reach(first, level.start.player);
         let (mut done, mut moved) = (0, level.start.boxes.clone());
         while let Some(&entry) = self.states.get(done) {
-            meter.spend(Direction::ALL.len() * (1 + moved.len()))?;
-            meter.budget.afford(self.bytes())?;
+            pacer.spend(Direction::ALL.len() * (1 + moved.len()))?;
+            pacer.budget.afford(self.bytes())?;
             let (row, player) = self.split(entry);
             for direction in Direction::ALL {
                 let (boxes, ahead) = (self.arrangements.get(row), level.next(player, direction));
@@ -116,7 +115,7 @@ impl Atlas {
                     Some(index) if level.is_floor(beyond) && !boxes.contains(&beyond) => {
                         moved.copy_from_slice(boxes);
                         shift(&mut moved, index, beyond);
-                        let row = self.row(&moved, meter)?;
+                        let row = self.row(&moved, pacer)?;
                         self.reach(row, ahead);
                     }
                     _ => {}
@@ -128,7 +127,7 @@ impl Atlas {
     }
 
     /// Breadth first, with free moves put at the front of the queue.
-    fn measure(&mut self, level: &Level, metric: Metric, meter: &Meter<'_>) -> Result<(), Limit> {
+    fn measure(&mut self, level: &Level, metric: Metric, pacer: &Pacer<'_>) -> Result<(), Limit> {
         let solved = self.arrangements.find(&level.goals).filter(|_| level.is_solved(&level.goals));
         let Some(solved) = solved else { return Ok(()) };
         let mut queue: VecDeque<_> =
@@ -139,8 +138,8 @@ impl Atlas {
                 continue;
             }
             self.distances[entry as usize] = distance;
-            meter.spend(Direction::ALL.len() * (1 + moved.len()))?;
-            meter.budget.afford(self.bytes() + queue.capacity() * size_of::<(Entry, u32)>())?;
+            pacer.spend(Direction::ALL.len() * (1 + moved.len()))?;
+            pacer.budget.afford(self.bytes() + queue.capacity() * size_of::<(Entry, u32)>())?;
             let (row, player) = self.split(entry);
             let boxes = self.arrangements.get(row);
             for direction in Direction::ALL {

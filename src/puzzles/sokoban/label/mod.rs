@@ -15,8 +15,7 @@ use serde::Serialize;
 use super::level::{Level, Metric, Move, Position};
 use super::walk::Walk;
 use super::{lurd, read, search};
-use crate::budget::{Budget, Limit};
-use crate::puzzles::meter::Meter;
+use crate::budget::{Budget, Limit, Pacer};
 use crate::record::{Halt, Instance};
 
 /// Which states to label.
@@ -88,7 +87,7 @@ impl Labels {
             Choice::Sample { count, seed } => {
                 let atlas = Atlas::of(&level, metric, first)?;
                 first.afford(atlas.bytes() + count.min(atlas.len()) * label_bytes(&level))?;
-                for number in sample::numbers(&level, atlas.len(), count, seed, &Meter::new(first))?
+                for number in sample::numbers(&level, atlas.len(), count, seed, &Pacer::new(first))?
                 {
                     first.check()?;
                     ready.push(labeller.look_up(&atlas, number)?);

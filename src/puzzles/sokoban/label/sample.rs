@@ -7,8 +7,7 @@ use fastrand::Rng;
 use rustc_hash::FxHashSet;
 
 use super::super::level::{Direction, Level, Position};
-use crate::budget::{Budget, Limit};
-use crate::puzzles::meter::Meter;
+use crate::budget::{Budget, Limit, Pacer};
 
 /// Random play gives up after so many walks in a row have ended on a state that it has already.
 const MOST_REPEATS: usize = 1000;
@@ -24,11 +23,11 @@ pub(super) fn numbers(
     total: usize,
     count: usize,
     seed: u64,
-    meter: &Meter<'_>,
+    pacer: &Pacer<'_>,
 ) -> Result<BTreeSet<usize>, Limit> {
     let (mut random, mut chosen) = (generator(level, seed), BTreeSet::new());
     for last in total.saturating_sub(count)..total {
-        meter.spend(1)?;
+        pacer.spend(1)?;
         if !chosen.insert(random.u64(..=last as u64) as usize) {
             chosen.insert(last);
         }
@@ -44,14 +43,14 @@ pub(super) fn walks(
     moves: u32,
     budget: Budget<'_>,
 ) -> Result<Vec<Position>, Limit> {
-    let (mut random, meter) = (generator(level, seed), Meter::new(budget));
+    let (mut random, pacer) = (generator(level, seed), Pacer::new(budget));
     let (mut ends, mut seen, mut repeats) = (Vec::new(), FxHashSet::default(), 0);
     while ends.len() < count && repeats < MOST_REPEATS {
         budget.afford(2 * ends.len() * super::label_bytes(level))?;
-        meter.spend(1 + level.start.boxes.len())?;
+        pacer.spend(1 + level.start.boxes.len())?;
         let mut end = level.start.clone();
         for _ in 0..random.u32(..=moves) {
-            meter.spend(Direction::ALL.len())?;
+            pacer.spend(Direction::ALL.len())?;
             // A move that is refused leaves the player standing, as it does an agent.
             let _ = level.play(&mut end, Direction::ALL[usize::from(random.u8(..4))]);
         }

@@ -5,8 +5,7 @@
 
 use super::super::level::{Direction, Level, Square};
 use super::Side;
-use crate::budget::Limit;
-use crate::puzzles::meter::Meter;
+use crate::budget::{Limit, Pacer};
 
 pub(super) const NEVER: u16 = u16::MAX;
 
@@ -28,17 +27,17 @@ impl Distances {
         level: &Level,
         targets: &[Square],
         side: Side,
-        meter: &Meter<'_>,
+        pacer: &Pacer<'_>,
     ) -> Result<Self, Limit> {
         let (count, squares) = (targets.len(), level.squares().len());
         let (mut pushes, mut is_live) = (Vec::new(), vec![false; squares]);
         for _ in 0..squares {
-            meter.spend(count)?;
+            pacer.spend(count)?;
             pushes.resize(pushes.len() + count, NEVER);
         }
         let mut queue = Vec::new();
         for (column, &target) in targets.iter().enumerate() {
-            meter.spend(squares)?;
+            pacer.spend(squares)?;
             let entry = |square: Square| usize::from(square) * count + column;
             pushes[entry(target)] = 0;
             queue.clear();

@@ -7,8 +7,7 @@
 
 use super::super::level::Square;
 use super::distances::{Distances, NEVER};
-use crate::budget::Limit;
-use crate::puzzles::meter::Meter;
+use crate::budget::{Limit, Pacer};
 
 #[derive(Clone, Copy, Default)]
 struct Target {
@@ -46,12 +45,12 @@ impl Matching {
     pub(super) fn assign(
         &mut self,
         boxes: &[Square],
-        meter: &Meter<'_>,
+        pacer: &Pacer<'_>,
     ) -> Result<Option<u32>, Limit> {
         self.trial.clear();
         self.trial.resize(boxes.len(), Target::default());
         for &square in boxes {
-            if !self.augment(square, meter)? {
+            if !self.augment(square, pacer)? {
                 return Ok(None);
             }
         }
@@ -64,14 +63,14 @@ impl Matching {
         &mut self,
         from: Square,
         to: Square,
-        meter: &Meter<'_>,
+        pacer: &Pacer<'_>,
     ) -> Result<Option<u32>, Limit> {
         self.trial.clear();
         self.trial.extend(self.assigned.iter().map(|&Target { owner, price }| Target {
             owner: owner.filter(|&owner| owner != from),
             price,
         }));
-        Ok(self.augment(to, meter)?.then(|| self.total()))
+        Ok(self.augment(to, pacer)?.then(|| self.total()))
     }
 
     fn total(&self) -> u32 {
@@ -82,14 +81,14 @@ impl Matching {
     }
 
     /// Finds a target for one more box, by Dijkstra's method over chains of boxes that give way.
-    fn augment(&mut self, square: Square, meter: &Meter<'_>) -> Result<bool, Limit> {
+    fn augment(&mut self, square: Square, pacer: &Pacer<'_>) -> Result<bool, Limit> {
         let (targets, reached) = (&mut self.trial[..], &mut self.reached);
         reached.clear();
         reached.extend((0..targets.len()).map(|target| Reached { target, cost: FAR, via: None }));
         // The first `settled` entries are final. The box on `mover` is looking for a target.
         let (mut settled, mut mover, mut via, mut base) = (0, square, None, 0);
         let end = loop {
-            meter.spend(targets.len())?;
+            pacer.spend(targets.len())?;
             let distances = self.distances.from(mover);
             let (mut nearest, mut least) = (settled, (FAR, true));
             for (at, entry) in reached.iter_mut().enumerate().skip(settled) {

@@ -7,8 +7,7 @@ use super::distances::Distances;
 use super::freeze::Freeze;
 use super::graph::Bounds;
 use super::matching::Matching;
-use crate::budget::{Budget, Limit};
-use crate::puzzles::meter::Meter;
+use crate::budget::{Budget, Limit, Pacer};
 
 pub(super) struct Prospect<'a> {
     level: &'a Level,
@@ -17,7 +16,7 @@ pub(super) struct Prospect<'a> {
     /// Whether the matchings hold the boxes of the parent in hand.
     has_parent: bool,
     freeze: Freeze<'a>,
-    meter: Meter<'a>,
+    pacer: Pacer<'a>,
 }
 
 impl<'a> Prospect<'a> {
@@ -27,18 +26,18 @@ impl<'a> Prospect<'a> {
         budget: Budget<'a>,
     ) -> Result<Self, Limit> {
         budget.afford(2 * Distances::bytes(level))?;
-        let meter = Meter::new(budget);
+        let pacer = Pacer::new(budget);
         let matchings = [
-            Matching::new(Distances::new(level, &level.goals, Side::Forward, &meter)?),
-            Matching::new(Distances::new(level, start, Side::Backward, &meter)?),
+            Matching::new(Distances::new(level, &level.goals, Side::Forward, &pacer)?),
+            Matching::new(Distances::new(level, start, Side::Backward, &pacer)?),
         ];
-        Ok(Self { level, matchings, has_parent: false, freeze: Freeze::new(level), meter })
+        Ok(Self { level, matchings, has_parent: false, freeze: Freeze::new(level), pacer })
     }
 
     /// Fails unless there is time for one more node, and room for these bytes beside its own.
     pub(super) fn afford(&self, bytes: usize) -> Result<(), Limit> {
-        self.meter.spend(self.level.squares().len() + self.level.goals.len().pow(2))?;
-        self.meter.budget.afford(bytes + 2 * Distances::bytes(self.level))
+        self.pacer.spend(self.level.squares().len() + self.level.goals.len().pow(2))?;
+        self.pacer.budget.afford(bytes + 2 * Distances::bytes(self.level))
     }
 
     /// Whether a box on this square can still get to where the side wants it.
@@ -54,14 +53,14 @@ impl<'a> Prospect<'a> {
     pub(super) fn at_start(&mut self, boxes: &[Square]) -> Result<Option<u32>, Limit> {
         match self.frozen(boxes)? {
             Some(_) => Ok(None),
-            None => self.matchings[0].assign(boxes, &self.meter),
+            None => self.matchings[0].assign(boxes, &self.pacer),
         }
     }
 
     fn frozen(&mut self, boxes: &[Square]) -> Result<Option<Square>, Limit> {
         let has_box = |square| boxes.binary_search(&square).is_ok();
         for &square in boxes {
-            self.meter.spend(boxes.len())?;
+            self.pacer.spend(boxes.len())?;
             let frozen = self.freeze.deadlock(square, has_box, &self.matchings[0].distances);
             if frozen.is_some() {
                 return Ok(frozen);
@@ -84,12 +83,12 @@ impl<'a> Prospect<'a> {
     ) -> Result<Option<Bounds>, Limit> {
         if !std::mem::replace(&mut self.has_parent, true) {
             for matching in &mut self.matchings {
-                matching.assign(parent, &self.meter)?.expect("a dead node is not expanded");
+                matching.assign(parent, &self.pacer)?.expect("a dead node is not expanded");
             }
         }
         let [ahead, behind] = &mut self.matchings;
-        let Some(ahead) = ahead.after(from, to, &self.meter)? else { return Ok(None) };
-        Ok(behind.after(from, to, &self.meter)?.map(|behind| [ahead, behind]))
+        let Some(ahead) = ahead.after(from, to, &self.pacer)? else { return Ok(None) };
+        Ok(behind.after(from, to, &self.pacer)?.map(|behind| [ahead, behind]))
     }
 }
 

@@ -1,24 +1,27 @@
 //! Looks at the clock after a fixed amount of work, however large the puzzle.
+//!
+//! The tuned solvers use this. They know the size of their tables, so it counts no memory, and it can be
+//! shared.
 
 use std::cell::Cell;
 
-use crate::budget::{Budget, Limit};
+use super::{Budget, Limit};
 
 /// About a tenth of a millisecond of simple steps.
 const INTERVAL: usize = 1 << 16;
 
-pub(super) struct Meter<'a> {
-    pub(super) budget: Budget<'a>,
+pub(crate) struct Pacer<'a> {
+    pub(crate) budget: Budget<'a>,
     credit: Cell<usize>,
 }
 
-impl<'a> Meter<'a> {
+impl<'a> Pacer<'a> {
     /// The first steps that it is told of make it look.
-    pub(super) fn new(budget: Budget<'a>) -> Self {
+    pub(crate) fn new(budget: Budget<'a>) -> Self {
         Self { budget, credit: Cell::new(0) }
     }
 
-    pub(super) fn spend(&self, steps: usize) -> Result<(), Limit> {
+    pub(crate) fn spend(&self, steps: usize) -> Result<(), Limit> {
         self.credit.set(self.credit.get().saturating_sub(steps));
         if self.credit.get() == 0 {
             self.budget.check()?;

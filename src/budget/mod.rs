@@ -1,0 +1,102 @@
+//! Time, memory and interruption. Every engine carries a [`Budget`] and stops when it runs out.
+
+mod meter;
+mod pacer;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+pub(crate) use meter::Meter;
+pub(crate) use pacer::Pacer;
+
+/// How long an answer may still be checked once its engine's time is up.
+const GRACE: Duration = Duration::from_millis(400);
+
+/// A switch that stops running solves from another thread. They end as at a time limit.
+#[derive(Clone, Debug, Default)]
+pub struct Interrupt(Arc<AtomicBool>);
+
+impl Interrupt {
+    /// Stops every solve that holds a clone of this switch, and any that starts later. It stays on.
+    pub fn trigger(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether this switch, or a clone of it, has been triggered.
+    pub fn is_triggered(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// What ran out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Limit {
+    #[error("the time limit was reached")]
+    Time,
+    #[error("the memory limit was reached")]
+    Memory,
+    #[error("the run was interrupted")]
+    Interrupt,
+}
+
+/// What one engine may spend on one instance.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Budget<'a> {
+    deadline: Option<Instant>,
+    bytes: usize,
+    interrupt: Option<&'a Interrupt>,
+}
+
+impl<'a> Budget<'a> {
+    pub(crate) const UNLIMITED: Self = Self { deadline: None, bytes: usize::MAX, interrupt: None };
+
+    pub(crate) fn new(
+        start: Instant,
+        time: Option<Duration>,
+        bytes: usize,
+        interrupt: Option<&'a Interrupt>,
+    ) -> Self {
+        let deadline = time.and_then(|time| start.checked_add(time));
+        Self { deadline, bytes, interrupt }
+    }
+
+    /// The same budget, ending no later than `deadline`.
+    pub(crate) fn until(self, deadline: Option<Instant>) -> Self {
+        Self { deadline: self.deadline.into_iter().chain(deadline).min(), ..self }
+    }
+
+    /// What is left beside tables of this size.
+    pub(crate) fn beside(self, bytes: usize) -> Self {
+        Self { bytes: self.bytes.saturating_sub(bytes), ..self }
+    }
+
+    /// The budget for checking an answer, which its engine may have found with the last of this one.
+    pub(crate) fn with_grace(self) -> Self {
+        match self.check() {
+            Ok(()) => Self { deadline: self.deadline.and_then(|at| at.checked_add(GRACE)), ..self },
+            Err(_) => Self::new(Instant::now(), Some(GRACE), self.bytes, None),
+        }
+    }
+
+    /// Fails once time is up or the run is interrupted. It reads the clock, so a hot loop calls it
+    /// only now and then.
+    pub(crate) fn check(&self) -> Result<(), Limit> {
+        if self.interrupt.is_some_and(Interrupt::is_triggered) {
+            Err(Limit::Interrupt)
+        } else if self.time_left() == Some(Duration::ZERO) {
+            Err(Limit::Time)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Fails if tables of this total size would pass the memory limit.
+    pub(crate) fn afford(&self, bytes: usize) -> Result<(), Limit> {
+        if bytes <= self.bytes { Ok(()) } else { Err(Limit::Memory) }
+    }
+
+    pub(crate) fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+}
