@@ -71,6 +71,13 @@ impl<'a> Budget<'a> {
         Self { bytes: self.bytes.saturating_sub(bytes), ..self }
     }
 
+    /// The same budget, ending soon enough for a check of this length, but giving up at most half of
+    /// its time. The check may run into the [grace](Self::with_grace).
+    pub(crate) fn leaving(self, check: Duration) -> Self {
+        let margin = check.saturating_sub(GRACE).min(self.time_left().unwrap_or_default() / 2);
+        Self { deadline: self.deadline.map(|deadline| deadline - margin), ..self }
+    }
+
     /// The budget for checking an answer, which its engine may have found with the last of this one.
     pub(crate) fn with_grace(self) -> Self {
         match self.check() {
@@ -98,5 +105,19 @@ impl<'a> Budget<'a> {
 
     pub(crate) fn time_left(&self) -> Option<Duration> {
         self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_check_is_left_its_time_but_no_more_than_half() {
+        let (start, hour) = (Instant::now(), Duration::from_secs(3600));
+        let budget = Budget::new(start, Some(10 * hour), usize::MAX, None);
+        let end = |check| budget.leaving(check).deadline.unwrap() - start;
+        assert_eq!([end(GRACE), end(hour + GRACE)], [10 * hour, 9 * hour]);
+        assert!((5 * hour..6 * hour).contains(&end(100 * hour)));
     }
 }

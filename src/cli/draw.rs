@@ -13,10 +13,10 @@ use crate::batch::{self, Ended, Sink};
 use crate::budget::Interrupt;
 use crate::error::{Error, counted, printable};
 use crate::input::Entry;
-use crate::record::Instance;
+use crate::record::{Engine, Instance};
 use crate::render::picture::{self, Book, Exhibit, FileKind, Paper, Show};
 use crate::render::{Render, Summary};
-use crate::solve::Model;
+use crate::solve::{Failure, Model};
 
 /// In the name of the output, this asks for a file for each page.
 const PAGE: &str = "{page}";
@@ -115,7 +115,13 @@ impl Draw {
             let instance = entry.read(&model.reading).map_err(|unreadable| unreadable.error)?;
             picture::admit(&instance)?;
             let record = (show != Show::Puzzles).then(|| model.solve(&instance, &options));
-            let grade = model.grade(&instance, record.as_ref(), &options);
+            let (grade, record) = match model.grade(&instance, record.as_ref(), &options) {
+                Ok(grade) => (grade, record),
+                Err(halt) => {
+                    let failure = Failure { id: instance.id().to_owned(), halt };
+                    (None, Some(model.failure(failure, Engine::Search)))
+                }
+            };
             Ok(Exhibit { number, title: title(&instance, &inputs), grade, instance, record })
         };
         let style = ProgressStyle::with_template("{spinner} {pos} {elapsed}");

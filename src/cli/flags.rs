@@ -41,6 +41,7 @@ impl ModelFlags {
             Err(_) if !is_bare || self.model.is_file() => Model::load(&self.model),
             built_in => built_in,
         }?;
+        model.doubt().iter().for_each(|doubt| say(format_args!("warning: {doubt}")));
         let model = self.hole.iter().fold(model, |model, mark| model.hole(mark));
         self.set.iter().try_fold(model, |model, (name, value)| model.set(name, value))
     }

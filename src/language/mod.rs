@@ -19,6 +19,7 @@ pub(crate) use features::{Answer, Features};
 pub(crate) use ground::{Machine, Unknowns, Unrolled, ground, ground_with_switches, unroll};
 pub(crate) use judge::{judge, replay};
 pub(crate) use program::Program;
+pub(crate) use spelling::doubtful_word;
 
 use crate::error::{Error, Source};
 
@@ -27,7 +28,5 @@ const DEEPEST: usize = 200;
 
 pub(crate) fn compile(source: Source) -> Result<Program, Error> {
     let statements = syntax::parse(&source)?;
-    let program = types::check(source, &statements)?;
-    spelling::check(&program)?;
-    Ok(program)
+    types::check(source, &statements)
 }

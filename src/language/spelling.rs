@@ -1,7 +1,7 @@
 //! Words that can never be what they are compared with.
 //!
 //! `pearl[c] = "W"` is well typed, and where the grid holds only `"w"` and `"b"` it is always false. It
-//! is refused wherever the model itself lists the words: in a grid's shape, or in a domain. A list that
+//! earns a warning wherever the model itself lists the words: in a grid's shape, or in a domain. A list that
 //! depends on the instance proves nothing, and nor does a `param`, which can be set to any word.
 
 use super::program::{Comparison, Definition, Domain, Node, Op, Program, Term};
@@ -9,7 +9,12 @@ use crate::error::{Error, listed};
 use crate::input::{Entries, Shape};
 use crate::record::Value;
 
-pub(super) fn check(program: &Program) -> Result<(), Error> {
+/// The first such word. The model is valid all the same.
+pub(crate) fn doubtful_word(program: &Program) -> Option<Error> {
+    check(program).err()
+}
+
+fn check(program: &Program) -> Result<(), Error> {
     let mut terms = program.outermost_terms();
     for action in &program.actions {
         terms.push(&action.cost);
@@ -30,7 +35,7 @@ pub(super) fn check(program: &Program) -> Result<(), Error> {
 }
 
 impl Program {
-    /// Refuses a word that is written out in `term` and is not among those known.
+    /// Fails at a word that is written out in `term` and is not among those known.
     fn spell(&self, term: &Term, known: Option<Vec<&str>>) -> Result<(), Error> {
         let Some(known) = known else { return Ok(()) };
         let mut words = written(term).iter().filter_map(|term| Some((word(term)?, term.span)));

@@ -128,6 +128,10 @@ impl Milp<'_> {
             Some(Ok(Outcome { point: Some(_), .. })) => {
                 self.solve(lowering, Method::WithoutPresolve)
             }
+            Some(
+                Err(limit @ Halt::Limit(_))
+                | Ok(Outcome { halt: Some(limit @ Halt::Limit(_)), .. }),
+            ) => Err(limit),
             _ => Ok(outcome),
         }
     }

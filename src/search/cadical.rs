@@ -105,22 +105,26 @@ impl Cadical {
 
     pub(super) fn solve_assuming(&mut self, assumed: &[Fact]) -> Result<Option<Assignment>, Limit> {
         while let Some(assignment) = self.satisfy(assumed)? {
-            let (Self { engine, pieces, watch: Watch { meter, .. }, .. }, mut is_cut) =
-                (&mut *self, false);
-            for piece in pieces {
-                let size = piece.size();
-                meter.work(size)?;
-                piece.cuts(&assignment, |cut| {
-                    is_cut = true;
-                    add_clause(engine, meter, cut);
-                    meter.work(size)
-                })?;
-            }
-            if !is_cut {
+            if !self.cut_off(&assignment)? {
                 return Ok(Some(assignment));
             }
         }
         Ok(None)
+    }
+
+    /// Adds a clause for each way in which the assignment falls to pieces. False if there is none.
+    fn cut_off(&mut self, assignment: &Assignment) -> Result<bool, Limit> {
+        let (meter, mut is_cut) = (&mut self.watch.meter, false);
+        for piece in &mut self.pieces {
+            let size = piece.size();
+            meter.work(size)?;
+            piece.cuts(assignment, |cut| {
+                is_cut = true;
+                add_clause(&mut self.engine, meter, cut);
+                meter.work(size)
+            })?;
+        }
+        Ok(is_cut)
     }
 
     /// Whether the proof used this assumption, just after a solve that found nothing.

@@ -55,9 +55,8 @@ impl Formula {
         self.facts.extend(facts.into_iter().filter(|&fact| fact != Fact::FALSE));
         self.facts.push(Fact::FALSE);
         let clause = &self.facts[start..];
-        let is_true = clause.contains(&Fact::TRUE);
-        if self.meter.hold(if is_true { 0 } else { FACT_BYTES * clause.len() }).is_err() || is_true
-        {
+        let is_needless = self.meter.work(1).is_err() || clause.contains(&Fact::TRUE);
+        if is_needless || self.meter.hold(FACT_BYTES * clause.len()).is_err() {
             self.facts.truncate(start);
         }
     }

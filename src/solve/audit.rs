@@ -44,11 +44,16 @@ impl Model {
         instance: &Instance,
         record: Option<&Record>,
         options: &Options,
-    ) -> Option<Grade> {
-        let (grader, start) = (self.own.grade?, Instant::now());
+    ) -> Result<Option<Grade>, Halt> {
+        let (Some(grader), start) = (self.own.grade, Instant::now()) else { return Ok(None) };
         let solve = || self.solve(instance, &options.clone().unique(true)).unique();
-        record.map_or_else(solve, Record::unique).filter(|&is_unique| is_unique)?;
-        guarded("grading", || grader(instance, options.budget(start))).flatten().ok()
+        if record.map_or_else(solve, Record::unique) != Some(true) {
+            return Ok(None);
+        }
+        match guarded("grading", || grader(instance, options.budget(start))).flatten() {
+            Err(Halt::Limit(_)) => Ok(None),
+            graded => graded.map(Some),
+        }
     }
 
     fn examine(

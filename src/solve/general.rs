@@ -1,6 +1,7 @@
 //! Any model through a general back end, with every answer put before the judge.
 
 use std::ops::ControlFlow;
+use std::time::Instant;
 
 use super::Tally;
 use crate::budget::Budget;
@@ -52,8 +53,11 @@ pub(super) fn solve(
     tally: &mut Tally,
     record: &mut Record,
 ) -> Result<(), Halt> {
+    let start = Instant::now();
     let (flat, unknowns) = language::ground(program, instance, budget)?;
     let judging = Judging { program, instance, unknowns, budget };
+    // The best answer is judged after its engine has stopped, which takes about as long as grounding.
+    let budget = if flat.objective.is_some() { budget.leaving(start.elapsed()) } else { budget };
     let mut stats = std::mem::take(&mut record.stats);
     let ending = match &mut stats {
         Stats { nodes, milp: Some(stats), .. } => {
@@ -114,10 +118,11 @@ impl Judging<'_> {
         let ending = back_end.optimise(flat, &mut progress);
         let cost = progress.best.as_ref().map(|values| objective.cost.value(values) as i64);
         let claimed = cost.map(|cost| cost.wrapping_mul(sign));
+        let bound = if ending.is_ok() { cost } else { progress.bound };
+        record.bound = bound.map(|bound| bound.wrapping_mul(sign));
         // Nothing of an answer is shown unless the judge had the time to accept it.
         tally.best = progress.best.map(|values| self.judge(&values, claimed)).transpose()?;
-        let bound = if ending.is_ok() { cost } else { progress.bound };
-        (record.objective, record.bound) = (claimed, bound.map(|bound| bound.wrapping_mul(sign)));
+        record.objective = claimed;
         ending?;
         if cost.is_some() {
             record.status = Status::Optimal;

@@ -123,6 +123,11 @@ impl Model {
         &self.name
     }
 
+    /// Something in a user's rules that is allowed, but most likely a slip.
+    pub(crate) fn doubt(&self) -> Option<Error> {
+        self.hash.as_ref().and_then(|_| language::doubtful_word(&self.program))
+    }
+
     pub(crate) fn is_built_in(&self) -> bool {
         self.hash.is_none()
     }

@@ -127,27 +127,35 @@ fn depth_is_limited_before_the_stack_is() {
 }
 
 #[test]
-fn a_word_that_can_never_occur_is_a_mistake() {
+fn a_word_that_can_never_occur_earns_a_warning() {
     let (grid, moves) = (r#"given g: grid of {"w", "b"}"#, r#"state x: {"w", "b"} = "w""#);
-    let compile = |model: &str| Model::parse("m.gw", &model.replace("; ", "\n")).map(drop);
+    let folder = tempfile::tempdir().unwrap();
+    let warning = |model: &str| {
+        std::fs::write(folder.path().join("m.gw"), model.replace("; ", "\n")).unwrap();
+        let input = if model.starts_with("given") { "-" } else { "" };
+        let run =
+            crate::command::run_in(folder.path(), &format!("solve --model m.gw {input}"), "w b");
+        assert_eq!(run.status, 0, "{model}: {run:?}");
+        run.err.lines().find(|line| line.starts_with("warning: m.gw:")).map(String::from)
+    };
     for model in [
         format!(r#"{grid}; rule g[c] = "W" for c in g"#),
         format!(r#"{grid}; let is(c) = "W" != g[c]; rule is(c) for c in g"#),
         format!(r#"{grid}; rule g[c] in {{"b", "W"}} for c in g"#),
         r#"let hues = {"w", "b"}; find m: 1..2 -> hues; rule m[1] = "W""#.to_owned(),
         r#"find s: subset of {"w", "b"}; rule "W" in s"#.to_owned(),
-        format!(r#"{moves}; action go then x = "W"; goal x = "b""#),
+        format!(r#"{moves}; action go then x = "W"; goal x = "w""#),
         format!(r#"{moves}; action go then x = "b" cost x = "W"; goal x = "b""#),
     ] {
-        let error = compile(&model).unwrap_err().to_string();
+        let error = warning(&model).unwrap();
         assert!(error.ends_with(r#""W" can never occur here (it can be "w" or "b")"#), "{error}");
-        assert_eq!(compile(&model.replace('W', "w")), Ok(()), "{model}");
+        assert_eq!(warning(&model.replace('W', "w")), None, "{model}");
     }
     for model in [
         r#"given g: grid of word; rule g[c] = "W" for c in g"#,
         r#"param p = "w"; find x: {p, "b"}; rule x = "W" or p = "W""#,
         r#"find m: {"W"} -> {"w", "b"}; rule "W" in m and m["W"] < "x""#,
     ] {
-        assert_eq!(compile(model), Ok(()), "{model}");
+        assert_eq!(warning(model), None, "{model}");
     }
 }

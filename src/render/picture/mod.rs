@@ -172,7 +172,8 @@ impl Book {
         };
         let puzzles = self.exhibits.iter().filter(move |_| has_puzzles);
         let puzzles = puzzles.map(move |exhibit| self.puzzle(exhibit, look));
-        let answers = self.exhibits.iter().flat_map(move |exhibit| self.answers(exhibit, look));
+        let answers = self.exhibits.iter().filter(|_| self.show != Show::Puzzles);
+        let answers = answers.flat_map(move |exhibit| self.answers(exhibit, look));
         let name = match self.exhibits.len() {
             _ if !has_puzzles && self.paper == Paper::Fit => "",
             1 => "Answer",
