@@ -7,6 +7,8 @@ use std::sync::Arc;
 use annotate_snippets::renderer::DecorStyle;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
+use crate::words::{nearest, printable, printable_lines};
+
 /// A mistake in a model, an instance or a setting.
 ///
 /// `{}` prints one line, as `file:line:column: cause`. `{:#}` also shows the line and points at the
@@ -129,44 +131,6 @@ impl fmt::Debug for Error {
 }
 
 impl std::error::Error for Error {}
-
-const LONGEST_TYPO: usize = 80;
-
-/// The known name that is nearest to `wrong`, if one is near enough to have been meant.
-pub(crate) fn nearest<'a>(
-    wrong: &str,
-    known: impl IntoIterator<Item = &'a str>,
-) -> Option<&'a str> {
-    // A distance takes time and memory as the product of the two lengths.
-    let is_short = |name: &&str| name.len() <= LONGEST_TYPO;
-    let wrong = Some(wrong).filter(is_short)?.to_lowercase();
-    let distance = |name: &&str| strsim::damerau_levenshtein(&wrong, &name.to_lowercase());
-    let is_near = |name: &&str| distance(name) <= (wrong.len() + 1) / 3;
-    known.into_iter().filter(is_short).filter(is_near).min_by_key(distance)
-}
-
-/// A user's text, with nothing in it that a terminal would obey, or that reorders its neighbours.
-pub(crate) fn printable(text: &str) -> String {
-    let reorders = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.replace(|c: char| c.is_control() || reorders(c), "\u{fffd}")
-}
-
-/// The same, but that lines stay lines.
-pub(crate) fn printable_lines(text: &str) -> String {
-    text.split('\n').map(printable).collect::<Vec<_>>().join("\n")
-}
-
-/// `1 row` or `3 rows`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// `a`, `a or b`, or `a, b or c`, with this word before the last.
-pub(crate) fn listed(items: impl IntoIterator<Item: fmt::Display>, word: &str) -> String {
-    let mut items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
-    let last = items.pop().unwrap_or_default();
-    if items.is_empty() { last } else { format!("{} {word} {last}", items.join(", ")) }
-}
 
 /// A stretch of a [`Source`], in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -61,6 +61,7 @@ mod record;
 mod render;
 mod search;
 mod solve;
+mod words;
 
 pub use budget::Interrupt;
 #[doc(hidden)]

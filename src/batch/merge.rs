@@ -9,8 +9,9 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::results::{is_torn, read_line, unreadable};
-use crate::error::{Error, counted};
+use crate::error::Error;
 use crate::record::{Shard, Stamp, Stored};
+use crate::words::counted;
 
 /// More missing shards than this are not named one by one.
 const MOST_NAMED: usize = 1000;

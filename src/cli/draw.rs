@@ -11,12 +11,13 @@ use super::flags::{self, LimitFlags, ModelFlags};
 use super::{Exit, say, stream};
 use crate::batch::{self, Ended, Sink};
 use crate::budget::Interrupt;
-use crate::error::{Error, counted, printable};
+use crate::error::Error;
 use crate::input::Entry;
 use crate::record::{Engine, Instance};
 use crate::render::picture::{self, Book, Exhibit, FileKind, Paper, Show};
 use crate::render::{Render, Summary};
 use crate::solve::{Failure, Model};
+use crate::words::{counted, printable};
 
 /// In the name of the output, this asks for a file for each page.
 const PAGE: &str = "{page}";

@@ -17,11 +17,12 @@ use super::flags::{LimitFlags, ModelFlags};
 use super::{Exit, say, stream, unless_closed};
 use crate::batch::{self, Ended, Sink};
 use crate::budget::{Budget, Interrupt, Limit};
-use crate::error::{Error, counted};
+use crate::error::Error;
 use crate::puzzles::hidato::generate::{Generator, Request, Symmetry, rectangle};
 use crate::record::{Generated, Grade, Halt, Instance};
 use crate::render::{self, Format};
 use crate::solve::{Model, Options};
+use crate::words::counted;
 
 /// After this many attempts in a row with no new puzzle, the request is given up.
 const PATIENCE: u64 = 5000;

@@ -24,8 +24,9 @@ use std::sync::LazyLock;
 
 use clap::{Parser, Subcommand};
 
-use crate::error::{Error, printable_lines};
+use crate::error::Error;
 use crate::milp;
+use crate::words::printable_lines;
 
 /// Solves puzzles by exact search and by MILP, and checks that the two agree.
 #[derive(Parser)]

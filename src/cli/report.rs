@@ -9,9 +9,10 @@ use walkdir::WalkDir;
 
 use super::{Exit, say};
 use crate::batch::{Merged, results};
-use crate::error::{Error, counted, printable};
+use crate::error::Error;
 use crate::record::Stored;
 use crate::render::report;
+use crate::words::{counted, printable};
 
 #[derive(Args)]
 pub(super) struct Report {

@@ -13,12 +13,13 @@ use super::flags::{self, LimitFlags};
 use super::{Exit, say, stream, unless_closed};
 use crate::batch::{self, Ended, Sink};
 use crate::budget::Limit;
-use crate::error::{Error, counted, printable};
+use crate::error::Error;
 use crate::input::{Entry, Unreadable};
 use crate::puzzles::sokoban::{Choice, Label, Labels, Status};
 use crate::record::Halt;
 use crate::render::json_line;
 use crate::solve::{Model, Options, guarded};
+use crate::words::{counted, printable};
 
 /// Lines are written out once they come to this many bytes.
 const BLOCK: usize = 1 << 16;

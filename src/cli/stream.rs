@@ -12,11 +12,12 @@ use super::output::{Destination, Opened};
 use super::{Exit, say};
 use crate::batch::{self, Ended, Sink};
 use crate::budget::Interrupt;
-use crate::error::{Error, counted};
+use crate::error::Error;
 use crate::input::{Entry, Read};
 use crate::record::{Instance, Stored};
 use crate::render::{Outcome, Render, Summary};
 use crate::solve::{Failure, Model, Options, guarded};
+use crate::words::counted;
 
 /// A batch that is over sooner than this shows no progress bar.
 const PATIENCE: Duration = Duration::from_millis(300);

@@ -10,7 +10,8 @@ use itertools::Itertools;
 use super::Entries;
 use super::fields::{Field, Row, Rows, Style};
 use super::limits::{MOST_SQUARES, too_large};
-use crate::error::{Error, counted};
+use crate::error::Error;
+use crate::words::counted;
 
 /// For each row, the column of each field, from 0.
 pub(super) type Columns = Vec<Vec<usize>>;

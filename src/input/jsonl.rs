@@ -117,11 +117,14 @@ fn instance(
 
 /// What a string says, or how anything else is written.
 fn spelling(value: &RawValue, line: &Line) -> Result<String, Error> {
-    match value.get() {
-        string if string.starts_with('"') => serde_json::from_str(string)
-            .map_err(|_| line.blame(Error::new("a `\\u` escape on this line is half a character"))),
+    let spelt = match value.get() {
+        string if string.starts_with('"') => serde_json::from_str(string),
+        escaped if escaped.contains("\\u") => {
+            serde_json::from_str(escaped).map(|json: serde_json::Value| json.to_string())
+        }
         other => Ok(other.to_owned()),
-    }
+    };
+    spelt.map_err(|_| line.blame(Error::new("a `\\u` escape on this line is half a character")))
 }
 
 fn invalid(line: &Line, error: &serde_json::Error) -> Error {

@@ -3,8 +3,9 @@
 use super::fields::Field;
 use super::lines::Line;
 use super::{Entries, heading, table};
-use crate::error::{Error, counted};
+use crate::error::Error;
 use crate::record::Value;
+use crate::words::counted;
 
 /// The values on a line, after the `given`'s name if the line starts with it.
 fn values<'a>(line: &'a Line, name: &str) -> Vec<Field<'a>> {

@@ -9,8 +9,9 @@ use super::lines::{Line, Lines};
 use super::marks::Mark;
 use super::punctuation::{DELIMITERS, Outline, bare};
 use super::{Entries, LOOKAHEAD, MOST_SQUARES, block, prose};
-use crate::error::{Error, counted};
+use crate::error::Error;
 use crate::grid::Adjacency;
+use crate::words::counted;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Size {

@@ -1,6 +1,7 @@
 //! Files, folders and standard input, as one stream of instances in a fixed order.
 
 use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,6 +11,7 @@ use super::limits::{LONGEST_MODEL, exceeded};
 use super::lines::{Line, Lines, cannot_read};
 use super::{KeyFile, Keys, Read, Reader, Reading, Unreadable, jsonl};
 use crate::error::Error;
+use crate::record::Halt;
 
 /// One instance. A JSON line is parsed later, so that many threads can share that work.
 pub(crate) enum Entry {
@@ -137,10 +139,15 @@ impl Sources {
 
     fn next_in_any_file(&mut self) -> Option<Entry> {
         loop {
-            if let Some(entry) = self.next_in_file() {
-                return Some(entry);
+            match catch_unwind(AssertUnwindSafe(|| self.next_in_file())) {
+                Ok(None) => self.open = None,
+                Ok(entry) => return entry,
+                // There is no telling where the next instance of this file starts.
+                Err(_) => {
+                    let fault = Halt::Fault("the rest of this file crashed the reader".to_owned());
+                    return Some(self.open.take()?.1.unreadable(Error::new(fault.to_string())));
+                }
             }
-            self.open = None;
             let (path, names) = self.waiting.pop()?;
             match path.and_then(|path| self.open(&path)) {
                 Ok(open) => self.open = Some((open, Arc::new(names))),
@@ -215,4 +222,24 @@ fn may_hold_puzzles(path: &Path) -> bool {
         || [".gw", ".pdf", ".svg", "~", "thumbs.db", "desktop.ini"]
             .iter()
             .any(|end| name.ends_with(end)))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::input::Notation;
+    use crate::solve::Model;
+
+    #[test]
+    fn a_panic_in_a_reader_costs_only_the_rest_of_its_file() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("a.txt"), "1/3").unwrap();
+        std::fs::write(folder.path().join("b.txt"), "1/4").unwrap();
+        let mut model = Model::built_in("resilience").unwrap();
+        let notation = model.reading.notation.unwrap();
+        model.reading.notation = Some(Notation { read: |_| panic!("on purpose"), ..notation });
+        let errors: Vec<_> = model.instances(folder.path()).map(Result::unwrap_err).collect();
+        assert!(
+            errors.len() == 2 && errors[1].to_string().contains("b.txt: the rest of this file")
+        );
+    }
 }

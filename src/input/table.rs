@@ -9,8 +9,9 @@ use super::limits::{MOST_SQUARES, are_too_full, exceeded};
 use super::lines::Line;
 use super::marks::number;
 use super::{Column, Entries, quoted};
-use crate::error::{Error, counted};
+use crate::error::Error;
 use crate::record::{Row, Value};
+use crate::words::counted;
 
 /// The entries of one line, parted by `delimiter` or else by spaces. Quotes protect either.
 pub(super) fn entries(line: &Line, delimiter: Option<char>) -> impl Iterator<Item = Field<'_>> {

@@ -5,9 +5,10 @@
 //! depends on the instance proves nothing, and nor does a `param`, which can be set to any word.
 
 use super::program::{Comparison, Definition, Domain, Node, Op, Program, Term};
-use crate::error::{Error, listed};
+use crate::error::Error;
 use crate::input::{Entries, Shape};
 use crate::record::Value;
+use crate::words::listed;
 
 /// The first such word. The model is valid all the same.
 pub(crate) fn doubtful_word(program: &Program) -> Option<Error> {

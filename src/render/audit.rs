@@ -5,12 +5,12 @@ use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
 use super::{Outcome, Render, csv, json, sketch};
-use crate::error::{counted, listed, printable};
 use crate::grid::{Adjacency, Cell, Grid, Square};
 use crate::input::arrange;
 use crate::record::{
     Audit, Clue, Demand, Findings, Marking, Mend, Record, Solution, Status, Value,
 };
+use crate::words::{counted, listed, printable};
 
 /// Two solutions that need more columns than this stand one above the other.
 const WIDEST: usize = 160;

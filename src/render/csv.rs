@@ -1,8 +1,8 @@
 //! Records as CSV, one row for each run.
 
 use super::json;
-use crate::error::printable_lines;
 use crate::record::{Comparison, Record, VERSION};
+use crate::words::printable_lines;
 
 /// One row, with the name of each column.
 pub(crate) type Fields = Vec<(&'static str, String)>;

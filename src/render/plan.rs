@@ -3,8 +3,8 @@
 use itertools::{Itertools, izip};
 
 use super::text::aligned;
-use crate::error::printable;
 use crate::record::{Plan, Value};
+use crate::words::printable;
 
 pub(super) fn steps(plan: &Plan) -> String {
     if plan.steps.is_empty() {

@@ -8,11 +8,11 @@ use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
 use super::text::aligned;
-use crate::error::printable;
 use crate::grid::{Adjacency, Cell, Grid, Square};
 use crate::input::arrange;
 use crate::puzzles::BuiltIn;
 use crate::record::{Instance, Record, Rows, Solution, Value};
+use crate::words::printable;
 
 /// A map that is wider than this gets a line for each key.
 const LONGEST_LINE: usize = 72;

@@ -4,8 +4,9 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use crate::error::{Error, counted};
+use crate::error::Error;
 use crate::record::{Record, Status, Stored};
+use crate::words::counted;
 
 /// What the summary and the exit status need to know of one instance.
 pub(crate) struct Outcome {

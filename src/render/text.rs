@@ -7,8 +7,9 @@ use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
 use super::sketch;
-use crate::error::{Error, counted, printable};
+use crate::error::Error;
 use crate::record::{Comparison, Record, Status, abridged};
+use crate::words::{counted, printable};
 
 impl fmt::Display for Record {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -5,10 +5,11 @@ use std::time::Instant;
 use super::plans::{self, Form};
 use super::{Model, Options};
 use crate::budget::Budget;
-use crate::error::{Error, counted};
+use crate::error::Error;
 use crate::language::{self, Machine, Unrolled};
 use crate::milp::{File, FileFormat, Formulation};
 use crate::record::{Halt, Instance};
+use crate::words::counted;
 
 impl Model {
     pub(crate) fn export(

@@ -7,11 +7,11 @@
 use std::num::NonZeroUsize;
 
 use super::Model;
-use crate::error::counted;
 use crate::flat::{Progress, Pursuit, Walk};
 use crate::language::{self, Machine, Unrolled};
 use crate::milp::{Formulation, Milp, StateGraph};
 use crate::record::{Halt, Instance};
+use crate::words::counted;
 
 /// So many states are looked through for any goal, lest the horizon grow until time runs out.
 const GLANCE: usize = 10_000;

@@ -86,18 +86,19 @@ fn names_lead_back_to_the_model_and_a_compact_form_says_so() {
 fn whatever_a_user_writes_stays_within_a_name_or_a_comment() {
     let folder = tempfile::tempdir().unwrap();
     let (long, far) = ("x".repeat(600), "(-9000000000000000000, -9000000000000000001)");
+    let name = &long[..99];
     let keywords =
         "RHS, ROWS, NAME, MARKER, ENDATA, RANGES, BOUNDS, OBJSENSE, COLUMNS, minimise, st, E1";
     let model = format!(
         r#"given items: table of name, value
 find bag: subset of items
 find s: subset of {{"", "t", "t.", "End", "a: \ b"}}
-find {long}a, {long}b, {keywords}: 0..1
+find {name}a, {name}b, {keywords}: 0..1
 find deep: {{{far}}} -> {{link({far}, (0, 0))}} -> {{{far}}} -> {{{far}}} -> {{"{long}1", "{long}2", "{long}3"}}
-rule "End \ x: >= 9 * größe {ESCAPE}[2J": size(bag) + size(s) + {long}a + {long}b <= 4
+rule "End \ x: >= 9 * größe {ESCAPE}[2J": size(bag) + size(s) + {name}a + {name}b <= 4
 rule "{long}": sum([{keywords}]) >= 3 + (w = "") for w in {{"", "\", "{long}"}}
 rule "": all(deep[a][b][a][a] != "{long}1" for a in deep, b in deep[a])
-maximize sum(i.value for i in bag) + size(s) + {long}b - 2 * sum([{keywords}])"#,
+maximize sum(i.value for i in bag) + size(s) + {name}b - 2 * sum([{keywords}])"#,
         ESCAPE = '\x1b'
     );
     std::fs::write(folder.path().join("m\\\x1b[2J:é.gw"), model).unwrap();

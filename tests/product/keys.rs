@@ -268,3 +268,9 @@ fn a_file_of_plans_goes_by_title_or_else_by_order() {
         assert_eq!(checked.column("key"), json!(["matches", "matches"]), "{keys}");
     }
 }
+
+#[test]
+fn escapes_in_a_list_of_rows_are_decoded() {
+    let line = r#"{"text": "1 . #\n4 . #", "key": [[1, 2, "\u2588"], [4, 3, "\u2588"]]}"#;
+    assert_eq!(crate::command::run("check - --format jsonl", line).column("key")[0], "matches");
+}

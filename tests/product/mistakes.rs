@@ -159,3 +159,9 @@ fn a_word_that_can_never_occur_earns_a_warning() {
         assert_eq!(warning(model), None, "{model}");
     }
 }
+
+#[test]
+fn an_indented_statement_is_told_to_start_at_the_margin() {
+    let error = Model::parse("m.gw", "  find x: 1..2\n  rule x > 1").unwrap_err().to_string();
+    assert!(error.starts_with("m.gw:2:3: this `rule`") && error.contains("left margin"), "{error}");
+}

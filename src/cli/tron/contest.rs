@@ -9,11 +9,12 @@ use clap::{Args, ValueEnum};
 use itertools::Itertools;
 
 use super::super::{Exit, flags, say, stream, unless_closed};
-use crate::error::{Error, counted, printable};
+use crate::error::Error;
 use crate::puzzles::tron::Position;
 use crate::puzzles::tron::referee::{self, CommandLine, Game, Referee, Score, Start};
 use crate::render::json_line;
 use crate::solve::Model;
+use crate::words::{counted, printable};
 
 #[derive(Args)]
 #[command(after_help = EXAMPLE)]

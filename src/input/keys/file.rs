@@ -8,9 +8,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::key;
 use super::sections::{self, Section};
-use crate::error::{Error, counted};
+use crate::error::Error;
 use crate::input::{Line, Lines, Reading, jsonl};
 use crate::record::Key;
+use crate::words::counted;
 
 #[derive(Debug)]
 pub(crate) struct KeyFile {

@@ -12,10 +12,10 @@ use super::tokens::{
     word,
 };
 use super::tree::{Action, Clause, Domain, Expr, Name, Statement, Write};
-use crate::error::nearest;
 use crate::flat::Sense;
 use crate::input::{Column, Entries, Shape};
 use crate::record::Value;
+use crate::words::nearest;
 
 type Body = for<'a> fn(Input<'a>) -> Parsed<'a, Statement>;
 
@@ -39,7 +39,13 @@ pub(super) fn file(input: Input<'_>) -> Parsed<'_, Vec<Statement>> {
         statements.push(parsed);
         rest = space(after);
         if !rest.is_empty() && gap(after).len() == rest.len() {
-            return expected("the end of the statement", after);
+            return match word(rest) {
+                Ok((_, next)) if STATEMENTS.iter().any(|(keyword, _)| *keyword == next.text) => {
+                    let cause = format!("this `{}` is within the statement before it", next.text);
+                    fail(next.span, cause, Some("start each statement at the left margin"))
+                }
+                _ => expected("the end of the statement", after),
+            };
         }
     }
     Ok((rest, statements))

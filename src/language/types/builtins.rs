@@ -6,13 +6,14 @@ use itertools::Itertools;
 
 use super::fitting::has_never;
 use super::{Checked, Checker, Type};
-use crate::error::{Span, counted};
+use crate::error::Span;
 use crate::flat::Global;
 use crate::grid::{Adjacency, Cell};
 use crate::language::board::{GridWord, Whole, step_set, unknown_steps};
 use crate::language::program::{Definition, Node, Op, Term};
 use crate::language::syntax::tree::Name;
 use crate::record::Value;
+use crate::words::counted;
 
 const VALUES: [&str; 16] = [
     "cells", "width", "height", "rows", "columns", "boxes", "borders", "links", "compass", "north",

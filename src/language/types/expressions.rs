@@ -3,10 +3,11 @@
 use itertools::Itertools;
 
 use super::{Checked, Checker, Meaning, Type, builtins, literal_type};
-use crate::error::{Error, Span, counted};
+use crate::error::{Error, Span};
 use crate::input::Shape;
 use crate::language::program::{Clause, Node, Op, Pattern, Term};
 use crate::language::syntax::tree::{self, Expr, Form, Name};
+use crate::words::counted;
 
 impl<'a> Checker<'a> {
     pub(super) fn condition(&mut self, expr: &'a Expr) -> Checked {

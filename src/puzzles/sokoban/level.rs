@@ -3,8 +3,8 @@
 //! Only the squares that the player could ever reach count as floor. They are walled in, so each of
 //! them has four neighbours on the board, and no step needs a bounds test.
 
-use crate::error::counted;
 use crate::grid::Cell;
+use crate::words::counted;
 
 /// A place on the board, in reading order from 0.
 pub(super) type Square = u16;

@@ -2,7 +2,8 @@
 
 use super::level::{Direction, Move};
 use super::runs;
-use crate::error::{Error, printable};
+use crate::error::Error;
+use crate::words::printable;
 
 /// The longest string of moves, once its run lengths are spelt out.
 const MOST_MOVES: usize = 1 << 20;

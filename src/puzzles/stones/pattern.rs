@@ -9,8 +9,9 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::board::{Board, CELLS, Card, Face, Miscount, NAMES, SIDE, census};
-use crate::error::{Error, counted};
+use crate::error::Error;
 use crate::input::{Line, point, quoted};
+use crate::words::counted;
 
 const WILDCARDS: [char; 5] = ['.', '?', '*', '_', '-'];
 

@@ -3,10 +3,11 @@
 //! A space is a cell, so nothing is trimmed or padded to make a row fit. `.` is an open cell too.
 
 use super::position::{LONGEST_SIDE, Position};
-use crate::error::{Error, counted};
+use crate::error::Error;
 use crate::grid::{Cell, Grid, Square};
 use crate::input::{Line, Lines, Notation, Written};
 use crate::record::{Given, Instance, Value};
+use crate::words::counted;
 
 pub(super) const NOTATION: Notation =
     Notation { read, write: |givens| Position::of_givens(givens).to_string() };

@@ -12,7 +12,7 @@ use rustc_hash::FxBuildHasher;
 use ttf_parser::Face;
 use unicode_width::UnicodeWidthChar;
 
-use crate::error::printable;
+use crate::words::printable;
 
 /// The height of capitals and digits, in ems.
 pub(super) const CAPITALS: f32 = 0.714;

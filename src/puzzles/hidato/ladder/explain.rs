@@ -14,8 +14,8 @@ use super::super::read::Puzzle;
 use super::marks::{Gap, Marks, Place, Snag};
 use super::{Deduction, RUNGS, Stop, Why, climb, trial};
 use crate::budget::{Budget, Pacer};
-use crate::error::listed;
 use crate::record::{Clue, Grade, Halt, Inference};
+use crate::words::listed;
 
 /// The steps that solve a unique puzzle of this grade. Each is held against the solution.
 pub(in super::super) fn explain(

@@ -3,9 +3,10 @@
 use itertools::Itertools;
 
 use super::super::level::{Flaw, Level, MOST_SQUARES};
-use crate::error::{Error, printable};
+use crate::error::Error;
 use crate::grid::{Grid, Square};
 use crate::record::{Given, Value};
+use crate::words::printable;
 
 const SIGNS: &str = "# @+$*.";
 

@@ -15,7 +15,8 @@ use super::super::position::Direction;
 #[cfg(unix)]
 use super::group::Group;
 use crate::budget::Interrupt;
-use crate::error::{Error, printable};
+use crate::error::Error;
+use crate::words::printable;
 
 /// No more of one answer is read, in bytes.
 const LONGEST_ANSWER: u64 = 40;
