@@ -45,7 +45,7 @@ pub enum Status {
     Infeasible,
     /// A limit was reached first.
     Unknown,
-    /// The instance could not be read or solved. [`Record::reason`] says why.
+    /// The instance could not be read or solved. The record's `reason` says why.
     Error,
 }
 
