@@ -13,7 +13,7 @@ from harness import BINARY
 
 MIB = 1 << 20
 CAP_BYTES, CAP_SECONDS = 1024 * MIB, 10
-SOLVE = "solve --format jsonl --time-limit 1 --memory-limit 256 --jobs 2"
+SOLVE = "solve --format jsonl --time-limit 1 --memory-limit 256"
 LEVEL = "#####\n#@$.#\n#####\n"
 SLC_LEVEL = "<Level><L>#####</L><L>#@$.#</L><L>#####</L></Level>\n"
 
@@ -114,6 +114,12 @@ def grids() -> list[Case]:
     crucible, knapsack, words = read_by("crucible"), read_by("knapsack"), read_by("words.gw")
     return [
         Case("a large grid", [(". " * 2001 + "\n", 2000)], squares),
+        Case(
+            "a large model of it",
+            [(". " * 1500 + "\n", 1500)],
+            "terms",
+            "solve input --engine milp",
+        ),
         Case("the largest grid", ["1 1 ", ". " * 1998, ("\n" + ". " * 2000, 1999)], None),
         Case("many empty fields", [("," * (15 * MIB) + "1\n", 2)], squares),
         Case("many digits", [("1" * (15 * MIB) + "\n", 2)], squares, crucible),
@@ -173,7 +179,7 @@ def models() -> list[Case]:
     ]
     flat = ["find x: 1..3000 -> 0..1\n", "rule x[a] + x[b] < 2 for a in 1..3000, b in 1..3000"]
     return [Case(*case, f"{SOLVE} --model input") for case in cases] + [
-        Case("a large flat model", [*flat], "20000000", "solve --jobs 2 --model input")
+        Case("a large flat model", [*flat], "12000000", "solve --model input")
     ]
 
 

@@ -137,16 +137,19 @@ impl Run {
         let Some(Stamp { run, shard: Shard { of, .. }, total }) = &self.stamp else {
             return Vec::new();
         };
-        let finished = self.lines.iter().filter(|(_, (_, worth))| *worth != Worth::Interrupted);
-        let present = finished.counts_by(|(index, _)| (index - 1) % of.get() + 1);
+        let mut finished = HashMap::<_, u64>::new();
+        for (index, (_, worth)) in &self.lines {
+            *finished.entry((index - 1) % of.get() + 1).or_default() +=
+                u64::from(*worth != Worth::Interrupted);
+        }
         let gap = |part: NonZeroU64| {
-            let (shard, found) =
-                (Shard { part, of: *of }, present.get(&part.get()).map_or(0, |&n| n as u64));
+            let shard = Shard { part, of: *of };
             let due = counted(shard.size(*total) as usize, "result");
-            (found < shard.size(*total)).then(|| match found {
-                0 => format!("run {run}: shard {shard} is missing"),
-                _ => format!("run {run}: shard {shard} has only {found} of its {due}"),
-            })
+            match finished.get(&part.get()) {
+                None => Some(format!("run {run}: shard {shard} is missing")),
+                Some(&found) => (found < shard.size(*total))
+                    .then(|| format!("run {run}: shard {shard} has only {found} of its {due}")),
+            }
         };
         let mut gaps = (1..=of.get().min(*total)).filter_map(NonZeroU64::new).filter_map(gap);
         let named = gaps.by_ref().take(MOST_NAMED).collect_vec();

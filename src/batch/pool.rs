@@ -14,7 +14,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use crate::budget::Interrupt;
+use crate::budget::{Interrupt, cap};
 
 /// How many bytes of results may wait for an earlier one.
 const MOST_WAITING: usize = 32 << 20;
@@ -102,7 +102,7 @@ where
     let task = Arc::new((Mutex::new(items.fuse()), work));
     // The workers are not joined: one of them may be waiting for standard input for ever.
     let jobs = jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-    for worker in 0..jobs.min(MOST_WORKERS) {
+    for worker in 0..jobs.min(MOST_WORKERS).min(cap::most_workers()) {
         let (own, task) = (shared.clone(), task.clone());
         let spawned = thread::Builder::new().stack_size(STACK).spawn(move || {
             let ending = catch_unwind(AssertUnwindSafe(|| own.serve(&task.0, &task.1)));

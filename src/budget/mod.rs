@@ -1,5 +1,6 @@
 //! Time, memory and interruption. Every engine carries a [`Budget`] and stops when it runs out.
 
+pub(crate) mod cap;
 mod meter;
 mod pacer;
 

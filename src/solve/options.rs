@@ -3,7 +3,7 @@
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::time::{Duration, Instant};
 
-use crate::budget::{Budget, Interrupt};
+use crate::budget::{Budget, Interrupt, cap};
 use crate::milp::Formulation;
 use crate::record::Engine;
 
@@ -95,6 +95,7 @@ impl Options {
     }
 
     pub(crate) fn budget(&self, start: Instant) -> Budget<'_> {
-        Budget::new(start, self.time_limit, self.memory_limit, self.interrupt.as_ref())
+        let bytes = self.memory_limit.min(cap::most_bytes());
+        Budget::new(start, self.time_limit, bytes, self.interrupt.as_ref())
     }
 }

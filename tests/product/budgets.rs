@@ -72,8 +72,8 @@ action up(k in rest & {x + 1}) then x = k cost size(x..20000); goal x = 500";
 #[test]
 fn too_large_a_model_is_refused_before_it_is_made() {
     for (model, limit) in [
-        ("find x: 1..10000 -> 1..10000 -> bool", "the limit of 20000000 terms"),
-        ("find x: 1..10000 -> subset of 1..10000", "the limit of 20000000 terms"),
+        ("find x: 1..10000 -> 1..10000 -> bool", "the limit of 12000000 terms"),
+        ("find x: 1..10000 -> subset of 1..10000", "the limit of 12000000 terms"),
         ("find m: {1} -> subset of 1..5000; let a = m[[1 for i in 1..5000]]", "2000000 members"),
     ] {
         let record = solve(model, "", &Options::default());

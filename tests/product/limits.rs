@@ -191,3 +191,17 @@ fn a_short_model_cannot_make_a_vast_program() {
         assert!(message.contains("past the limit of 1000000 parts"), "{message}");
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_cap_on_address_space_is_a_memory_limit_and_no_crash() {
+    let folder = tempfile::tempdir().unwrap();
+    let model = "find x: 1..3000 -> 0..1\nrule x[a] + x[b] < 2 for a in 1..3000, b in 1..3000";
+    std::fs::write(folder.path().join("m.gw"), model).unwrap();
+    let script = r#"ulimit -v 400000 && exec "$0" solve --model m.gw --jobs 64 --format jsonl"#;
+    let mut shell = std::process::Command::new("sh");
+    let ended =
+        shell.args(["-c", script, crate::command::BINARY]).current_dir(&folder).output().unwrap();
+    let record: serde_json::Value = serde_json::from_slice(&ended.stdout).unwrap();
+    assert_eq!((ended.status.code(), record["stopped_by"].as_str()), (Some(3), Some("memory")));
+}

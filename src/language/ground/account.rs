@@ -15,7 +15,7 @@ use crate::record::Value;
 const MOST_MEMBERS: usize = 2_000_000;
 
 /// The most terms that may be kept and carried at one time.
-const MOST_TERMS: usize = 20_000_000;
+const MOST_TERMS: usize = 12_000_000;
 const BYTES_A_TERM: usize = 32;
 
 /// What a variable, a constraint or a sum takes beside its terms.
