@@ -50,15 +50,19 @@ def solve(path: Path, *flags: str, jobs: int = 1) -> Measured:
     return Measured(usage.ru_utime + usage.ru_stime, wall, read(results))
 
 
+def high_water_mib(pid: int) -> float:
+    """The most memory that a process has held so far, or 0 once it has ended."""
+    lines = Path(f"/proc/{pid}/status").read_text().splitlines()
+    return next((int(line.split()[1]) / 1024 for line in lines if line.startswith("VmHWM:")), 0.0)
+
+
 def peak_mib(path: Path) -> float:
     """The most memory that the process holds at once, sampled from Linux's own high-water mark."""
     process = subprocess.Popen(command(path), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     peak = 0.0
     while process.poll() is None:
         time.sleep(0.005)
-        for line in Path(f"/proc/{process.pid}/status").read_text().splitlines():
-            if line.startswith("VmHWM:"):
-                peak = int(line.split()[1]) / 1024
+        peak = max(peak, high_water_mib(process.pid))
     return peak
 
 

@@ -9,7 +9,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import BINARY
+from harness import BINARY, high_water_mib
 
 MIB = 1 << 20
 CAP_BYTES, CAP_SECONDS = 1024 * MIB, 10
@@ -52,9 +52,7 @@ def run(arguments: str, folder: Path, endless: str | None = None) -> Ended:
         )
         peak, deadline = 0.0, time.monotonic() + 10 * CAP_SECONDS
         while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
-            for line in Path(f"/proc/{process.pid}/status").read_text().splitlines():
-                if line.startswith("VmHWM:"):
-                    peak = int(line.split()[1]) / 1024
+            peak = max(peak, high_water_mib(process.pid))
             if time.monotonic() > deadline:
                 process.kill()
             time.sleep(0.004)

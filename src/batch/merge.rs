@@ -59,11 +59,13 @@ impl Worth {
 
 impl Merged {
     pub(crate) fn read(&mut self, path: &Path) {
+        if path == Path::new("-") {
+            return self.add(std::io::stdin().lock(), "stdin");
+        }
         let name = path.display().to_string();
-        match (path != Path::new("-")).then(|| File::open(path)) {
-            None => self.add(std::io::stdin().lock(), "stdin"),
-            Some(Ok(file)) => self.add(BufReader::new(file), &name),
-            Some(Err(cause)) => {
+        match File::open(path) {
+            Ok(file) => self.add(BufReader::new(file), &name),
+            Err(cause) => {
                 let error = Error::new(format!("this file cannot be read: {cause}"));
                 self.mistakes.push(error.in_file(&name));
             }

@@ -7,11 +7,11 @@ use clap::Args;
 use itertools::Itertools;
 use walkdir::WalkDir;
 
-use super::{Exit, say};
+use super::{Exit, say, stream};
 use crate::batch::{Merged, results};
 use crate::error::Error;
 use crate::record::Stored;
-use crate::render::report;
+use crate::render::{Summary, report};
 use crate::words::{counted, printable};
 
 #[derive(Args)]
@@ -57,7 +57,10 @@ impl Report {
             let notes = gaps.iter().cloned().chain(merged.mistakes.iter().map(Error::to_string));
             report::write(&puzzles, &notes.collect_vec(), &mut out)
         } else {
-            merged.lines().try_for_each(|(_, line)| out.write_all(&[line, b"\n"].concat()))
+            merged
+                .lines()
+                .flat_map(|(_, line)| [line, b"\n"])
+                .try_for_each(|part| out.write_all(part))
         };
         written
             .and_then(|()| out.flush())
@@ -74,15 +77,10 @@ impl Report {
             repeats => format!(", without {}", counted(repeats, "repeat")),
         };
         say(format_args!("{} in {}{repeats}", counted(count, "result"), self.out.display()));
-        Ok(if !conflicts.is_empty() {
-            Exit::Wrong
-        } else if !merged.mistakes.is_empty() {
-            Exit::Mistake
-        } else if !gaps.is_empty() {
-            Exit::Open
-        } else {
-            Exit::Fine
-        })
+        let mut summary = Summary::default();
+        (summary.has_wrong, summary.has_mistake) =
+            (!conflicts.is_empty(), !merged.mistakes.is_empty());
+        Ok(stream::exit(&summary, !gaps.is_empty()))
     }
 }
 

@@ -14,11 +14,11 @@ use super::{Exit, say, stream, unless_closed};
 use crate::batch::{self, Ended, Sink};
 use crate::budget::Limit;
 use crate::error::Error;
-use crate::input::{Entry, Unreadable};
+use crate::input::Entry;
 use crate::puzzles::sokoban::{Choice, Label, Labels, Status};
 use crate::record::Halt;
 use crate::render::json_line;
-use crate::solve::{Model, Options, guarded};
+use crate::solve::{Failure, Model, Options, guarded};
 use crate::words::{counted, printable};
 
 /// Lines are written out once they come to this many bytes.
@@ -79,14 +79,13 @@ impl Sokoban {
             Writer { lines: Vec::new(), choice, options: options.clone(), tally: Tally::default() };
         let work = move |index, entry: Entry| {
             let (read, start) =
-                (guarded("the reader", || entry.read(&model.reading)), Instant::now());
+                (stream::guarded_read(index, || entry.read(&model.reading)), Instant::now());
             let (id, labels) = match read {
-                Ok(Ok(level)) => {
+                Ok(level) => {
                     let label = || Labels::of(&level, choice, |start| options.budget(start));
                     (level.id().to_owned(), guarded("the labeller", label).flatten())
                 }
-                Ok(Err(Unreadable { id, error })) => (id, Err(error.into())),
-                Err(halt) => (format!("#{index}"), Err(halt)),
+                Err(Failure { id, halt }) => (id, Err(halt)),
             };
             Labelled { index, id, labels, spent: start.elapsed() }
         };

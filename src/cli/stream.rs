@@ -76,16 +76,21 @@ pub(super) fn run<R: Render>(
     Ok(exit(&sink.summary, was_stopped))
 }
 
+/// Reads one instance. One that crashes the reader has no id, and so is named for its place.
+pub(super) fn guarded_read(index: u64, read: impl FnOnce() -> Read) -> Result<Instance, Failure> {
+    let crashed = |halt| Failure { id: format!("#{index}"), halt };
+    Ok(guarded("the reader", read).map_err(crashed)??)
+}
+
 /// Reads and finishes one instance. If either panics, that failure is finished in its place.
 fn isolated<T>(
     index: u64,
     read: impl FnOnce() -> Read,
     finish: impl Fn(Result<Instance, Failure>) -> T,
 ) -> T {
-    let instance = match guarded("the reader", read) {
-        Ok(Ok(instance)) => instance,
-        Ok(Err(unreadable)) => return finish(Err(unreadable.into())),
-        Err(halt) => return finish(Err(Failure { id: format!("#{index}"), halt })),
+    let instance = match guarded_read(index, read) {
+        Ok(instance) => instance,
+        failed => return finish(failed),
     };
     guarded("writing the result", || finish(Ok(instance.clone())))
         .unwrap_or_else(|halt| finish(Err(Failure { id: instance.id().to_owned(), halt })))
