@@ -7,7 +7,8 @@ use std::time::Duration;
 use std::{env, fs, io, process};
 
 use crate::batch::{Merged, results};
-use crate::input::{self, Entries, KeyFile, Keys, Lines, Reader, Reading, Sources};
+use crate::input::{self, KeyFile, Keys, Lines, Reader, Reading, Sources};
+use crate::instance::Entries;
 use crate::puzzles::tron;
 use crate::record::{Shard, Stamp, Stored};
 use crate::render::report;

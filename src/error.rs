@@ -132,6 +132,11 @@ impl fmt::Debug for Error {
 
 impl std::error::Error for Error {}
 
+/// Like `this hand has more than 3 cards, which is the limit`.
+pub(crate) fn exceeded(subject: impl fmt::Display, most: usize, unit: &str) -> Error {
+    Error::new(format!("{subject} has more than {most} {unit}, which is the limit"))
+}
+
 /// A stretch of a [`Source`], in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Span {

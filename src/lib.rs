@@ -54,6 +54,7 @@ mod flat;
 pub mod fuzzing;
 mod grid;
 mod input;
+mod instance;
 mod language;
 mod milp;
 mod puzzles;
@@ -67,8 +68,7 @@ pub use budget::Interrupt;
 #[doc(hidden)]
 pub use cli::run as run_command_line;
 pub use error::Error;
+pub use instance::Instance;
 pub use milp::Formulation;
-pub use record::{
-    Comparison, Engine, Instance, Record, Solution, Status, Step, StoppedBy, Verdict,
-};
+pub use record::{Comparison, Engine, Record, Solution, Status, Step, StoppedBy, Verdict};
 pub use solve::{Model, Options};

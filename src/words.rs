@@ -1,8 +1,15 @@
 //! Small pieces of English for messages, and users' text made safe to show.
 
+use std::borrow::Cow;
 use std::fmt;
 
 const LONGEST_TYPO: usize = 80;
+
+/// How many characters of a word a message shows.
+const WORD_SHOWN: usize = 40;
+
+/// How many characters of a library's message are passed on.
+const CAUSE_SHOWN: usize = 200;
 
 /// The known name that is nearest to `wrong`, if one is near enough to have been meant.
 pub(crate) fn nearest<'a>(
@@ -26,6 +33,27 @@ pub(crate) fn printable(text: &str) -> String {
 /// The same, but that lines stay lines.
 pub(crate) fn printable_lines(text: &str) -> String {
     text.split('\n').map(printable).collect::<Vec<_>>().join("\n")
+}
+
+/// The text, or its first `most` characters and `…`.
+fn cut(text: &str, most: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]).into(),
+        None => text.into(),
+    }
+}
+
+pub(crate) fn shortened(text: &str) -> Cow<'_, str> {
+    cut(text, WORD_SHOWN)
+}
+
+pub(crate) fn quoted(text: &str) -> String {
+    format!("`{}`", shortened(text))
+}
+
+/// A library's message, which may quote a whole string or tag.
+pub(crate) fn relayed(cause: impl ToString) -> String {
+    cut(&cause.to_string(), CAUSE_SHOWN).into_owned()
 }
 
 /// `1 row` or `3 rows`.

@@ -13,7 +13,7 @@ use crate::batch::{self, Ended, Sink};
 use crate::budget::Interrupt;
 use crate::error::Error;
 use crate::input::Entry;
-use crate::record::{Engine, Instance};
+use crate::record::Engine;
 use crate::render::picture::{self, Book, Exhibit, FileKind, Paper, Show};
 use crate::render::{Render, Summary};
 use crate::solve::{Failure, Model};
@@ -111,7 +111,7 @@ impl Draw {
         let (entries, interrupt) = (flags::entries(model, &self.inputs)?, stream::on_ctrl_c());
         let unique = self.unique || !model.features().has_objective;
         let options = self.limits.options().unique(unique).interrupt(&interrupt);
-        let (model, inputs, show) = (model.clone(), self.inputs.clone(), self.show);
+        let (model, show) = (model.clone(), self.show);
         let work = move |number, entry: Entry| {
             let instance = entry.read(&model.reading).map_err(|unreadable| unreadable.error)?;
             picture::admit(&instance)?;
@@ -123,7 +123,13 @@ impl Draw {
                     (None, Some(model.failure(failure, Engine::Search)))
                 }
             };
-            Ok(Exhibit { number, title: title(&instance, &inputs), grade, instance, record })
+            Ok(Exhibit {
+                number,
+                title: instance.title().map(str::to_owned),
+                grade,
+                instance,
+                record,
+            })
         };
         let style = ProgressStyle::with_template("{spinner} {pos} {elapsed}");
         let tray = Tray {
@@ -151,20 +157,6 @@ fn file_kind(path: &Path) -> Result<FileKind, Error> {
 
 fn unwritable(path: &Path, cause: &str) -> Error {
     Error::new(format!("cannot write {}: {cause}", path.display()))
-}
-
-/// The id, unless the reader made it up from a file's name, like `monday.txt#2`.
-fn title(instance: &Instance, inputs: &[PathBuf]) -> Option<String> {
-    let is_input = |file: &str| {
-        inputs.iter().any(|input| match input == Path::new("-") {
-            true => file == "stdin",
-            false => input.ends_with(file) || input.join(file).is_file(),
-        })
-    };
-    let is_made_up = instance.id().rsplit_once('#').is_some_and(|(file, count)| {
-        !file.is_empty() && count.parse::<u64>().is_ok() && is_input(file)
-    });
-    (!is_made_up).then(|| instance.id().to_owned())
 }
 
 /// Keeps the exhibits, and tells of each problem as it comes.

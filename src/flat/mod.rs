@@ -16,7 +16,8 @@ pub(crate) use numbering::{Numbering, StateId};
 pub(crate) use space::{Packed, Pursuit, Space, Successor, Walk};
 
 use crate::error::{Source, Span};
-use crate::record::{Halt, Value};
+use crate::instance::Value;
+use crate::record::Halt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Var(u32);

@@ -7,10 +7,10 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::Entries;
 use super::fields::{Field, Row, Rows, Style};
 use super::limits::{MOST_SQUARES, too_large};
 use crate::error::Error;
+use crate::instance::Entries;
 use crate::words::counted;
 
 /// For each row, the column of each field, from 0.

@@ -7,10 +7,10 @@
 use super::limits::{MOST_SQUARES, too_large};
 use super::lines::Line;
 use super::punctuation::bare;
-use super::quoted;
 use crate::error::Error;
 use crate::grid::{Adjacency, Grid, Square};
-use crate::record::Value;
+use crate::instance::Value;
+use crate::words::quoted;
 
 pub(super) struct GameId<'a> {
     line: &'a Line,

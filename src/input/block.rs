@@ -8,7 +8,8 @@ use super::lists::{self, Depth};
 use super::marks::Legend;
 use super::punctuation::Outline;
 use super::size::Size;
-use super::{Entries, LOOKAHEAD, Shape, compact, prose};
+use super::{LOOKAHEAD, compact, prose};
+use crate::instance::{Entries, Shape};
 
 /// The offset just past the grid that starts at `from`.
 pub(super) fn end(lines: &mut Lines, from: usize, size: Option<Size>, due: Due<'_>) -> usize {

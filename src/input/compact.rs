@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
-use super::Entries;
 use super::fields::{Field, Row, Rows, Style};
 use super::limits::{MOST_SQUARES, too_large};
 use super::lines::Line;
 use super::marks::Legend;
 use crate::error::Error;
+use crate::instance::Entries;
 
 const SUDOKU_SIDE: usize = 9;
 const SUDOKU_CELLS: usize = SUDOKU_SIDE * SUDOKU_SIDE;

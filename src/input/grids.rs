@@ -3,14 +3,14 @@
 use itertools::Itertools;
 
 use super::fields::{self, Rows};
-use super::limits::{LONGEST_WORD, MOST_HEX_ROWS, MOST_SQUARES, are_too_full, exceeded, too_large};
+use super::limits::{LONGEST_WORD, MOST_HEX_ROWS, MOST_SQUARES, are_too_full, too_large};
 use super::lines::Line;
 use super::marks::{Legend, Mark};
 use super::size::{Header, Size};
-use super::{Entries, Shape, align, compact, holes, margins};
-use crate::error::Error;
+use super::{align, compact, holes, margins};
+use crate::error::{Error, exceeded};
 use crate::grid::{Grid, Square};
-use crate::record::Value;
+use crate::instance::{Entries, Shape, Value};
 
 /// What is known of a grid before it is read.
 #[derive(Clone, Copy)]

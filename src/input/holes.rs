@@ -6,13 +6,13 @@
 
 use itertools::Itertools;
 
+use super::align;
 use super::fields::Rows;
 use super::grids::Draft;
 use super::marks::{Blank, Legend, Mark};
-use super::{Entries, align};
 use crate::error::Error;
 use crate::grid::{Grid, Square};
-use crate::record::Value;
+use crate::instance::{Entries, Value};
 
 /// One way to read a draft.
 #[derive(Default)]

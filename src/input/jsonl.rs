@@ -6,9 +6,10 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::lines::Line;
-use super::{Keys, LONGEST_TITLE, Read, Reader, Reading, Unreadable, exceeded, quick, relayed};
-use crate::error::Error;
-use crate::record::{Given, Instance, Key};
+use super::{Keys, Read, Reader, Reading, Unreadable, quick};
+use crate::error::{Error, exceeded};
+use crate::instance::{Given, Id, Instance, Key, LONGEST_TITLE};
+use crate::words::relayed;
 
 /// Values of any type stay as they are spelt, so a large or a deep one costs nothing.
 #[derive(Deserialize)]
@@ -46,7 +47,7 @@ pub(super) fn read(line: &Line, count: usize, path: &str, name: &str, reading: &
         unreadable(keyed.and_then(|keyed| id(keyed.id, line).ok()?), invalid(line, &error))
     })?;
     let id = id(fields.id, line).map_err(|error| unreadable(None, error))?;
-    let named = |title| id.clone().or(title).unwrap_or_else(unnamed);
+    let named = |title| Id::of(id.clone().or(title), unnamed);
     let keyed = |instance: Instance| match reading.keys {
         Keys::Attached => {
             Ok(key(line, path, reading)?.1.map(Ok).into_iter().fold(instance, Instance::with_key))
@@ -89,7 +90,7 @@ fn instance(
     line: &Line,
     path: &str,
     reading: &Reading,
-    id: impl FnOnce(Option<String>) -> String,
+    id: impl FnOnce(Option<String>) -> Id,
 ) -> Result<Instance, Error> {
     let mut settings = reading.settings.clone();
     for (name, value) in fields.set.into_iter().flatten() {

@@ -3,11 +3,9 @@
 //! A file of instances may be of any length, since they are read one at a time. What is bounded is the
 //! text taken for each, and all that could make an instance much larger than its text.
 
-use std::fmt::Display;
-
 use super::lines::Line;
 use super::punctuation::{BARS, DELIMITERS};
-use crate::error::Error;
+use crate::error::{Error, exceeded};
 
 /// The most squares that one grid may have, holes included, and the most fields in one table.
 pub(crate) const MOST_SQUARES: usize = 4_000_000;
@@ -23,19 +21,11 @@ pub(super) const LONGEST_LINE: usize = 16 << 20;
 /// In bytes.
 pub(super) const LONGEST_MODEL: usize = 1 << 20;
 
-/// In bytes. It also bounds an id and the value of a `param`, which are repeated in the results.
-pub(crate) const LONGEST_TITLE: usize = 1000;
-
 /// In characters. The clean text makes every square of a hex grid as wide as its longest word.
 pub(super) const LONGEST_WORD: usize = 64;
 
 /// The clean text shifts each row of a hex grid further than the last.
 pub(super) const MOST_HEX_ROWS: usize = 2000;
-
-/// Like `this hand has more than 3 cards, which is the limit`.
-pub(crate) fn exceeded(subject: impl Display, most: usize, unit: &str) -> Error {
-    Error::new(format!("{subject} has more than {most} {unit}, which is the limit"))
-}
 
 pub(super) fn too_large() -> Error {
     exceeded("this grid", MOST_SQUARES, "squares")

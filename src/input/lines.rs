@@ -16,8 +16,8 @@ use std::path::Path;
 use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::limits::{LONGEST_LINE, MOST_BYTES, MOST_LINES, exceeded};
-use crate::error::Error;
+use super::limits::{LONGEST_LINE, MOST_BYTES, MOST_LINES};
+use crate::error::{Error, exceeded};
 
 const PUZZLE: &str = "the text for one puzzle";
 

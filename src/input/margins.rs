@@ -10,7 +10,6 @@ use std::ops::Range;
 
 use itertools::{Itertools, iproduct};
 
-use super::Entries;
 use super::fields::{Field, Rows, Style};
 use super::grids::Draft;
 use super::lines::Line;
@@ -18,6 +17,7 @@ use super::marks::{Blank, Legend, Mark, lookalike, number};
 use super::punctuation::DELIMITERS;
 use super::size::Size;
 use crate::error::Error;
+use crate::instance::Entries;
 
 const EMPTY: Mark = Mark::Blank(Blank::Empty);
 

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::punctuation::separates;
-use super::{Entries, quoted};
 use crate::error::Error;
-use crate::record::Value;
+use crate::instance::{Entries, Value};
+use crate::words::quoted;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Mark {

@@ -30,7 +30,6 @@ mod heading;
 mod holes;
 mod jsonl;
 mod keys;
-mod layout;
 mod limits;
 mod lines;
 mod lists;
@@ -52,10 +51,9 @@ mod size;
 mod sources;
 mod table;
 
-pub(crate) use excerpt::{point, quoted, relayed, shortened};
+pub(crate) use excerpt::point;
 pub(crate) use keys::{KeyFile, Keys, key_grid, misfit};
-pub(crate) use layout::{Column, Entries, Input, Layout, Param, Shape};
-pub(crate) use limits::{LONGEST_TITLE, MOST_SQUARES, exceeded};
+pub(crate) use limits::MOST_SQUARES;
 pub(crate) use lines::{Line, Lines};
 pub(crate) use notation::{Notation, Written};
 pub(crate) use plain::arrange;
@@ -65,7 +63,7 @@ pub(crate) use settings::is_typo;
 pub(crate) use sources::{Entry, Sources, read_model};
 
 use crate::error::Error;
-use crate::record::Instance;
+use crate::instance::Instance;
 
 /// How many lines further down the reader looks for evidence about a line.
 const LOOKAHEAD: usize = 32;

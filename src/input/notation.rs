@@ -2,7 +2,7 @@
 
 use super::{Line, Lines};
 use crate::error::Error;
-use crate::record::Given;
+use crate::instance::Given;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Notation {

@@ -4,9 +4,8 @@ use std::fmt::Write;
 
 use itertools::Itertools;
 
-use super::{Entries, Input, Shape};
 use crate::grid::{Grid, Square};
-use crate::record::{Given, Value};
+use crate::instance::{Entries, Given, Input, Shape, Value};
 
 /// A longer word stands out of line, so that it does not widen every square.
 const WIDEST_WORD: usize = 8;

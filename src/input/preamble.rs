@@ -7,7 +7,8 @@ use super::punctuation::bare;
 use super::reader::Parts;
 use super::settings::Settings;
 use super::size;
-use super::{Entries, LONGEST_TITLE, Layout, Shape, block, keys, prose, table};
+use super::{block, keys, prose, table};
+use crate::instance::{Entries, LONGEST_TITLE, Layout, Shape};
 
 /// Takes the lines above one `given`, and notes what they say.
 pub(super) struct Preamble<'a> {

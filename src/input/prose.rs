@@ -9,7 +9,8 @@ use super::ascent::GameId;
 use super::lines::{Line, Lines};
 use super::marks::{Blank, Legend, Mark, lookalike};
 use super::punctuation::{BARS, DELIMITERS, OPENERS, Outline, bare, separates};
-use super::{Entries, LOOKAHEAD, compact, lists, margins};
+use super::{LOOKAHEAD, compact, lists, margins};
+use crate::instance::Entries;
 
 /// Whether the line `at` is prose, judged against the first row under it.
 pub(super) fn stands_at(lines: &mut Lines, at: usize, legend: Legend<'_>) -> bool {

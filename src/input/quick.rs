@@ -4,9 +4,9 @@
 //! spaces, whose rows start together and are too long to be size headers. Anything else goes
 //! through the stages, which would read these grids the same way.
 
-use super::{Entries, Input, MOST_SQUARES, Reading, Shape};
+use super::{MOST_SQUARES, Reading};
 use crate::grid::{Adjacency, Grid, Square};
-use crate::record::{Setting, Value};
+use crate::instance::{Entries, Input, Setting, Shape, Value};
 
 pub(super) fn read(text: &str, reading: &Reading, settings: &[Setting]) -> Option<Grid<Value>> {
     let least = match &reading.layout.givens[..] {

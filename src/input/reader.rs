@@ -9,11 +9,12 @@ use super::lines::{Line, Lines};
 use super::preamble::Preamble;
 use super::settings::Settings;
 use super::size::Header;
-use super::{Entries, Keys, Notation, Read, Reading, Shape, Unreadable, Written};
-use super::{LONGEST_TITLE, block, exceeded, keys, quoted, single, table};
-use crate::error::Error;
+use super::{Keys, Notation, Read, Reading, Unreadable, Written};
+use super::{block, keys, single, table};
+use crate::error::{Error, exceeded};
 use crate::grid::Adjacency;
-use crate::record::{Given, Instance, Setting};
+use crate::instance::{Entries, Given, Id, Instance, LONGEST_TITLE, Setting, Shape};
+use crate::words::quoted;
 
 pub(crate) struct Reader {
     lines: Lines,
@@ -48,7 +49,7 @@ impl Parts {
         self.error.get_or_insert(error);
     }
 
-    pub(super) fn into_instance(self, id: String, path: &str, reading: &Reading) -> Instance {
+    pub(super) fn into_instance(self, id: Id, path: &str, reading: &Reading) -> Instance {
         let instance = reading.instance(id, self.givens, self.params);
         match self.key.is_empty() {
             true => instance,
@@ -75,9 +76,11 @@ impl Reader {
     /// The next instance of the file that errors call `path` and ids call `name`.
     pub(crate) fn next(&mut self, reading: &Reading, path: &str, name: &str) -> Option<Read> {
         let mut parts = self.next_parts(reading)?;
-        let id = parts.title.take().unwrap_or_else(|| format!("{name}#{}", self.count));
+        let id = Id::of(parts.title.take(), || format!("{name}#{}", self.count));
         Some(match parts.error.take() {
-            Some(error) => Err(Unreadable { id, error: error.in_file(path) }),
+            Some(error) => {
+                Err(Unreadable { id: id.as_str().to_owned(), error: error.in_file(path) })
+            }
             None => Ok(parts.into_instance(id, path, reading)),
         })
     }

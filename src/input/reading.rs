@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::grids::Due;
 use super::marks::Legend;
-use super::{Entries, Keys, Layout, Notation, Shape, plain};
+use super::{Keys, Notation, plain};
 use crate::grid::Adjacency;
-use crate::record::{Contents, Given, Instance, Setting};
+use crate::instance::{Contents, Entries, Given, Id, Instance, Layout, Setting, Shape};
 
 /// How to read: the model's layout, and what the user has said about the files.
 #[derive(Clone, Debug)]
@@ -26,12 +26,7 @@ impl Reading {
         Self { layout, fingerprint, settings, hole: None, notation: None, keys }
     }
 
-    pub(crate) fn instance(
-        &self,
-        id: String,
-        givens: Vec<Given>,
-        params: Vec<Setting>,
-    ) -> Instance {
+    pub(crate) fn instance(&self, id: Id, givens: Vec<Given>, params: Vec<Setting>) -> Instance {
         let is_hex = Setting::adjacency(&params) == Some(Adjacency::Hex);
         let text = match self.notation {
             Some(notation) => (notation.write)(&givens),

@@ -1,10 +1,10 @@
 //! The `param`s that a file sets, with lines like `adjacency: hex`.
 
+use super::heading;
 use super::lines::Line;
-use super::{Layout, heading};
 use crate::error::Error;
 use crate::grid::Adjacency;
-use crate::record::Setting;
+use crate::instance::{Layout, Setting};
 
 /// A setting holds until the file changes it.
 pub(super) struct Settings {

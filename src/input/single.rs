@@ -2,9 +2,9 @@
 
 use super::fields::Field;
 use super::lines::Line;
-use super::{Entries, heading, table};
+use super::{heading, table};
 use crate::error::Error;
-use crate::record::Value;
+use crate::instance::{Entries, Value};
 use crate::words::counted;
 
 /// The values on a line, after the `given`'s name if the line starts with it.

@@ -8,9 +8,10 @@ use super::heading::Heading;
 use super::lines::{Line, Lines};
 use super::marks::Mark;
 use super::punctuation::{DELIMITERS, Outline, bare};
-use super::{Entries, LOOKAHEAD, MOST_SQUARES, block, prose};
+use super::{LOOKAHEAD, MOST_SQUARES, block, prose};
 use crate::error::Error;
 use crate::grid::Adjacency;
+use crate::instance::Entries;
 use crate::words::counted;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use walkdir::WalkDir;
 
-use super::limits::{LONGEST_MODEL, exceeded};
+use super::limits::LONGEST_MODEL;
 use super::lines::{Line, Lines, cannot_read};
 use super::{KeyFile, Keys, Read, Reader, Reading, Unreadable, jsonl};
-use crate::error::Error;
+use crate::error::{Error, exceeded};
 use crate::record::Halt;
 
 /// One instance. A JSON line is parsed later, so that many threads can share that work.

@@ -5,13 +5,12 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::fields::Field;
-use super::limits::{MOST_SQUARES, are_too_full, exceeded};
+use super::limits::{MOST_SQUARES, are_too_full};
 use super::lines::Line;
 use super::marks::number;
-use super::{Column, Entries, quoted};
-use crate::error::Error;
-use crate::record::{Row, Value};
-use crate::words::counted;
+use crate::error::{Error, exceeded};
+use crate::instance::{Column, Entries, Row, Value};
+use crate::words::{counted, quoted};
 
 /// The entries of one line, parted by `delimiter` or else by spaces. Quotes protect either.
 pub(super) fn entries(line: &Line, delimiter: Option<char>) -> impl Iterator<Item = Field<'_>> {

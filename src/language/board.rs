@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use crate::grid::{Adjacency, Cell, Grid};
-use crate::record::{Given, Instance, Value};
+use crate::instance::{Given, Instance, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum GridWord {

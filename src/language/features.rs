@@ -10,7 +10,7 @@ use super::board::{Board, GridWord, Whole};
 use super::program::{Node, Op, Term};
 use super::types::Type;
 use crate::flat::Global;
-use crate::record::{Instance, Value};
+use crate::instance::{Instance, Value};
 
 #[derive(Debug, Default)]
 pub(crate) struct Features {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Program;
 use super::board::{Board, in_place};
-use crate::record::{Given, Instance, Row, Value};
+use crate::instance::{Given, Instance, Row, Value};
 
 /// A grid is a map from its filled cells.
 pub(super) fn given(program: &Program, board: &Board<'_>, index: usize) -> Value {

@@ -6,8 +6,7 @@ use super::board::GridWord;
 use super::types::Type;
 use crate::error::{Source, Span};
 use crate::flat::{Global, Sense};
-use crate::input::Layout;
-use crate::record::Value;
+use crate::instance::{Layout, Value};
 
 #[derive(Debug)]
 pub(crate) struct Program {

@@ -6,8 +6,7 @@
 
 use super::program::{Comparison, Definition, Domain, Node, Op, Program, Term};
 use crate::error::Error;
-use crate::input::{Entries, Shape};
-use crate::record::Value;
+use crate::instance::{Entries, Shape, Value};
 use crate::words::listed;
 
 /// The first such word. The model is valid all the same.

@@ -9,7 +9,8 @@ use super::program::{COLUMN_BYTES, Col, Meaning, Program, Sum, total};
 use super::{connected, distinct, linear, sequence, trail};
 use crate::budget::{Budget, Limit, Meter};
 use crate::flat::{Atom, Constraint, Flat, Global, Linear, Lit, Var};
-use crate::record::{Halt, Value};
+use crate::instance::Value;
+use crate::record::Halt;
 
 /// What a variable takes for its narrowed domain, and for the numbers of its columns.
 const VARIABLE_BYTES: usize = 80;

@@ -15,7 +15,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::program::{Meaning, Program};
 use crate::budget::{Limit, Meter};
 use crate::flat::{Flat, Label, Var};
-use crate::record::Value;
+use crate::instance::Value;
 
 const LONGEST_PART: usize = 40;
 

@@ -4,7 +4,7 @@ use std::ops::{Add, Mul, Sub};
 
 use crate::budget::Meter;
 use crate::flat::Var;
-use crate::record::Value;
+use crate::instance::Value;
 
 /// What each of these takes in memory, with the sums that it is made from.
 pub(super) const COLUMN_BYTES: usize = 160;

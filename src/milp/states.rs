@@ -13,7 +13,8 @@ use super::precision::{is_safe, too_large};
 use super::program::{Meaning, Program, Sum};
 use crate::budget::{Budget, Limit, Meter};
 use crate::flat::{Numbering, Pursuit, Space, Walk};
-use crate::record::{Halt, Value};
+use crate::instance::Value;
+use crate::record::Halt;
 
 /// Less flow than this is the solver's rounding.
 const TRACE: f64 = 1e-6;

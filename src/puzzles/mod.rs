@@ -14,8 +14,9 @@ use crate::budget::Budget;
 use crate::error::Error;
 use crate::flat::Global;
 use crate::input::Notation;
+use crate::instance::{Instance, Key, Value};
 use crate::milp::Formulation;
-use crate::record::{Audit, Engine, Grade, Halt, Instance, Key, Record, Solution, Step, Value};
+use crate::record::{Audit, Engine, Grade, Halt, Record, Solution, Step};
 
 pub(crate) struct BuiltIn {
     pub(crate) name: &'static str,

@@ -1,14 +1,14 @@
 //! What `check` finds out about one puzzle, beyond its solution.
 
 use std::fmt;
-use std::sync::Arc;
 
 use serde::Serialize;
 use serde::ser::{SerializeMap, Serializer};
 
-use super::{Instance, Numbered, Record, Status};
+use super::{Numbered, Record, Status};
 use crate::error::Error;
 use crate::grid::Cell;
+use crate::instance::Instance;
 
 /// The search's record, and the findings that follow from it.
 #[derive(Clone, Debug)]
@@ -119,17 +119,6 @@ pub(crate) struct Generated {
     pub(crate) puzzle: Instance,
     pub(crate) key: Instance,
     pub(crate) grade: Grade,
-}
-
-/// An answer as it was published. Only the puzzle's auditor knows how to read it.
-#[derive(Clone, Debug)]
-pub(crate) struct Key {
-    pub(crate) text: String,
-    /// Where the text starts, for errors.
-    pub(crate) file: Arc<str>,
-    pub(crate) line: usize,
-    /// The mark that the user has declared to be a hole.
-    pub(crate) hole: Option<String>,
 }
 
 /// The verdict on a key.

@@ -2,7 +2,8 @@
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use super::{Comparison, Record, Setting, Solution, Stats, Step, StoppedBy, Value};
+use super::{Comparison, Record, Solution, Stats, Step, StoppedBy};
+use crate::instance::{Setting, Value};
 
 /// The version of the results format.
 pub(crate) const VERSION: u32 = 1;

@@ -1,31 +1,25 @@
-//! Values, and what a solve can end in.
+//! What a solve can end in.
 
 mod audit;
 mod comparison;
 mod digest;
 mod digits;
 mod ending;
-mod instance;
 mod json;
 mod plan;
 mod shard;
 mod solution;
 mod stored;
-mod value;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-pub(crate) use audit::{
-    Audit, Clue, Demand, Findings, Generated, Grade, Inference, Key, Marking, Mend,
-};
+pub(crate) use audit::{Audit, Clue, Demand, Findings, Generated, Grade, Inference, Marking, Mend};
 pub use comparison::{Comparison, Verdict};
 pub(crate) use digest::Digest;
 pub(crate) use digits::abridged;
 pub(crate) use ending::Halt;
 pub use ending::{Engine, Status, StoppedBy};
-pub use instance::Instance;
-pub(crate) use instance::{Contents, Given, Setting};
 pub(crate) use json::{Numbered, VERSION};
 pub(crate) use plan::Plan;
 pub use plan::Step;
@@ -33,9 +27,9 @@ pub(crate) use shard::{Shard, Stamp};
 pub(crate) use solution::Rows;
 pub use solution::Solution;
 pub(crate) use stored::Stored;
-pub(crate) use value::{Map, Row, Value};
 
 use crate::error::Error;
+use crate::instance::Instance;
 
 /// The work that an engine did.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::Value;
+use crate::instance::Value;
 
 /// One move of a plan: an action of the model, with a value for each of its parameters.
 ///

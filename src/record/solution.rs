@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Map, Plan, Step, Value};
+use super::{Plan, Step};
 use crate::grid::Cell;
+use crate::instance::{Map, Value};
 
 /// A value for each `find` of a model, or a plan.
 ///

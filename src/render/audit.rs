@@ -7,9 +7,8 @@ use unicode_width::UnicodeWidthStr;
 use super::{Outcome, Render, csv, json, sketch};
 use crate::grid::{Adjacency, Cell, Grid, Square};
 use crate::input::arrange;
-use crate::record::{
-    Audit, Clue, Demand, Findings, Marking, Mend, Record, Solution, Status, Value,
-};
+use crate::instance::Value;
+use crate::record::{Audit, Clue, Demand, Findings, Marking, Mend, Record, Solution, Status};
 use crate::words::{counted, listed, printable};
 
 /// Two solutions that need more columns than this stand one above the other.

@@ -3,7 +3,8 @@
 use itertools::{Itertools, izip};
 
 use super::text::aligned;
-use crate::record::{Plan, Value};
+use crate::instance::Value;
+use crate::record::Plan;
 use crate::words::printable;
 
 pub(super) fn steps(plan: &Plan) -> String {

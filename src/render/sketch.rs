@@ -10,8 +10,9 @@ use unicode_width::UnicodeWidthStr;
 use super::text::aligned;
 use crate::grid::{Adjacency, Cell, Grid, Square};
 use crate::input::arrange;
+use crate::instance::{Instance, Value};
 use crate::puzzles::BuiltIn;
-use crate::record::{Instance, Record, Rows, Solution, Value};
+use crate::record::{Record, Rows, Solution};
 use crate::words::printable;
 
 /// A map that is wider than this gets a line for each key.

@@ -11,10 +11,9 @@ use super::{Model, Options, guarded};
 use crate::budget::Budget;
 use crate::flat::{Flat, Switch};
 use crate::grid::{Cell, Grid};
+use crate::instance::{Instance, Key, Value};
 use crate::language;
-use crate::record::{
-    Audit, Demand, Engine, Grade, Halt, Instance, Key, Marking, Record, Status, Value,
-};
+use crate::record::{Audit, Demand, Engine, Grade, Halt, Marking, Record, Status};
 use crate::search;
 
 impl Model {

@@ -4,8 +4,9 @@ use itertools::Itertools;
 
 use super::{Model, Options, Route};
 use crate::flat::Sense;
+use crate::instance::Instance;
 use crate::milp::Formulation;
-use crate::record::{Comparison, Engine, Instance, Record, Status, Verdict};
+use crate::record::{Comparison, Engine, Record, Status, Verdict};
 
 impl Model {
     /// Solves the instance by search, and by MILP under each of the formulations. With none listed,
@@ -112,7 +113,8 @@ fn contradiction(a: &Record, b: &Record, sense: Option<Sense>) -> Option<(String
 mod tests {
     use super::*;
     use crate::budget::Limit;
-    use crate::record::{Bounded, Count, Halt, Solution, Value};
+    use crate::instance::Value;
+    use crate::record::{Bounded, Count, Halt, Solution};
 
     fn run(status: Status, x: Option<i64>) -> Record {
         let solution = x

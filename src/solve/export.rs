@@ -6,9 +6,10 @@ use super::plans::{self, Form};
 use super::{Model, Options};
 use crate::budget::Budget;
 use crate::error::Error;
+use crate::instance::Instance;
 use crate::language::{self, Machine, Unrolled};
 use crate::milp::{File, FileFormat, Formulation};
-use crate::record::{Halt, Instance};
+use crate::record::Halt;
 use crate::words::counted;
 
 impl Model {

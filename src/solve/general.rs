@@ -6,10 +6,11 @@ use std::time::Instant;
 use super::Tally;
 use crate::budget::Budget;
 use crate::flat::{Flat, Progress, Visitor};
+use crate::instance::{Instance, Value};
 use crate::language::{self, Program, Unknowns};
 use crate::milp::{Formulation, Milp};
 use crate::puzzles::Answers;
-use crate::record::{Halt, Instance, Record, Stats, Status, Value};
+use crate::record::{Halt, Record, Stats, Status};
 use crate::search;
 
 pub(super) trait BackEnd {

@@ -8,9 +8,10 @@ use std::num::NonZeroUsize;
 
 use super::Model;
 use crate::flat::{Progress, Pursuit, Walk};
+use crate::instance::Instance;
 use crate::language::{self, Machine, Unrolled};
 use crate::milp::{Formulation, Milp, StateGraph};
-use crate::record::{Halt, Instance};
+use crate::record::Halt;
 use crate::words::counted;
 
 /// So many states are looked through for any goal, lest the horizon grow until time runs out.

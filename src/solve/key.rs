@@ -9,9 +9,10 @@ use super::audit::differences;
 use crate::budget::Budget;
 use crate::error::Error;
 use crate::grid::{Cell, Grid, Square};
-use crate::input::{self, Entries};
+use crate::input::{self};
+use crate::instance::{Entries, Instance, Key, Value};
 use crate::language;
-use crate::record::{Halt, Instance, Key, Marking, Record, Status, Value};
+use crate::record::{Halt, Marking, Record, Status};
 
 pub(super) fn not_a_grid(key: &Key) -> Marking {
     let cause = "this model's answer is not a grid, so its key cannot be read";

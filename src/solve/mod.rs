@@ -23,9 +23,10 @@ use tally::Tally;
 
 use crate::error::Error;
 use crate::input::Unreadable;
+use crate::instance::Instance;
 use crate::milp::{self, Formulation};
 use crate::puzzles::Solver;
-use crate::record::{Engine, Halt, Instance, MilpStats, Record, Status};
+use crate::record::{Engine, Halt, MilpStats, Record, Status};
 
 /// Why an instance has nothing to show.
 pub(crate) struct Failure {

@@ -9,10 +9,11 @@ use rustc_hash::FxBuildHasher;
 
 use crate::error::{Error, Source};
 use crate::input::{self, Reader, Reading, Sources};
+use crate::instance::Instance;
 use crate::language::{self, Features, Program};
 use crate::milp::Subject;
 use crate::puzzles::{BUILT_INS, BuiltIn, Own, Solver};
-use crate::record::{Digest, Instance};
+use crate::record::Digest;
 
 /// A puzzle's rules, parsed and checked. It is cheap to clone, and may be shared between threads.
 #[derive(Clone, Debug)]

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use super::{Model, Options, Route};
 use crate::budget::Budget;
 use crate::flat::{Pursuit, Walk};
+use crate::instance::Instance;
 use crate::language::{self, Machine};
 use crate::milp::{Formulation, Milp, StateGraph};
 use crate::puzzles::{Planned, Solver};
-use crate::record::{Engine, Halt, Instance, Record, Solution, Stats, Status, Step};
+use crate::record::{Engine, Halt, Record, Solution, Stats, Status, Step};
 use crate::search;
 
 /// Up to this many reachable states, `graph` is the default.
@@ -121,7 +122,7 @@ impl Model {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::record::Value;
+    use crate::instance::Value;
 
     const STAIRS: &str = "state at: 0..4 = 0\nstate mark: 1..2 -> 0..4 = 0
 action climb(k in 1..2) when at + k != 3 then at = at + k cost k * k

@@ -5,9 +5,10 @@ use std::ops::ControlFlow;
 use itertools::Itertools;
 
 use super::Options;
+use crate::instance::{Instance, Value};
 use crate::language::Program;
 use crate::puzzles::Answers;
-use crate::record::{Count, Halt, Instance, Record, Solution, Status, Value};
+use crate::record::{Count, Halt, Record, Solution, Status};
 
 pub(super) struct Tally {
     asks_unique: bool,

@@ -4,7 +4,8 @@ use crate::input::heading::{self, Heading};
 use crate::input::marks::Legend;
 use crate::input::punctuation::Outline;
 use crate::input::size::Size;
-use crate::input::{Entries, LOOKAHEAD, Line, Lines, block, prose};
+use crate::input::{LOOKAHEAD, Line, Lines, block, prose};
+use crate::instance::Entries;
 
 /// Takes the `[Solution]` section that follows a puzzle, if one does.
 pub(in crate::input) fn take_following(

@@ -10,7 +10,7 @@ use super::key;
 use super::sections::{self, Section};
 use crate::error::Error;
 use crate::input::{Line, Lines, Reading, jsonl};
-use crate::record::Key;
+use crate::instance::Key;
 use crate::words::counted;
 
 #[derive(Debug)]

@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use crate::error::Error;
 use crate::grid::{Grid, Square};
-use crate::input::{Entries, Input, Layout, Lines, Reader, Reading, Shape};
-use crate::record::{Instance, Key, Value};
+use crate::input::{Lines, Reader, Reading};
+use crate::instance::{Entries, Input, Instance, Key, Layout, Shape, Value};
 
 /// Reads a key as one grid, in any form that a puzzle may have.
 pub(crate) fn key_grid(

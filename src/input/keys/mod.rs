@@ -15,7 +15,7 @@ pub(crate) use file::KeyFile;
 pub(crate) use grid::{key_grid, misfit};
 
 use super::{Line, Reading};
-use crate::record::Key;
+use crate::instance::Key;
 
 /// Where the keys come from.
 #[derive(Clone, Debug, Default)]

@@ -6,7 +6,8 @@ use crate::input::heading::{self, Heading};
 use crate::input::marks::Legend;
 use crate::input::punctuation::bare;
 use crate::input::size::Size;
-use crate::input::{Entries, Line, Lines, Notation, compact, prose};
+use crate::input::{Line, Lines, Notation, compact, prose};
+use crate::instance::Entries;
 
 /// The lines of one key.
 #[derive(Default)]

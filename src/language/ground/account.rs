@@ -9,7 +9,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::{Grounded, Grounder, Kept, Symbol};
-use crate::record::Value;
+use crate::instance::Value;
 
 /// The most members that one set or list may have.
 const MOST_MEMBERS: usize = 2_000_000;

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::account::OVERHEAD;
 use super::{Grounded, Grounder, Stop, Symbol};
 use crate::flat::{Domain, Linear, Lit};
-use crate::record::Value;
+use crate::instance::Value;
 
 /// The most values that an unknown number is taken apart into.
 pub(super) const MOST_CASES: u64 = 10_000;

@@ -6,8 +6,8 @@ use itertools::{EitherOrBoth, Itertools};
 
 use super::{Grounded, Grounder, Stop, Symbol};
 use crate::flat::{Linear, Lit, Relation};
+use crate::instance::Value;
 use crate::language::program::{Comparison, Op};
-use crate::record::Value;
 
 impl Grounder<'_> {
     pub(super) fn range(&mut self, least: &Symbol, most: &Symbol) -> Grounded {

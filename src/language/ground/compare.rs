@@ -4,8 +4,8 @@ use itertools::{EitherOrBoth, Itertools};
 
 use super::{Grounded, Grounder, Symbol};
 use crate::flat::{Lit, Relation};
+use crate::instance::Value;
 use crate::language::program::Comparison;
-use crate::record::Value;
 
 impl Grounder<'_> {
     pub(super) fn compare(&mut self, how: Comparison, a: &Symbol, b: &Symbol) -> Grounded<Lit> {

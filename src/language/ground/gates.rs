@@ -2,7 +2,7 @@
 
 use super::{Grounded, Grounder, Symbol};
 use crate::flat::{Constraint, Domain, Lit};
-use crate::record::Value;
+use crate::instance::Value;
 
 /// The literals of a disjunction, sorted and with no constants. `None` if it always holds.
 fn simplified(lits: impl IntoIterator<Item = Lit>) -> Option<Vec<Lit>> {

@@ -11,7 +11,7 @@ use crate::flat::{
     Constraint, Edge, Ends, Global, Graph, Linear, Lit, Network, Relation, Sequence, Trail,
 };
 use crate::grid::Cell;
-use crate::record::Value;
+use crate::instance::Value;
 
 /// A global holds if each sum is at most zero and the network is in one piece.
 #[derive(Default)]

@@ -8,8 +8,9 @@ use super::{Grounded, Grounder, Stop, Symbol};
 use crate::budget::{Budget, Limit};
 use crate::error::Span;
 use crate::flat::{Packed, Space, Successor};
+use crate::instance::{Instance, Value};
 use crate::language::program::{Action, Clause, Program};
-use crate::record::{Halt, Instance, Step, Value};
+use crate::record::{Halt, Step};
 
 pub(crate) struct Machine<'a> {
     grounder: Grounder<'a>,

@@ -46,7 +46,8 @@ use crate::error::{Error, Span};
 use crate::flat::{
     Constraint, Domain, Flat, Linear, Lit, Objective, Origin, Relation, Sense, Switch, Var,
 };
-use crate::record::{Halt, Instance};
+use crate::instance::Instance;
+use crate::record::Halt;
 
 /// A variable with at most this many values is compared value by value, with no big-M.
 const SMALL: u64 = 256;

@@ -12,8 +12,9 @@ use super::unknowns::Range;
 use super::{Grounded, Grounder, Stop, Symbol};
 use crate::error::Span;
 use crate::flat::Lit;
+use crate::instance::Value;
 use crate::language::program::{Action, Clause, Definition, Find, Term};
-use crate::record::{Halt, Value};
+use crate::record::Halt;
 
 #[derive(Clone)]
 pub(super) struct State {

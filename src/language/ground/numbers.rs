@@ -7,8 +7,8 @@ use itertools::Itertools;
 use super::cases::MOST_CASES;
 use super::{Grounded, Grounder, SMALL, Stop, Symbol};
 use crate::flat::{Atom, Domain, Linear, Lit, Relation, Var};
+use crate::instance::Value;
 use crate::language::program::Op;
-use crate::record::Value;
 
 /// Division that rounds down.
 fn quotient(a: i64, b: i64) -> Option<i64> {

@@ -5,9 +5,9 @@ use itertools::Itertools;
 use super::{Grounded, Grounder, Symbol};
 use crate::flat::Lit;
 use crate::grid::Cell;
+use crate::instance::Value;
 use crate::language::board::GridWord;
 use crate::language::program::{Comparison, Op};
-use crate::record::Value;
 
 impl Grounder<'_> {
     pub(super) fn apply(&mut self, op: Op, operands: &[Symbol]) -> Grounded {

@@ -4,7 +4,7 @@
 //! for each candidate. A map is its values, one after another.
 
 use super::unknowns::Range;
-use crate::record::Value;
+use crate::instance::Value;
 
 /// At most 64 bits of a packed state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -7,8 +7,9 @@
 use super::{Grounded, Grounder, Stop};
 use crate::budget::Budget;
 use crate::flat::{Flat, Lit, Switch};
+use crate::instance::Instance;
 use crate::language::Program;
-use crate::record::{Halt, Instance};
+use crate::record::Halt;
 
 pub(crate) fn ground_with_switches(
     program: &Program,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Either;
 
 use crate::flat::{Linear, Lit};
-use crate::record::Value;
+use crate::instance::Value;
 
 /// What depends on the value of an unknown never becomes `Known`, even if it turns out to be constant. Whether a
 /// missing value is a mistake therefore does not depend on how much the grounder simplifies.

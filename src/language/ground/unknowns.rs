@@ -7,8 +7,8 @@ use itertools::Itertools;
 use super::account::OVERHEAD;
 use super::{Grounded, Grounder, Stop, Symbol};
 use crate::flat::{self, Label, Lit, Var};
+use crate::instance::Value;
 use crate::language::program::{Domain, Find, Node, Op, Term};
-use crate::record::Value;
 
 #[derive(Debug, Default)]
 pub(crate) struct Unknowns(Vec<(Arc<str>, Unknown)>);

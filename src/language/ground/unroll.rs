@@ -13,8 +13,9 @@ use super::unknowns::Range;
 use super::{Grounded, Grounder, Stop, Symbol, Unknowns};
 use crate::budget::Budget;
 use crate::flat::{Flat, Linear, Lit, Objective, Relation, Sense};
+use crate::instance::{Instance, Value};
 use crate::language::program::{Action, Comparison, Find, Program};
-use crate::record::{Halt, Instance, Value};
+use crate::record::Halt;
 
 pub(crate) struct Unrolled {
     pub(crate) flat: Flat,

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::flat::Global;
 use crate::grid::Cell;
-use crate::record::{Map, Value};
+use crate::instance::{Map, Value};
 
 pub(super) fn holds(global: Global, operands: &[Value]) -> bool {
     match global {

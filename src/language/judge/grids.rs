@@ -5,10 +5,10 @@
 
 use super::{Evaluated, Judge, Missing};
 use crate::grid::Grid;
+use crate::instance::{Given, Value};
 use crate::language::board::{GridWord, Whole};
 use crate::language::inputs;
 use crate::language::program::{Definition, Node, Op, Term};
-use crate::record::{Given, Value};
 
 impl<'a> Judge<'a> {
     pub(super) fn given(&mut self, index: usize) -> Value {

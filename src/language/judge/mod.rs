@@ -20,7 +20,7 @@ use super::board::Board;
 use super::inputs;
 use super::program::{Clause, Definition, Domain, Find, Node, Op, Pattern, Program, Rule, Term};
 use crate::budget::{Budget, Limit, Meter};
-use crate::record::{Instance, Value};
+use crate::instance::{Instance, Value};
 
 /// A value that does not exist: a blank read, a division by zero, the first of nothing. The grounder
 /// has already refused those that are the user's mistake.

@@ -2,9 +2,9 @@
 
 use super::globals;
 use crate::grid::Cell;
+use crate::instance::Value;
 use crate::language::board::Board;
 use crate::language::program::{Comparison, Op};
-use crate::record::Value;
 
 /// `None` if the result does not exist.
 pub(super) fn apply(op: Op, operands: &[Value], board: &Board<'_>) -> Option<Value> {

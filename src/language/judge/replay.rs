@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::{Evaluated, Judge, Missing, Ruling};
 use crate::budget::{Budget, Limit};
+use crate::instance::{Instance, Value};
 use crate::language::program::{Action, Clause, Definition, Program};
-use crate::record::{Instance, Plan, Step, Value};
+use crate::record::{Plan, Step};
 
 /// Accepts `steps` as a way from the start to the goal, and gives the plan with its cost; or says what
 /// is wrong with it.

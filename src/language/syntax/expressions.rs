@@ -11,8 +11,8 @@ use super::tokens::{
 };
 use super::tree::{Clause, Expr, Form, Operator, Pattern};
 use crate::error::Span;
+use crate::instance::Value;
 use crate::language::DEEPEST;
-use crate::record::Value;
 
 type Level = for<'a> fn(Input<'a>) -> Parsed<'a, Expr>;
 

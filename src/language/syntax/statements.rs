@@ -13,8 +13,7 @@ use super::tokens::{
 };
 use super::tree::{Action, Clause, Domain, Expr, Name, Statement, Write};
 use crate::flat::Sense;
-use crate::input::{Column, Entries, Shape};
-use crate::record::Value;
+use crate::instance::{Column, Entries, Shape, Value};
 use crate::words::nearest;
 
 type Body = for<'a> fn(Input<'a>) -> Parsed<'a, Statement>;

@@ -10,8 +10,8 @@ use nom_locate::LocatedSpan;
 
 use super::tree::Name;
 use crate::error::Span;
-use crate::input;
 use crate::language::DEEPEST;
+use crate::words;
 
 /// The text that is left, with the number of brackets that are open.
 pub(super) type Input<'a> = LocatedSpan<&'a str, usize>;
@@ -81,7 +81,7 @@ pub(super) fn expected<'a, T>(what: &str, input: Input<'a>) -> Parsed<'a, T> {
     let start = next.location_offset();
     fail(
         Span { start, end: start + found.len() },
-        format!("expected {what}, found {}", input::quoted(found)),
+        format!("expected {what}, found {}", words::quoted(found)),
         help,
     )
 }

@@ -2,8 +2,7 @@
 
 use crate::error::Span;
 use crate::flat::Sense;
-use crate::input::Shape;
-use crate::record::Value;
+use crate::instance::{Shape, Value};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Name {

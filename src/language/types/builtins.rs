@@ -9,10 +9,10 @@ use super::{Checked, Checker, Type};
 use crate::error::Span;
 use crate::flat::Global;
 use crate::grid::{Adjacency, Cell};
+use crate::instance::Value;
 use crate::language::board::{GridWord, Whole, step_set, unknown_steps};
 use crate::language::program::{Definition, Node, Op, Term};
 use crate::language::syntax::tree::Name;
-use crate::record::Value;
 use crate::words::counted;
 
 const VALUES: [&str; 16] = [

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Checked, Checker, Meaning, Type, builtins, literal_type};
 use crate::error::{Error, Span};
-use crate::input::Shape;
+use crate::instance::Shape;
 use crate::language::program::{Clause, Node, Op, Pattern, Term};
 use crate::language::syntax::tree::{self, Expr, Form, Name};
 use crate::words::counted;

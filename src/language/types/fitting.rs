@@ -2,9 +2,8 @@
 
 use super::{Checked, Checker, Type};
 use crate::error::{Error, Span};
-use crate::input::{Entries, Shape};
+use crate::instance::{Entries, Shape, Value};
 use crate::language::program::{Clause, Node, Op, Term};
-use crate::record::Value;
 
 impl Checker<'_> {
     pub(super) fn term(&self, node: Node, kind: Type, span: Span) -> Term {

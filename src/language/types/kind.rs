@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::record::Value;
+use crate::instance::Value;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Type {

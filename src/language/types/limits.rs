@@ -5,7 +5,7 @@
 
 use super::{Checked, Checker};
 use crate::error::{Error, Span};
-use crate::input::{Entries, Shape};
+use crate::instance::{Entries, Shape};
 use crate::language::DEEPEST;
 use crate::language::program::{Domain, Term};
 use crate::language::syntax::tree::{Expr, Name};

@@ -19,8 +19,7 @@ pub(super) use kind::Type;
 use super::program::{Definition, Domain, Find, Program, Rule, Term};
 use super::syntax::tree::{self, Expr, Form, Name, Statement};
 use crate::error::{Error, Source, Span};
-use crate::input::{Entries, Input, Layout, Param, Shape};
-use crate::record::Value;
+use crate::instance::{Entries, Input, Layout, Param, Shape, Value};
 
 type Checked<T = Term> = Result<T, Error>;
 

@@ -12,7 +12,8 @@ use read::Puzzle;
 use super::{Own, Planned, Solver};
 use crate::budget::Budget;
 use crate::grid::Cell;
-use crate::record::{Halt, Instance, Step, Value};
+use crate::instance::{Instance, Value};
+use crate::record::{Halt, Step};
 
 pub(super) const OWN: Own =
     Own { solver: Solver::Planner(plan), sketch: Some(sketch::sketch), ..Own::NOTHING };

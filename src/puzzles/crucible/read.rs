@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::grid::{Cell, Square};
-use crate::record::{Instance, Value};
+use crate::instance::{Instance, Value};
 
 /// The toll of a place that cannot be entered: a blank, a hole, or the outside.
 pub(super) const WALL: u8 = u8::MAX;

@@ -3,7 +3,8 @@
 use itertools::Itertools;
 
 use crate::grid::{Cell, Square};
-use crate::record::{Instance, Solution, Value};
+use crate::instance::{Instance, Value};
+use crate::record::Solution;
 
 const ARROWS: [(Cell, char); 4] =
     [(Cell::NORTH, '^'), (Cell::EAST, '>'), (Cell::SOUTH, 'v'), (Cell::WEST, '<')];

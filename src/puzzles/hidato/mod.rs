@@ -16,7 +16,8 @@ use read::Puzzle;
 
 use super::{Answers, Own, Solver, Tuned};
 use crate::budget::Budget;
-use crate::record::{Halt, Instance, Value};
+use crate::instance::{Instance, Value};
+use crate::record::Halt;
 
 pub(super) const OWN: Own = Own {
     solver: Solver::Picture(Tuned { search: solve, refute }),

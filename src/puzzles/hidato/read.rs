@@ -1,7 +1,7 @@
 //! An instance as the search and the checker see it.
 
 use crate::grid::{Adjacency, Cell, Grid, Square};
-use crate::record::{Instance, Value};
+use crate::instance::{Instance, Value};
 
 #[derive(Clone, Debug)]
 pub(super) struct Puzzle {

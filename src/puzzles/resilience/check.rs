@@ -7,7 +7,7 @@ use num::BigUint;
 use super::factors::{Factors, product};
 use super::fraction::Fraction;
 use crate::budget::{Budget, Limit};
-use crate::record::Value;
+use crate::instance::Value;
 
 /// A number from 2 on, with its resilience.
 #[derive(Debug)]

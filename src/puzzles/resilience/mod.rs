@@ -17,8 +17,9 @@ pub(crate) use search::record_lows;
 
 use super::{Own, Solver};
 use crate::budget::Budget;
+use crate::instance::{Instance, Value};
 use crate::milp::Milp;
-use crate::record::{Engine, Halt, Instance, Record, Solution, Stats, Status, Value, abridged};
+use crate::record::{Engine, Halt, Record, Solution, Stats, Status, abridged};
 
 pub(super) const OWN: Own = Own {
     solver: Solver::Native(solve),

@@ -5,8 +5,9 @@ use num::{BigInt, BigRational, BigUint, Integer, Signed, Zero};
 
 use super::fraction::Fraction;
 use crate::error::Error;
-use crate::input::{Line, Lines, Notation, Written, quoted};
-use crate::record::{Given, Instance, Value};
+use crate::input::{Line, Lines, Notation, Written};
+use crate::instance::{Given, Instance, Value};
+use crate::words::quoted;
 
 pub(super) const NOTATION: Notation = Notation { read, write };
 

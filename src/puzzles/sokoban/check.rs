@@ -13,7 +13,8 @@ use super::level::{Level, Metric, Move};
 use super::{lurd, read, search};
 use crate::budget::{Budget, Limit};
 use crate::error::Error;
-use crate::record::{self, Halt, Instance, Key, Marking};
+use crate::instance::{Instance, Key};
+use crate::record::{self, Halt, Marking};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub(super) struct Audit {

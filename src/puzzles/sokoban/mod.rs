@@ -21,7 +21,8 @@ use level::{Direction, Metric, Move};
 
 use super::{Extras, Own, Planned, Solver};
 use crate::budget::Budget;
-use crate::record::{Halt, Instance, Step, Value};
+use crate::instance::{Instance, Value};
+use crate::record::{Halt, Step};
 
 pub(super) const OWN: Own = Own {
     solver: Solver::Planner(plan),

@@ -1,7 +1,6 @@
 //! Run lengths, which boards and moves share: `3#` is `###`, and `2(ur)` is `urur`.
 
-use crate::error::Error;
-use crate::input::exceeded;
+use crate::error::{Error, exceeded};
 
 /// A character, and the byte of the text where it stands.
 pub(super) type Placed = (char, usize);

@@ -6,7 +6,8 @@ use itertools::Itertools;
 
 use super::level::Metric;
 use super::{lurd, read};
-use crate::record::{Instance, Solution};
+use crate::instance::Instance;
+use crate::record::Solution;
 
 /// The strip has as many frames as fit in this many columns.
 const COLUMNS: usize = 76;

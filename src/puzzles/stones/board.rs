@@ -5,7 +5,8 @@ use std::fmt;
 use itertools::Itertools;
 
 use crate::grid::Cell;
-use crate::record::{Step, Value};
+use crate::instance::Value;
+use crate::record::Step;
 
 pub(super) const SIDE: usize = 3;
 pub(super) const CELLS: usize = SIDE * SIDE;

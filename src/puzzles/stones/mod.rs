@@ -11,8 +11,9 @@ use board::{Card, Miscount, Move, census};
 
 use super::{Extras, Own, Planned, Solver};
 use crate::budget::Budget;
+use crate::instance::{Instance, Value};
 use crate::milp::Formulation;
-use crate::record::{Halt, Instance, Step, Value};
+use crate::record::{Halt, Step};
 
 pub(super) const OWN: Own = Own {
     solver: Solver::Planner(plan),

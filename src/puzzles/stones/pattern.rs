@@ -10,8 +10,8 @@ use itertools::Itertools;
 
 use super::board::{Board, CELLS, Card, Face, Miscount, NAMES, SIDE, census};
 use crate::error::Error;
-use crate::input::{Line, point, quoted};
-use crate::words::counted;
+use crate::input::{Line, point};
+use crate::words::{counted, quoted};
 
 const WILDCARDS: [char; 5] = ['.', '?', '*', '_', '-'];
 

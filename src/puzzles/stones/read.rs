@@ -8,10 +8,10 @@ use itertools::Itertools;
 
 use super::board::{Board, Card, Face, SIDE};
 use super::pattern::{self, Gap, Word, blame, board_length};
-use crate::error::Error;
+use crate::error::{Error, exceeded};
 use crate::grid::{Grid, Square};
-use crate::input::{LONGEST_TITLE, Line, Lines, Notation, Written, exceeded};
-use crate::record::{Given, Value};
+use crate::input::{Line, Lines, Notation, Written};
+use crate::instance::{Given, LONGEST_TITLE, Value};
 
 pub(super) const NOTATION: Notation = Notation { read, write };
 

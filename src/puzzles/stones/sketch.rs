@@ -4,7 +4,8 @@ use itertools::Itertools;
 
 use super::board::{Board, CELLS, Move, Placement, SIDE, cell};
 use super::{POINT_SUM, read};
-use crate::record::{Instance, Solution};
+use crate::instance::Instance;
+use crate::record::Solution;
 
 pub(super) fn sketch(instance: &Instance, solution: &Solution) -> String {
     let (start, card) = read::position(instance.givens());

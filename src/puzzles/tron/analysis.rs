@@ -13,8 +13,9 @@ use super::{by_model, check};
 use crate::budget::Budget;
 use crate::error::Error;
 use crate::grid::Cell;
+use crate::instance::{Instance, Value};
 use crate::milp::{Formulation, Milp};
-use crate::record::{Bounded, Engine, Halt, Instance, Record, Solution, Stats, Status, Value};
+use crate::record::{Bounded, Engine, Halt, Record, Solution, Stats, Status};
 
 /// For the move that is offered where no proof chooses one: the most nodes, and the table's size.
 const ADVICE_NODES: u64 = 300_000;

@@ -6,10 +6,11 @@ use crate::error::Source;
 use crate::flat::Progress;
 use crate::grid::{Cell, Grid, Square};
 use crate::input::Reading;
+use crate::instance::{Given, Id, Value};
 use crate::language;
 use crate::milp::Milp;
 use crate::puzzles::BuiltIn;
-use crate::record::{Given, Halt, Value};
+use crate::record::Halt;
 
 /// Leaves in `longest` what was found, even at a limit.
 pub(super) fn solve(
@@ -22,7 +23,7 @@ pub(super) fn solve(
     let program = language::compile(Source::new(model.name, model.text))?;
     let reading = Reading::new(program.layout.clone());
     let givens = vec![Given::Grid(region(position, player))];
-    let instance = reading.instance(String::new(), givens, reading.settings.clone());
+    let instance = reading.instance(Id::Place(String::new()), givens, reading.settings.clone());
     let (flat, unknowns) = language::ground(&program, &instance, milp.budget)?;
     let mut progress = Progress::default();
     let ending = milp.optimise(&flat, &mut progress);

@@ -6,7 +6,7 @@ use super::position::{LONGEST_SIDE, Position};
 use crate::error::Error;
 use crate::grid::{Cell, Grid, Square};
 use crate::input::{Line, Lines, Notation, Written};
-use crate::record::{Given, Instance, Value};
+use crate::instance::{Given, Instance, Value};
 use crate::words::counted;
 
 pub(super) const NOTATION: Notation =

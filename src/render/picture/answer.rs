@@ -21,8 +21,9 @@ use super::scene::{Grey, Pen, Scene};
 use super::signs::{self, Sign};
 use super::{Look, lists, tour};
 use crate::grid::Cell;
+use crate::instance::{Given, Instance, Map, Value};
 use crate::language::Answer;
-use crate::record::{Given, Instance, Map, Solution, Value};
+use crate::record::Solution;
 
 pub(super) fn scene(instance: &Instance, solution: &Solution, look: &Look) -> Scene {
     if let Some(wording) = look.wording {

@@ -14,9 +14,8 @@ use super::scene::{Align, Grey, Scene, Style, point};
 use super::signs::Sign;
 use super::{Look, lists, warehouse};
 use crate::grid::{Adjacency, Cell, Grid};
-use crate::input::{Entries, Shape};
+use crate::instance::{Entries, Given, Instance, Shape, Value};
 use crate::language::Answer;
-use crate::record::{Given, Instance, Value};
 
 pub(super) struct Clues {
     pub(super) board: Option<Board>,

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::font::Weight;
 use super::scene::{Align, Grey, Scene, Style, point};
-use crate::record::Value;
+use crate::instance::Value;
 
 const TEXT: Style = Style::new(0.44, Weight::Regular, Align::Left);
 const LEADING: f32 = 0.7;

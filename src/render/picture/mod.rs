@@ -38,9 +38,9 @@ use slots::Figure;
 use crate::budget::Interrupt;
 use crate::error::Error;
 use crate::grid::Adjacency;
-use crate::input::{Input, Shape};
+use crate::instance::{Given, Input, Instance, Setting, Shape, Value};
 use crate::language::Features;
-use crate::record::{Given, Grade, Instance, Record, Setting, Solution, Status, Value};
+use crate::record::{Grade, Record, Solution, Status};
 use crate::solve::Model;
 
 /// Cells that are narrower than this many millimetres earn a warning.

@@ -18,7 +18,8 @@ use super::font::Weight;
 use super::scene::{Grey, Pen, Run, Scene};
 use super::signs::{self, Sign};
 use super::{Look, lists};
-use crate::record::{Instance, Plan, Solution, Value};
+use crate::instance::{Instance, Value};
+use crate::record::{Plan, Solution};
 
 /// How much of a page, in cells, the frames of one scene may fill.
 const SHEET: (f32, f32) = (36.0, 46.0);

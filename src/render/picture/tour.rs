@@ -12,7 +12,7 @@ use super::board::LINE;
 use super::font::Weight;
 use super::scene::{Align, Point, Scene, Style, point};
 use super::signs::Sign;
-use crate::record::Value;
+use crate::instance::Value;
 
 /// From one town to the next.
 const SPACING: f32 = 1.5;

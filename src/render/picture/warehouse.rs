@@ -5,7 +5,7 @@ use super::lattice::{Cells, Lattice};
 use super::scene::Grey;
 use super::signs::Sign;
 use crate::grid::Grid;
-use crate::record::Value;
+use crate::instance::Value;
 
 const WALL: &str = "#";
 const FLOOR: &str = " -_";

@@ -7,7 +7,7 @@ use crate::flat::{
     Atom, Constraint, Domain, Edge, Ends, Flat, Graph, Linear, Lit, Network, Relation, Sequence,
     Trail, Var,
 };
-use crate::record::Value;
+use crate::instance::Value;
 
 /// New variables are made only while brute force has fewer assignments than this to try.
 const ASSIGNMENTS: u64 = 600;

@@ -11,9 +11,10 @@ use super::scene::Scene;
 use super::setting;
 use crate::budget::Budget;
 use crate::grid::Cell;
+use crate::instance::Value;
 use crate::language::replay;
 use crate::milp::Formulation;
-use crate::record::{Engine, Record, Status, Step, Value};
+use crate::record::{Engine, Record, Status, Step};
 use crate::solve::{Model, Options};
 
 const ACTIONS: usize = 3;

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::Answer;
 use super::expressions::Kind;
 use crate::grid::Cell;
-use crate::record::{Row, Value};
+use crate::instance::{Row, Value};
 
 /// Brute force tries every answer, so there are no more than this.
 const MOST_ANSWERS: usize = 320;

@@ -16,8 +16,9 @@ use super::read::Puzzle;
 use super::{check, ladder};
 use crate::budget::Budget;
 use crate::grid::Cell;
-use crate::input::{self, Entries};
-use crate::record::{Audit, Grade, Halt, Instance, Key, Marking, Record, Solution, Status};
+use crate::input::{self};
+use crate::instance::{Entries, Instance, Key};
+use crate::record::{Audit, Grade, Halt, Marking, Record, Solution, Status};
 
 /// A key of up to this many cells is read so quickly that it is marked even after the time limit.
 const QUICK_KEY: usize = 250_000;

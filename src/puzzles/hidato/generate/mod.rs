@@ -24,7 +24,8 @@ use crate::budget::Budget;
 use crate::error::Error;
 use crate::grid::{Adjacency, Grid, Square};
 use crate::input::{MOST_SQUARES, Reading};
-use crate::record::{Generated, Given, Grade, Halt, Instance, Setting};
+use crate::instance::{Given, Id, Instance, Setting};
+use crate::record::{Generated, Grade, Halt};
 
 /// How many more clues a fiendish puzzle loses, at most. Each calls for more trials.
 const LEAPS: usize = 2;
@@ -96,7 +97,7 @@ impl Generator {
         let grade = ladder::grade(&self.graph, &puzzle.clues, budget)?;
         let [puzzle, key] = [puzzle, solved].map(|puzzle| {
             let givens = vec![Given::Grid(puzzle.grid())];
-            self.reading.instance(String::new(), givens, self.params.clone())
+            self.reading.instance(Id::Place(String::new()), givens, self.params.clone())
         });
         Ok((grade == self.request.grade).then_some(Generated { puzzle, key, grade }))
     }
@@ -172,7 +173,7 @@ pub(crate) fn rectangle(
     };
     let squares = (0..height).cartesian_product(0..columns(0).end).map(square).collect();
     let givens = vec![Given::Grid(Grid::new(columns(0).end, squares))];
-    Ok(reading.instance(String::new(), givens, reading.settings.clone()))
+    Ok(reading.instance(Id::Place(String::new()), givens, reading.settings.clone()))
 }
 
 /// Growing a path is quick on any roomy shape. Only the search can show that there is none.

@@ -16,7 +16,8 @@ use super::level::{Level, Metric, Move, Position};
 use super::walk::Walk;
 use super::{lurd, read, search};
 use crate::budget::{Budget, Limit, Pacer};
-use crate::record::{Halt, Instance};
+use crate::instance::Instance;
+use crate::record::Halt;
 
 /// Which states to label.
 #[derive(Clone, Copy, Debug)]

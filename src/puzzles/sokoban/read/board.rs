@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::super::level::{Flaw, Level, MOST_SQUARES};
 use crate::error::Error;
 use crate::grid::{Grid, Square};
-use crate::record::{Given, Value};
+use crate::instance::{Given, Value};
 use crate::words::printable;
 
 const SIGNS: &str = "# @+$*.";

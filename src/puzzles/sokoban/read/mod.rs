@@ -12,7 +12,7 @@ mod text;
 use super::level::{Level, Metric, write_rows};
 use crate::grid::{Grid, Square};
 use crate::input::Notation;
-use crate::record::{Given, Instance, Value};
+use crate::instance::{Given, Instance, Value};
 
 pub(super) const NOTATION: Notation = Notation { read: text::read, write };
 

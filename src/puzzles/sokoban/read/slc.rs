@@ -11,8 +11,9 @@ use quick_xml::{Reader, XmlVersion};
 
 use super::super::runs::Placed;
 use super::board::{Board, MOST_SIGNS};
-use crate::error::Error;
-use crate::input::{Line, Lines, Written, exceeded, point, relayed, shortened};
+use crate::error::{Error, exceeded};
+use crate::input::{Line, Lines, Written, point};
+use crate::words::{relayed, shortened};
 
 /// The most levels in a file, and the most squares in all of them. They are held all at once.
 const MOST_LEVELS: usize = 100_000;

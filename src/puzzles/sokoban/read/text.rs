@@ -11,7 +11,7 @@ use super::notes::{self, Kind, Note, Stage};
 use super::slc;
 use crate::error::Error;
 use crate::input::{Line, Lines, Written};
-use crate::record::Given;
+use crate::instance::Given;
 
 /// How many lines a `Comment:` may stand above its `Comment-End:`.
 const LONGEST_COMMENT: usize = 1000;

@@ -10,14 +10,14 @@ use itertools::Itertools;
 
 use super::check::audit;
 use super::*;
-use crate::input::{Layout, Lines, Reading};
-use crate::record::Setting;
+use crate::input::{Lines, Reading};
+use crate::instance::{Id, Layout, Setting};
 
 fn instance(text: &str, metric: &str) -> Instance {
     let [written] = &(read::NOTATION.read)(&mut Lines::of(text.to_owned()))[..] else { panic!() };
     let reading = Reading { notation: Some(read::NOTATION), ..Reading::new(Layout::default()) };
     let metric = Setting { name: "metric".into(), value: Value::word(metric), is_default: false };
-    reading.instance(String::new(), written.givens.clone().unwrap(), vec![metric])
+    reading.instance(Id::Place(String::new()), written.givens.clone().unwrap(), vec![metric])
 }
 
 type Distances = HashMap<String, Option<u32>>;

@@ -1,10 +1,18 @@
-//! One puzzle, as read.
+//! One puzzle as it was read: its [`Value`]s, and the [`Layout`] that a model asks of them.
+
+mod layout;
+mod value;
 
 use std::sync::Arc;
 
-use super::{Key, Value};
+pub(crate) use layout::{Column, Entries, Input, Layout, Param, Shape};
+pub(crate) use value::{Map, Row, Value};
+
 use crate::error::Error;
 use crate::grid::{Adjacency, Grid};
+
+/// In bytes. It also bounds an id and the value of a `param`, which are repeated in the results.
+pub(crate) const LONGEST_TITLE: usize = 1000;
 
 /// One puzzle: a value for each `given` and each `param` of the model that read it.
 #[derive(Clone, Debug)]
@@ -12,7 +20,7 @@ pub struct Instance(pub(crate) Arc<Contents>);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Contents {
-    pub(crate) id: String,
+    pub(crate) id: Id,
     /// The instance written out plainly. Reading it gives the same `givens`.
     pub(crate) text: String,
     pub(crate) givens: Vec<Given>,
@@ -21,6 +29,37 @@ pub(crate) struct Contents {
     pub(crate) layout: u64,
     /// Its published answer, if keys were asked for. An error says why a file of keys has none.
     pub(crate) key: Option<Box<Result<Key, Error>>>,
+}
+
+/// What an instance is called.
+#[derive(Clone, Debug)]
+pub(crate) enum Id {
+    /// By its author.
+    Title(String),
+    /// By where it stands, like `monday.txt#2`.
+    Place(String),
+}
+
+impl Id {
+    pub(crate) fn of(title: Option<String>, place: impl FnOnce() -> String) -> Self {
+        title.map_or_else(|| Self::Place(place()), Self::Title)
+    }
+
+    pub(crate) fn as_str(&self) -> &str {
+        let (Self::Title(id) | Self::Place(id)) = self;
+        id
+    }
+}
+
+/// An answer as it was published. Only the puzzle's auditor knows how to read it.
+#[derive(Clone, Debug)]
+pub(crate) struct Key {
+    pub(crate) text: String,
+    /// Where the text starts, for errors.
+    pub(crate) file: Arc<str>,
+    pub(crate) line: usize,
+    /// The mark that the user has declared to be a hole.
+    pub(crate) hole: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,7 +89,12 @@ impl Setting {
 impl Instance {
     /// The given id, else the title, else the file's name and a count, like `monday.txt#2`.
     pub fn id(&self) -> &str {
-        &self.0.id
+        self.0.id.as_str()
+    }
+
+    /// The given id or the title, if it has either.
+    pub fn title(&self) -> Option<&str> {
+        matches!(self.0.id, Id::Title(_)).then(|| self.id())
     }
 
     /// The instance written out plainly, with `.` for a blank and `#` for a hole.

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
-use super::{LONGEST_TITLE, exceeded, quoted};
-use crate::error::Error;
-use crate::record::{Setting, Value};
+use super::{LONGEST_TITLE, Setting, Value};
+use crate::error::{Error, exceeded};
+use crate::words::quoted;
 
 #[derive(Clone, Debug, Default, Hash)]
 pub(crate) struct Layout {
