@@ -30,7 +30,7 @@ impl Check {
     pub(super) fn run(self) -> Result<Exit, Error> {
         let Self { key, explain, batch } = self;
         let mut model = batch.load(key.as_ref())?;
-        if explain && model.own.grade.is_none() {
+        if explain && model.hooks.grade.is_none() {
             say("note: --explain has no effect, except on the built-in model hidato");
         }
         model.reading.keys = match key {

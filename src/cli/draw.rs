@@ -89,25 +89,25 @@ impl Draw {
             exhibits: sink.exhibits,
         };
         let pattern = self.out.to_str().filter(|name| name.contains(PAGE));
-        let proof =
+        let report =
             book.print(&model, kind, pattern.is_some(), &sink.interrupt, |page, bytes| {
                 let own = pattern.map(|name| PathBuf::from(name.replace(PAGE, &page.to_string())));
                 let path = own.as_ref().unwrap_or(&self.out);
                 fs::write(path, bytes).map_err(|failure| unwritable(path, &failure.to_string()))
             })?;
-        let Some(proof) = proof else {
+        let Some(report) = report else {
             say("interrupted, and nothing more was written");
             return Ok(Exit::Open);
         };
-        proof.warnings.iter().for_each(|warning| say(format_args!("warning: {warning}")));
+        report.warnings.iter().for_each(|warning| say(format_args!("warning: {warning}")));
         let (puzzles, pages) =
-            (counted(book.exhibits.len(), "puzzle"), counted(proof.pages, "page"));
+            (counted(book.exhibits.len(), "puzzle"), counted(report.pages, "page"));
         say(format_args!("{}: {puzzles} on {pages}", printable(&self.out.to_string_lossy())));
         Ok(stream::exit(&sink.summary, false))
     }
 
     /// Reads every instance, and solves it if its answer is wanted.
-    fn gather(&self, model: &Model) -> Result<Ended<Tray>, Error> {
+    fn gather(&self, model: &Model) -> Result<Ended<Collector>, Error> {
         let (entries, interrupt) = (flags::entries(model, &self.inputs)?, stream::on_ctrl_c());
         let unique = self.unique || !model.features().has_objective;
         let options = self.limits.options().unique(unique).interrupt(&interrupt);
@@ -132,13 +132,13 @@ impl Draw {
             })
         };
         let style = ProgressStyle::with_template("{spinner} {pos} {elapsed}");
-        let tray = Tray {
+        let collector = Collector {
             exhibits: Vec::new(),
             summary: Summary::default(),
             bar: ProgressBar::no_length().with_style(style.expect("the template is valid")),
             interrupt: interrupt.clone(),
         };
-        Ok(batch::run(entries, self.jobs, &interrupt, work, tray))
+        Ok(batch::run(entries, self.jobs, &interrupt, work, collector))
     }
 }
 
@@ -160,14 +160,14 @@ fn unwritable(path: &Path, cause: &str) -> Error {
 }
 
 /// Keeps the exhibits, and tells of each problem as it comes.
-struct Tray {
+struct Collector {
     exhibits: Vec<Exhibit>,
     summary: Summary,
     bar: ProgressBar,
     interrupt: Interrupt,
 }
 
-impl Sink for Tray {
+impl Sink for Collector {
     type Item = Result<Exhibit, Error>;
 
     /// All are kept in the end, so there is no gain in making workers wait.

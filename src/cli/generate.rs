@@ -80,7 +80,7 @@ impl Generate {
         let (start, interrupt) = (Instant::now(), stream::on_ctrl_c());
         let options = self.limits.options().interrupt(&interrupt);
         let generator = self.generator(options.budget(start));
-        let mut press = Press {
+        let mut writer = PuzzleWriter {
             request: self.request(),
             wanted: self.count.get(),
             format: self.format,
@@ -94,19 +94,19 @@ impl Generate {
         };
         match generator {
             Err(Halt::Mistake(error)) => return Err(error),
-            Err(halt) => press.ending = Some(Err(halt)),
+            Err(halt) => writer.ending = Some(Err(halt)),
             Ok(generator) => {
                 let attempt =
                     move |number, ()| generator.attempt(number, options.budget(Instant::now()));
                 let Ended { sink, failure, .. } =
-                    batch::run(std::iter::repeat(()), self.jobs, &interrupt, attempt, press);
+                    batch::run(std::iter::repeat(()), self.jobs, &interrupt, attempt, writer);
                 if let Some(failure) = failure {
                     return unless_closed(failure).map(|()| Exit::Fine);
                 }
-                press = sink;
+                writer = sink;
             }
         }
-        Ok(press.conclude(start))
+        Ok(writer.conclude(start))
     }
 
     fn request(&self) -> Request {
@@ -142,7 +142,7 @@ fn size(text: &str) -> Result<(usize, usize), &'static str> {
 }
 
 /// Prints each new puzzle, and stops the attempts when there are enough or none is coming.
-struct Press {
+struct PuzzleWriter {
     request: Request,
     wanted: u64,
     format: Format,
@@ -157,7 +157,7 @@ struct Press {
     ending: Option<Result<(), Halt>>,
 }
 
-impl Press {
+impl PuzzleWriter {
     fn end(&mut self, ending: Result<(), Halt>) {
         self.ending.get_or_insert(ending);
         self.interrupt.trigger();
@@ -190,7 +190,7 @@ impl Press {
     }
 }
 
-impl Sink for Press {
+impl Sink for PuzzleWriter {
     type Item = Result<Option<Generated>, Halt>;
 
     fn bytes(attempt: &Self::Item) -> usize {

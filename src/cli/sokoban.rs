@@ -75,8 +75,12 @@ impl Sokoban {
         let (start, interrupt) = (Instant::now(), stream::on_ctrl_c());
         let (entries, options) =
             (flags::entries(&model, &inputs)?, limits.options().interrupt(&interrupt));
-        let writer =
-            Writer { lines: Vec::new(), choice, options: options.clone(), tally: Tally::default() };
+        let writer = Writer {
+            lines: Vec::new(),
+            choice,
+            options: options.clone(),
+            totals: Totals::default(),
+        };
         let work = move |index, entry: Entry| {
             let (read, start) =
                 (stream::guarded_read(index, || entry.read(&model.reading)), Instant::now());
@@ -89,17 +93,17 @@ impl Sokoban {
             };
             Labelled { index, id, labels, spent: start.elapsed() }
         };
-        let Ended { sink: Writer { mut tally, .. }, is_exhausted, failure } =
+        let Ended { sink: Writer { mut totals, .. }, is_exhausted, failure } =
             batch::run(entries, jobs, &interrupt, work, writer);
         match failure {
             Some(failure) => unless_closed(failure)?,
             None => {
-                tally.has_open |= !is_exhausted;
+                totals.has_open |= !is_exhausted;
                 let stopped = if interrupt.is_triggered() { "interrupted after " } else { "" };
-                say(format_args!("{stopped}{tally} ({:.2} s)", start.elapsed().as_secs_f64()));
+                say(format_args!("{stopped}{totals} ({:.2} s)", start.elapsed().as_secs_f64()));
             }
         }
-        Ok(tally.exit())
+        Ok(totals.exit())
     }
 }
 
@@ -125,7 +129,7 @@ struct Writer {
     lines: Vec<u8>,
     choice: Choice,
     options: Options,
-    tally: Tally,
+    totals: Totals,
 }
 
 impl Writer {
@@ -161,7 +165,7 @@ impl Writer {
             }
             match label {
                 Ok(label) => {
-                    self.tally.add(&label);
+                    self.totals.add(&label);
                     self.write(index, id, label);
                 }
                 Err(halt) => return Ok(Some(halt)),
@@ -176,10 +180,10 @@ impl Writer {
         let status = if is_limit { "unknown" } else { "error" };
         self.write(index, id, json!({ "status": status, "reason": halt.to_string() }));
         self.flush()?;
-        self.tally.unlabelled += 1;
-        self.tally.has_open |= is_limit;
-        self.tally.has_mistake |= matches!(halt, Halt::Mistake(_));
-        self.tally.has_wrong |= matches!(halt, Halt::Fault(_));
+        self.totals.unlabelled += 1;
+        self.totals.has_open |= is_limit;
+        self.totals.has_mistake |= matches!(halt, Halt::Mistake(_));
+        self.totals.has_wrong |= matches!(halt, Halt::Fault(_));
         match (halt, self.choice) {
             (Halt::Mistake(error), _) => say(format_args!("{error:#}")),
             (Halt::Limit(Limit::Time | Limit::Memory), Choice::Every | Choice::Sample { .. }) => {
@@ -200,7 +204,7 @@ impl Sink for Writer {
     }
 
     fn take(&mut self, Labelled { index, id, labels, spent }: Labelled) -> io::Result<()> {
-        self.tally.levels += 1;
+        self.totals.levels += 1;
         let halt = match labels {
             Ok(labels) => guarded("the labeller", || self.write_all(index, &id, &labels, spent))
                 .unwrap_or_else(|halt| Ok(Some(halt)))?,
@@ -215,7 +219,7 @@ impl Sink for Writer {
 }
 
 #[derive(Default)]
-struct Tally {
+struct Totals {
     levels: usize,
     unlabelled: usize,
     /// For each [`Status`].
@@ -226,7 +230,7 @@ struct Tally {
     has_open: bool,
 }
 
-impl Tally {
+impl Totals {
     fn add(&mut self, label: &Label) {
         self.states[label.status as usize] += 1;
         self.cornered += usize::from(label.corner && label.status == Status::Dead);
@@ -243,7 +247,7 @@ impl Tally {
     }
 }
 
-impl std::fmt::Display for Tally {
+impl std::fmt::Display for Totals {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let ([solvable, dead, unknown], cornered) = (self.states, self.cornered);
         write!(f, "{}", counted(self.levels, "level"))?;
@@ -266,7 +270,8 @@ mod tests {
         let labels = Labels::of(&level, Choice::Every, |_| Budget::UNLIMITED).unwrap();
         let limit = Duration::from_secs(1);
         let (lines, options) = (vec![b'\n'; BLOCK], Options::default().time_limit(Some(limit)));
-        let mut writer = Writer { lines, choice: Choice::Every, options, tally: Tally::default() };
+        let mut writer =
+            Writer { lines, choice: Choice::Every, options, totals: Totals::default() };
         let halt = writer.write_all(1, "level", &labels, limit).unwrap();
         assert!(matches!(halt, Some(Halt::Limit(Limit::Time))));
     }

@@ -1,7 +1,7 @@
 //! Where a grid ends: at a blank line, at a heading, or after its header's count of rows.
 
 use super::ascent::GameId;
-use super::grids::Due;
+use super::grids::Expected;
 use super::heading::Heading;
 use super::lines::{Line, Lines};
 use super::lists::{self, Depth};
@@ -12,21 +12,26 @@ use super::{LOOKAHEAD, compact, prose};
 use crate::instance::{Entries, Shape};
 
 /// The offset just past the grid that starts at `from`.
-pub(super) fn end(lines: &mut Lines, from: usize, size: Option<Size>, due: Due<'_>) -> usize {
+pub(super) fn end(
+    lines: &mut Lines,
+    from: usize,
+    size: Option<Size>,
+    expected: Expected<'_>,
+) -> usize {
     let Some(first) = lines.peek(from) else { return from };
-    if compact::is_sudoku(first, due.legend) {
+    if compact::is_sudoku(first, expected.legend) {
         return from + 1;
     }
-    let mut block = Block::starting_with(first, due.legend);
+    let mut block = Block::starting_with(first, expected.legend);
     let mut at = from;
     while let Some(line) = lines.peek(at).filter(|line| at == from || block.goes_on_to(line)) {
         at += 1;
-        if block.rows > 0 && is_remark(line, block.first, due.legend) {
+        if block.rows > 0 && is_remark(line, block.first, expected.legend) {
             continue;
         }
         block.add(line);
         let reached = size.filter(|size| size.rows == block.rows && !block.is_drawn);
-        if reached.is_some_and(|size| is_complete(lines, at, size, block.first, due)) {
+        if reached.is_some_and(|size| is_complete(lines, at, size, block.first, expected)) {
             break;
         }
     }
@@ -88,9 +93,15 @@ impl<'a> Block<'a> {
 }
 
 /// Whether a grid that has its header's count of rows ends at `at`, and is not too long.
-fn is_complete(lines: &mut Lines, at: usize, size: Size, first: Outline, due: Due<'_>) -> bool {
+fn is_complete(
+    lines: &mut Lines,
+    at: usize,
+    size: Size,
+    first: Outline,
+    expected: Expected<'_>,
+) -> bool {
     let mut is_written = |at| lines.peek(at).is_some_and(|line| !line.is_blank());
-    let is_followed = match due.next {
+    let is_followed = match expected.next {
         Some(Shape::Grid(_)) => (at..=at + size.rows / 2).all(&mut is_written),
         next => next.is_some(),
     };
@@ -104,7 +115,7 @@ fn is_complete(lines: &mut Lines, at: usize, size: Size, first: Outline, due: Du
         || Size::stated(line).is_some()
         || Size::possible(line).is_some_and(is_header)
         || GameId::find(line).is_some()
-        || prose::is_prose(line, Some(first), due.legend)
+        || prose::is_prose(line, Some(first), expected.legend)
 }
 
 pub(super) fn is_heading(line: &Line) -> bool {

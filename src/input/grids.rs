@@ -12,9 +12,9 @@ use crate::error::{Error, exceeded};
 use crate::grid::{Grid, Square};
 use crate::instance::{Entries, Shape, Value};
 
-/// What is known of a grid before it is read.
+/// What the model expects of the next grid: its entries, its layout, and the `given` that follows.
 #[derive(Clone, Copy)]
-pub(super) struct Due<'a> {
+pub(super) struct Expected<'a> {
     pub(super) legend: Legend<'a>,
     pub(super) is_hex: bool,
     /// No other grid of the instance comes before it.
@@ -44,23 +44,23 @@ pub(super) fn read(
     lines: &[&Line],
     header: Option<&Header>,
     above: Option<&Line>,
-    due: Due<'_>,
+    expected: Expected<'_>,
 ) -> Result<Grid<Value>, Error> {
-    if *due.legend.entries == Entries::Char {
+    if *expected.legend.entries == Entries::Char {
         return as_it_stands(lines);
     }
     let size = header.map(|header| header.size);
-    let rows = fields(lines, size, due)?;
-    let draft = draft(&rows, due)?;
-    let draft = margins::trim(draft, &rows, size, above, due.legend)
+    let rows = fields(lines, size, expected)?;
+    let draft = draft(&rows, expected)?;
+    let draft = margins::trim(draft, &rows, size, above, expected.legend)
         .map_err(|error| lines[0].blame(error))?;
     if let Some(header @ Header { size, .. }) = header
-        && (draft.height() != size.rows || draft.width != size.columns && !due.is_hex)
+        && (draft.height() != size.rows || draft.width != size.columns && !expected.is_hex)
     {
         return Err(header.misfit(draft.height(), draft.width));
     }
-    let grid = holes::settle(draft, &rows, due.legend)?;
-    finish(grid, due.is_hex).map_err(|error| lines[0].blame(error))
+    let grid = holes::settle(draft, &rows, expected.legend)?;
+    finish(grid, expected.is_hex).map_err(|error| lines[0].blame(error))
 }
 
 /// The last steps for a grid of marks, whatever form it had.
@@ -80,9 +80,9 @@ pub(super) fn finish(grid: Grid<Value>, is_hex: bool) -> Result<Grid<Value>, Err
 pub(super) fn fields<'a>(
     lines: &[&'a Line],
     size: Option<Size>,
-    due: Due<'_>,
+    expected: Expected<'_>,
 ) -> Result<Rows<'a>, Error> {
-    if compact::is_sudoku(lines[0], due.legend) {
+    if compact::is_sudoku(lines[0], expected.legend) {
         return compact::sudoku(lines[0]);
     } else if are_too_full(lines) {
         return Err(lines[0].blame(too_large()));
@@ -91,17 +91,17 @@ pub(super) fn fields<'a>(
     if rows.rows.is_empty() {
         return Err(lines[0].blame(Error::new("this border has no rows with it")));
     }
-    if !due.is_hex && size.is_none_or(|size| size.columns > 1) {
-        compact::spread(&mut rows, due.legend).map_err(|error| lines[0].blame(error))?;
+    if !expected.is_hex && size.is_none_or(|size| size.columns > 1) {
+        compact::spread(&mut rows, expected.legend).map_err(|error| lines[0].blame(error))?;
     }
     if rows.rows.iter().map(Vec::len).sum::<usize>() > MOST_SQUARES {
         return Err(lines[0].blame(too_large()));
     }
-    margins::drop_labels(&mut rows, due.legend);
+    margins::drop_labels(&mut rows, expected.legend);
     Ok(rows)
 }
 
-fn draft(rows: &Rows<'_>, Due { legend, is_hex, .. }: Due<'_>) -> Result<Draft, Error> {
+fn draft(rows: &Rows<'_>, Expected { legend, is_hex, .. }: Expected<'_>) -> Result<Draft, Error> {
     let mark = |field: &fields::Field<'_>| match legend.read(field.text()) {
         None => Err(field.blame(legend.refuse(field.text()))),
         Some(Mark::Value(Value::Word(word))) if word.chars().count() > LONGEST_WORD => {

@@ -1,6 +1,6 @@
 //! All that stands above a `given`: blank lines, comments, titles, settings and a size header.
 
-use super::grids::Due;
+use super::grids::Expected;
 use super::heading::Heading;
 use super::lines::{Line, Lines};
 use super::punctuation::bare;
@@ -38,14 +38,14 @@ enum Kind {
 
 impl Preamble<'_> {
     /// False if the `given` is not there: the input ends, or the next instance starts.
-    pub(super) fn take(mut self, due: Due<'_>) -> bool {
+    pub(super) fn take(mut self, expected: Expected<'_>) -> bool {
         let (mut previous, mut has_size, mut has_title) = (Kind::Filler, false, false);
-        while let Some(kind) = self.note(due, has_size) {
+        while let Some(kind) = self.note(expected, has_size) {
             match kind {
                 Kind::Data => return true,
                 Kind::Title | Kind::Solution if self.index > 0 => return false,
                 Kind::Solution => {
-                    drop(keys::take_section(self.lines, due.legend, self.last_height))
+                    drop(keys::take_section(self.lines, expected.legend, self.last_height))
                 }
                 Kind::Filler => self.lines.advance(1),
                 Kind::Setting | Kind::Size | Kind::Title | Kind::Prose => {
@@ -65,7 +65,7 @@ impl Preamble<'_> {
     }
 
     /// Tells what the next line is, and applies it if it is a setting or a size.
-    fn note(&mut self, due: Due<'_>, has_size: bool) -> Option<Kind> {
+    fn note(&mut self, expected: Expected<'_>, has_size: bool) -> Option<Kind> {
         let shape = &self.layout.givens[self.index].shape;
         let is_marked = matches!(shape, Shape::Grid(entries) if *entries != Entries::Char);
         if self.settings.take(self.lines.peek(0)?, self.layout) {
@@ -79,14 +79,14 @@ impl Preamble<'_> {
             Some(Heading::Solution) => Kind::Solution,
             Some(Heading::Title(_)) => Kind::Title,
             None if !is_marked => Kind::Data,
-            None => self.guess(due, has_size),
+            None => self.guess(expected, has_size),
         })
     }
 
-    fn guess(&mut self, due: Due<'_>, has_size: bool) -> Kind {
-        if !has_size && self.take_size(due) {
+    fn guess(&mut self, expected: Expected<'_>, has_size: bool) -> Kind {
+        if !has_size && self.take_size(expected) {
             Kind::Size
-        } else if !prose::stands_at(self.lines, 0, due.legend) {
+        } else if !prose::stands_at(self.lines, 0, expected.legend) {
             Kind::Data
         } else if self.lines.peek(0).is_some_and(is_hash_comment) {
             Kind::Filler
@@ -113,9 +113,9 @@ impl Preamble<'_> {
     }
 
     /// Notes the next line if it is a size header.
-    fn take_size(&mut self, due: Due<'_>) -> bool {
+    fn take_size(&mut self, expected: Expected<'_>) -> bool {
         let is_hex = self.settings.is_hex(self.parts.adjacency);
-        match size::header(self.lines, Due { is_hex, ..due }) {
+        match size::header(self.lines, Expected { is_hex, ..expected }) {
             None => return false,
             Some(Err(error)) => self.parts.fail(error),
             Some(Ok(header)) => {

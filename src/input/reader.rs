@@ -4,7 +4,7 @@
 //! still takes the lines of the remaining `given`s, so that the next instance starts in step.
 
 use super::ascent::GameId;
-use super::grids::{self, Due};
+use super::grids::{self, Expected};
 use super::lines::{Line, Lines};
 use super::preamble::Preamble;
 use super::settings::Settings;
@@ -122,8 +122,11 @@ impl Reader {
                 parts.fail(last.blame(error.help(hint)));
             }
             (None, Some(_), None) if matches!(reading.keys, Keys::Attached) => {
-                parts.key =
-                    keys::take_following(&mut self.lines, reading.due(0).legend, self.last_height);
+                parts.key = keys::take_following(
+                    &mut self.lines,
+                    reading.expected(0).legend,
+                    self.last_height,
+                );
             }
             (None, Some(_), None) => {}
         }
@@ -162,21 +165,22 @@ impl Reader {
 
     /// Reads one `given`. False if it is not there.
     fn given(&mut self, reading: &Reading, index: usize, parts: &mut Parts) -> bool {
-        let (layout, due) = (&*reading.layout, reading.due(index));
+        let (layout, expected) = (&*reading.layout, reading.expected(index));
         let (lines, settings, last_height) =
             (&mut self.lines, &mut self.settings, self.last_height);
         if parts.taken == 0
-            && !(Preamble { lines, settings, parts, layout, index, last_height }).take(due)
+            && !(Preamble { lines, settings, parts, layout, index, last_height }).take(expected)
         {
             return false;
         }
-        let due = Due { is_hex: self.settings.is_hex(parts.adjacency), ..due };
+        let expected = Expected { is_hex: self.settings.is_hex(parts.adjacency), ..expected };
         let input = &layout.givens[index];
         let given = match &input.shape {
-            Shape::Grid(_) => self.grid(due, parts),
-            Shape::Single(entries) => self.single(&input.name, entries, due, parts),
-            Shape::Table(columns) => self
-                .paragraph(None, due, parts, |lines| table::read(lines, columns).map(Given::Value)),
+            Shape::Grid(_) => self.grid(expected, parts),
+            Shape::Single(entries) => self.single(&input.name, entries, expected, parts),
+            Shape::Table(columns) => self.paragraph(None, expected, parts, |lines| {
+                table::read(lines, columns).map(Given::Value)
+            }),
         };
         if let Ok(Given::Grid(grid)) = &given {
             self.last_height = grid.height();
@@ -188,10 +192,10 @@ impl Reader {
         true
     }
 
-    fn grid(&mut self, due: Due<'_>, parts: &mut Parts) -> Result<Given, Error> {
+    fn grid(&mut self, expected: Expected<'_>, parts: &mut Parts) -> Result<Given, Error> {
         let id = self.lines.peek(0).and_then(GameId::find);
         if let Some(read) =
-            id.filter(|_| *due.legend.entries == Entries::Positive).map(|id| id.read())
+            id.filter(|_| *expected.legend.entries == Entries::Positive).map(|id| id.read())
         {
             parts.last = self.lines.pop();
             let (grid, adjacency) = read?;
@@ -200,10 +204,10 @@ impl Reader {
             let line = parts.last.as_ref().expect("it was peeked at");
             return grids::finish(grid, is_hex).map(Given::Grid).map_err(|error| line.blame(error));
         }
-        let header = parts.header.clone().filter(|_| *due.legend.entries != Entries::Char);
-        let above = parts.last.take().filter(|_| due.is_first);
-        self.paragraph(header.as_ref(), due, parts, |lines| {
-            grids::read(lines, header.as_ref(), above.as_ref(), due).map(Given::Grid)
+        let header = parts.header.clone().filter(|_| *expected.legend.entries != Entries::Char);
+        let above = parts.last.take().filter(|_| expected.is_first);
+        self.paragraph(header.as_ref(), expected, parts, |lines| {
+            grids::read(lines, header.as_ref(), above.as_ref(), expected).map(Given::Grid)
         })
     }
 
@@ -211,17 +215,17 @@ impl Reader {
     fn paragraph(
         &mut self,
         header: Option<&Header>,
-        due: Due<'_>,
+        expected: Expected<'_>,
         parts: &mut Parts,
         read: impl FnOnce(&[&Line]) -> Result<Given, Error>,
     ) -> Result<Given, Error> {
         let size = header.map(|header| header.size);
-        let end = block::end(&mut self.lines, 0, size, due);
+        let end = block::end(&mut self.lines, 0, size, expected);
         let given = match self.lines.fails_after(end) {
             // The failure itself is what will be reported.
             true => Err(Error::new("this is cut short")),
             false => {
-                let rows = block::rows(self.lines.window(end), due.legend);
+                let rows = block::rows(self.lines.window(end), expected.legend);
                 rows.iter().try_for_each(|row| row.refuse_zero()).and_then(|()| read(&rows))
             }
         };
@@ -234,10 +238,10 @@ impl Reader {
         &mut self,
         name: &str,
         entries: &Entries,
-        due: Due<'_>,
+        expected: Expected<'_>,
         parts: &mut Parts,
     ) -> Result<Given, Error> {
-        let is_shared = matches!(due.next, Some(Shape::Single(_)));
+        let is_shared = matches!(expected.next, Some(Shape::Single(_)));
         let line = &self.lines.window(1)[0];
         let (value, has_more) = single::read(line, name, entries, parts.taken, is_shared);
         let value = line.refuse_zero().and(value);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::grids::Due;
+use super::grids::Expected;
 use super::marks::Legend;
 use super::{Keys, Notation, plain};
 use crate::grid::Adjacency;
@@ -42,13 +42,13 @@ impl Reading {
         }))
     }
 
-    pub(super) fn due(&self, index: usize) -> Due<'_> {
+    pub(super) fn expected(&self, index: usize) -> Expected<'_> {
         let shapes = || self.layout.givens.iter().map(|input| &input.shape);
         let entries = match &self.layout.givens[index].shape {
             Shape::Grid(entries) => entries,
             Shape::Single(_) | Shape::Table(_) => &Entries::Char,
         };
-        Due {
+        Expected {
             legend: Legend { entries, hole: self.hole.as_deref() },
             is_hex: false,
             is_first: !shapes().take(index).any(|shape| matches!(shape, Shape::Grid(_))),

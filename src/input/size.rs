@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::fields::Style;
-use super::grids::{self, Due};
+use super::grids::{self, Expected};
 use super::heading::Heading;
 use super::lines::{Line, Lines};
 use super::marks::Mark;
@@ -87,7 +87,7 @@ impl Header {
 }
 
 /// The header that the next line is, if it is one. It may still turn out to be a wrong one.
-pub(super) fn header(lines: &mut Lines, due: Due<'_>) -> Option<Result<Header, Error>> {
+pub(super) fn header(lines: &mut Lines, expected: Expected<'_>) -> Option<Result<Header, Error>> {
     let line = lines.peek(0)?;
     let (size, is_stated) = match Size::stated(line) {
         Some(Err(error)) => return Some(Err(line.blame(error))),
@@ -95,21 +95,21 @@ pub(super) fn header(lines: &mut Lines, due: Due<'_>) -> Option<Result<Header, E
         None => (Size::possible(line)?, false),
     };
     let header = Header { size, line: line.clone() };
-    let is_header = match (Below::measure(lines, &header, due), is_stated) {
+    let is_header = match (Below::measure(lines, &header, expected), is_stated) {
         (None, _) => is_stated,
         // In a grid typed with no spaces, `1x2` is a row.
         (Some(below), true) => below.fits || !(below.could_start_with_it && below.is_compact),
-        (Some(below), false) => is_bare_header(&header, &below, due),
+        (Some(below), false) => is_bare_header(&header, &below, expected),
     };
     is_header.then_some(Ok(header))
 }
 
-fn is_bare_header(Header { size, line }: &Header, below: &Below, due: Due<'_>) -> bool {
+fn is_bare_header(Header { size, line }: &Header, below: &Below, expected: Expected<'_>) -> bool {
     let own = Outline::of(line);
-    let is_positive = *due.legend.entries == Entries::Positive;
+    let is_positive = *expected.legend.entries == Entries::Positive;
     // As a row, `7 7` would repeat a clue.
     let is_twin = own.tokens == 2 && size.rows == size.columns;
-    if due.is_hex || below.is_indented_over {
+    if expected.is_hex || below.is_indented_over {
         (is_twin || below.is_apart) && below.height == size.rows && size.rows > 1
     } else if below.could_start_with_it {
         // The whole is a grid as it stands, so a header needs more evidence than fitting.
@@ -126,7 +126,7 @@ fn is_bare_header(Header { size, line }: &Header, below: &Below, due: Due<'_>) -
             // `003` over three rows of three digits is a row.
             false => !is_padded && !below.is_compact,
         };
-        due.is_first && below.fits && size.rows > 1 && (is_twin || is_evident)
+        expected.is_first && below.fits && size.rows > 1 && (is_twin || is_evident)
     } else if below.is_apart {
         // `1 2` and `2 1` are whole puzzles, and `1 3` is not.
         let is_no_puzzle = is_twin || is_positive && size.rows.max(size.columns) > 2;
@@ -153,8 +153,8 @@ struct Below {
 }
 
 impl Below {
-    fn measure(lines: &mut Lines, header: &Header, due: Due<'_>) -> Option<Self> {
-        let (Header { size, line }, legend) = (header, due.legend);
+    fn measure(lines: &mut Lines, header: &Header, expected: Expected<'_>) -> Option<Self> {
+        let (Header { size, line }, legend) = (header, expected.legend);
         let from = (1..LOOKAHEAD).find(|&at| {
             let is_heading = |line: &Line| {
                 line.is_comment() || Heading::of(line).is_some_and(|it| it != Heading::Solution)
@@ -167,9 +167,9 @@ impl Below {
         if block::is_heading(lines.peek(from)?) {
             return None;
         }
-        let end = block::end(lines, from, Some(*size), due);
+        let end = block::end(lines, from, Some(*size), expected);
         let lines = block::rows(&lines.window(end)[from..], legend);
-        let rows = grids::fields(&lines, Some(*size), due).ok()?;
+        let rows = grids::fields(&lines, Some(*size), expected).ok()?;
         let (own, first) = (Outline::of(line), Outline::of(lines[0]));
         let lengths = || rows.rows.iter().map(Vec::len);
         let (height, longest) = (rows.rows.len(), lengths().max()?);

@@ -21,12 +21,12 @@ use crate::record::{Audit, Engine, Grade, Halt, Record, Solution, Step};
 pub(crate) struct BuiltIn {
     pub(crate) name: &'static str,
     pub(crate) text: &'static str,
-    pub(crate) own: Own,
+    pub(crate) hooks: Hooks,
 }
 
 /// What a built-in puzzle has that a user's model file has not.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Own {
+pub(crate) struct Hooks {
     pub(crate) solver: Solver,
     /// Those that a native solver gives to MILP, so that `--formulation` applies to it.
     pub(crate) globals: &'static [Global],
@@ -35,7 +35,7 @@ pub(crate) struct Own {
     pub(crate) formulation: Option<Formulation>,
     /// What to add to a plan from any engine, once the judge has accepted it.
     pub(crate) describe: Option<fn(&Instance, &[Step]) -> Extras>,
-    /// The answer as a picture in characters.
+    /// The answer as text art.
     pub(crate) sketch: Option<fn(&Instance, &Solution) -> String>,
     /// The words that each of these `param`s may be.
     pub(crate) choices: &'static [(&'static str, &'static [&'static str])],
@@ -53,7 +53,7 @@ pub(crate) type Auditor = fn(&Instance, Option<&Key>, Budget<'_>, &mut Audit) ->
 /// Fields of a solution that stand beside its plan.
 pub(crate) type Extras = Vec<(Arc<str>, Value)>;
 
-impl Own {
+impl Hooks {
     pub(crate) const NOTHING: Self = Self {
         solver: Solver::General,
         notation: None,
@@ -72,7 +72,7 @@ pub(crate) enum Solver {
     /// The engines that serve any model file.
     General,
     /// Takes the place of the general search.
-    Picture(Tuned),
+    Search(Tuned),
     /// Takes the place of the general planner, and counts its nodes.
     Planner(fn(&Instance, Budget<'_>, &mut u64) -> Result<Planned, Halt>),
     /// The rules are beyond the language, so this runs either engine, checks the answer and fills in
@@ -108,19 +108,19 @@ pub(crate) trait Answers {
 
 macro_rules! built_in {
     ($name:literal) => {
-        built_in!($name, Own::NOTHING)
+        built_in!($name, Hooks::NOTHING)
     };
-    ($name:literal, $own:expr) => {
+    ($name:literal, $hooks:expr) => {
         BuiltIn {
             name: $name,
             text: include_str!(concat!("../../models/", $name, ".gw")),
-            own: $own,
+            hooks: $hooks,
         }
     };
 }
 
 pub(crate) const BUILT_INS: &[BuiltIn] = &[
-    built_in!("hidato", hidato::OWN),
+    built_in!("hidato", hidato::HOOKS),
     built_in!("sudoku"),
     built_in!("killer"),
     built_in!("suguru"),
@@ -137,11 +137,11 @@ pub(crate) const BUILT_INS: &[BuiltIn] = &[
     built_in!("tsp"),
     built_in!("longest-path"),
     built_in!("sliding"),
-    built_in!("sokoban", sokoban::OWN),
-    built_in!("crucible", crucible::OWN),
-    built_in!("stones", stones::OWN),
-    built_in!("resilience", resilience::OWN),
-    built_in!("tron", tron::OWN),
+    built_in!("sokoban", sokoban::HOOKS),
+    built_in!("crucible", crucible::HOOKS),
+    built_in!("stones", stones::HOOKS),
+    built_in!("resilience", resilience::HOOKS),
+    built_in!("tron", tron::HOOKS),
 ];
 
 impl BuiltIn {

@@ -24,10 +24,10 @@ pub(crate) struct Audit {
 pub(crate) struct Findings {
     /// Rules that cannot all hold, though without any one of them the rest can.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) conflict: Option<Vec<Demand>>,
+    pub(crate) conflict: Option<Vec<RuleInstance>>,
     /// Rules that cannot all hold, where a limit left it open whether each is needed.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) core: Option<Vec<Demand>>,
+    pub(crate) core: Option<Vec<RuleInstance>>,
     /// The clues that, taken away alone, leave a solvable puzzle.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) suspects: Option<Vec<Cell>>,
@@ -55,7 +55,7 @@ pub(crate) struct Findings {
 
 /// One rule of a model, with values for its `for`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub(crate) struct Demand {
+pub(crate) struct RuleInstance {
     pub(crate) rule: String,
     /// The cells among those values.
     pub(crate) at: Vec<Cell>,

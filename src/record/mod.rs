@@ -14,7 +14,9 @@ mod stored;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub(crate) use audit::{Audit, Clue, Demand, Findings, Generated, Grade, Inference, Marking, Mend};
+pub(crate) use audit::{
+    Audit, Clue, Findings, Generated, Grade, Inference, Marking, Mend, RuleInstance,
+};
 pub use comparison::{Comparison, Verdict};
 pub(crate) use digest::Digest;
 pub(crate) use digits::abridged;

@@ -8,7 +8,7 @@ use super::{Outcome, Render, csv, json, sketch};
 use crate::grid::{Adjacency, Cell, Grid, Square};
 use crate::input::arrange;
 use crate::instance::Value;
-use crate::record::{Audit, Clue, Demand, Findings, Marking, Mend, Record, Solution, Status};
+use crate::record::{Audit, Clue, Findings, Marking, Mend, Record, RuleInstance, Solution, Status};
 use crate::words::{counted, listed, printable};
 
 /// Two solutions that need more columns than this stand one above the other.
@@ -102,8 +102,8 @@ fn picture(Audit { record, findings, .. }: &Audit) -> String {
         cells.as_ref().is_some_and(|cells| cells.binary_search(&cell).is_ok())
     };
     let Some(solution) = &record.solution else {
-        let demands = findings.conflict.iter().chain(&findings.core).flatten();
-        let named = Some(demands.flat_map(|demand| &demand.at).copied().sorted().collect_vec());
+        let rules = findings.conflict.iter().chain(&findings.core).flatten();
+        let named = Some(rules.flat_map(|rule| &rule.at).copied().sorted().collect_vec());
         let board = record.instance.as_ref().and_then(|instance| instance.board());
         let board = board.filter(|_| named.iter().any(|cells| !cells.is_empty()));
         return board.map_or_else(String::new, |board| {
@@ -198,13 +198,13 @@ fn clue(record: &Record, at: Cell) -> String {
 
 fn of_conflict(Audit { record, findings, .. }: &Audit) -> Vec<String> {
     let mut notes = Vec::new();
-    let Some(demands) = findings.conflict.as_ref().or(findings.core.as_ref()) else { return notes };
+    let Some(rules) = findings.conflict.as_ref().or(findings.core.as_ref()) else { return notes };
     notes.push(match findings.conflict {
         Some(_) => "these conflict:".to_owned(),
         None => "these conflict, though some may not be needed:".to_owned(),
     });
-    for alike in demands.chunk_by(|one, other| one.rule == other.rule) {
-        let bindings = listed(alike.iter().filter_map(|demand| binding(demand, record)), "and");
+    for alike in rules.chunk_by(|one, other| one.rule == other.rule) {
+        let bindings = listed(alike.iter().filter_map(|rule| binding(rule, record)), "and");
         let colon = if bindings.is_empty() { "" } else { ": " };
         notes.push(format!("  \"{}\"{colon}{bindings}", alike[0].rule));
     }
@@ -237,7 +237,7 @@ fn ranges(numbers: Vec<i64>) -> Vec<String> {
 }
 
 /// What a rule is applied to, in few words.
-fn binding(Demand { at, binding, .. }: &Demand, record: &Record) -> Option<String> {
+fn binding(RuleInstance { at, binding, .. }: &RuleInstance, record: &Record) -> Option<String> {
     let (first, last) = match (binding, &at[..]) {
         (Some(binding), _) if binding.contains(", ") => return Some(format!("[{binding}]")),
         (Some(_), _) | (None, []) => return binding.clone(),

@@ -24,7 +24,7 @@ pub(super) fn solution(record: &Record) -> String {
     };
     let built_in =
         record.model_hash.is_none().then(|| BuiltIn::named(&record.model).ok()).flatten();
-    let text = match (built_in.and_then(|built_in| built_in.own.sketch), &solution.plan) {
+    let text = match (built_in.and_then(|built_in| built_in.hooks.sketch), &solution.plan) {
         (Some(sketch), _) => sketch(instance, solution),
         (None, Some(plan)) => super::plan::steps(plan),
         // A built-in model's first unknown is its answer, and any others are helpers.

@@ -13,7 +13,7 @@ use crate::flat::{Flat, Switch};
 use crate::grid::{Cell, Grid};
 use crate::instance::{Instance, Key, Value};
 use crate::language;
-use crate::record::{Audit, Demand, Engine, Grade, Halt, Marking, Record, Status};
+use crate::record::{Audit, Engine, Grade, Halt, Marking, Record, RuleInstance, Status};
 use crate::search;
 
 impl Model {
@@ -44,7 +44,7 @@ impl Model {
         record: Option<&Record>,
         options: &Options,
     ) -> Result<Option<Grade>, Halt> {
-        let (Some(grader), start) = (self.own.grade, Instant::now()) else { return Ok(None) };
+        let (Some(grader), start) = (self.hooks.grade, Instant::now()) else { return Ok(None) };
         let solve = || self.solve(instance, &options.clone().unique(true)).unique();
         if record.map_or_else(solve, Record::unique) != Some(true) {
             return Ok(None);
@@ -65,7 +65,7 @@ impl Model {
             audit.findings.key = Some(Marking::Unreadable(missing.clone()));
             None
         });
-        let ending = match self.own.audit {
+        let ending = match self.hooks.audit {
             Some(own) => own(instance, key, budget, audit),
             None => self.examine_rules(instance, key, budget, audit),
         };
@@ -97,10 +97,10 @@ impl Model {
         let (flat, mut conflict) = language::ground_with_switches(&self.program, instance, budget)?;
         let (rules, ending) =
             (conflict.len(), search::minimise_conflict(&flat, &mut conflict, budget));
-        let demands = conflict.iter().map(|&switch| demand(&flat, switch, instance.board()));
+        let named = conflict.iter().map(|&switch| rule_instance(&flat, switch, instance.board()));
         match ending {
-            Ok(()) => audit.findings.conflict = Some(demands.collect()),
-            Err(_) => audit.findings.core = (conflict.len() < rules).then(|| demands.collect()),
+            Ok(()) => audit.findings.conflict = Some(named.collect()),
+            Err(_) => audit.findings.core = (conflict.len() < rules).then(|| named.collect()),
         }
         // Without some of its rules, a model may have an unknown too wide for the search.
         ending.map_err(|halt| match halt {
@@ -110,7 +110,7 @@ impl Model {
     }
 }
 
-fn demand(flat: &Flat, switch: Switch, board: Option<&Grid<Value>>) -> Demand {
+fn rule_instance(flat: &Flat, switch: Switch, board: Option<&Grid<Value>>) -> RuleInstance {
     let origin = &flat.origins[switch.origin];
     let at = cells_of(&origin.binding, board);
     let parts = origin.binding.iter().flat_map(|value| match value {
@@ -119,7 +119,7 @@ fn demand(flat: &Flat, switch: Switch, board: Option<&Grid<Value>>) -> Demand {
     });
     let is_cell = |part: &Value| matches!(part, Value::Pair(cell) if at.contains(cell));
     let binding = (!parts.into_iter().all(is_cell)).then(|| origin.binding.iter().join(", "));
-    Demand { rule: origin.name.to_string(), at, binding }
+    RuleInstance { rule: origin.name.to_string(), at, binding }
 }
 
 /// The keys at which two maps differ, or the members that only one of two sets has.

@@ -95,8 +95,8 @@ mod tests {
     /// Hidato, with this in place of its search.
     fn with_search(wrong: impl FnOnce(Tuned) -> Tuned) -> Model {
         let mut model = Model::built_in("hidato").unwrap().set("adjacency", "rook").unwrap();
-        let Solver::Picture(tuned) = model.own.solver else { panic!("Hidato has a tuned search") };
-        model.own.solver = Solver::Picture(wrong(tuned));
+        let Solver::Search(tuned) = model.hooks.solver else { panic!("Hidato has a tuned search") };
+        model.hooks.solver = Solver::Search(wrong(tuned));
         model
     }
 

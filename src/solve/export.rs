@@ -27,13 +27,13 @@ impl Model {
         let budget = options.budget(Instant::now());
         let (file, label, note) = match self.has_moves() {
             true => self.file_of_moves(instance, options, budget)?,
-            false => self.file_of_picture(instance, options.formulation, budget)?,
+            false => self.file_of_constraints(instance, options.formulation, budget)?,
         };
         let heading = format!("{}, model {}, formulation {label}", instance.id(), self.name);
         Ok(file.write(format, &Vec::from_iter([heading].into_iter().chain(note)))?)
     }
 
-    fn file_of_picture(
+    fn file_of_constraints(
         &self,
         instance: &Instance,
         formulation: Option<Formulation>,
@@ -54,7 +54,7 @@ impl Model {
         budget: Budget<'_>,
     ) -> Result<Labelled, Halt> {
         let mut machine = Machine::new(&self.program, instance, budget)?;
-        let wanted = options.formulation.or(self.own.formulation);
+        let wanted = options.formulation.or(self.hooks.formulation);
         match (plans::form(&mut machine, wanted, options, budget)?, options.horizon) {
             (Form::Graph(graph), _) => {
                 let note =

@@ -108,10 +108,10 @@ impl Model {
             return Err(Error::new(cause).help("read it again with this model").into());
         }
         let (budget, mut tally) = (options.budget(start), Tally::new(options));
-        let tuned = match self.own.solver {
+        let tuned = match self.hooks.solver {
             Solver::Native(solve) => return solve(instance, route.engine, budget, record),
             _ if self.has_moves() => return self.plan(instance, options, route, budget, record),
-            Solver::Picture(tuned) => Some(tuned),
+            Solver::Search(tuned) => Some(tuned),
             Solver::General | Solver::Planner(_) => None,
         };
         let ending = match tuned.filter(|_| route.engine == Engine::Search) {

@@ -12,7 +12,7 @@ use crate::input::{self, Reader, Reading, Sources};
 use crate::instance::Instance;
 use crate::language::{self, Features, Program};
 use crate::milp::Subject;
-use crate::puzzles::{BUILT_INS, BuiltIn, Own, Solver};
+use crate::puzzles::{BUILT_INS, BuiltIn, Hooks, Solver};
 use crate::record::Digest;
 
 /// A puzzle's rules, parsed and checked. It is cheap to clone, and may be shared between threads.
@@ -22,7 +22,7 @@ pub struct Model {
     pub(super) program: Arc<Program>,
     /// Of its text, unless it is built in.
     pub(super) hash: Option<Arc<str>>,
-    pub(crate) own: Own,
+    pub(crate) hooks: Hooks,
     pub(crate) reading: Reading,
 }
 
@@ -34,13 +34,13 @@ impl Model {
     pub fn built_in(name: &str) -> Result<Self, Error> {
         let built_in = BuiltIn::named(name)?;
         let mut program = language::compile(Source::new(&format!("{name}.gw"), built_in.text))?;
-        for (name, choices) in built_in.own.choices {
+        for (name, choices) in built_in.hooks.choices {
             let params = program.layout.params.iter_mut().filter(|param| &*param.name == *name);
             params.for_each(|param| param.choices = choices.to_vec());
         }
-        let (own, reading) = (built_in.own, Reading::new(program.layout.clone()));
-        let reading = Reading { notation: own.notation, ..reading };
-        Ok(Self { name: name.into(), program: Arc::new(program), hash: None, own, reading })
+        let (hooks, reading) = (built_in.hooks, Reading::new(program.layout.clone()));
+        let reading = Reading { notation: hooks.notation, ..reading };
+        Ok(Self { name: name.into(), program: Arc::new(program), hash: None, hooks, reading })
     }
 
     /// The model in a file.
@@ -50,7 +50,7 @@ impl Model {
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let name = path.as_ref().display().to_string();
         let text = input::read_model(path.as_ref()).map_err(|error| error.in_file(&name))?;
-        let is_native = |built_in: &&BuiltIn| matches!(built_in.own.solver, Solver::Native(_));
+        let is_native = |built_in: &&BuiltIn| matches!(built_in.hooks.solver, Solver::Native(_));
         if let Some(BuiltIn { name: own, .. }) =
             BUILT_INS.iter().filter(is_native).find(|own| own.text == text)
         {
@@ -72,7 +72,13 @@ impl Model {
         let (name, program) = (name.into(), Arc::new(program));
         let mut digest = Digest::default();
         text.lines().for_each(|line| digest.feed(line));
-        Ok(Self { name, program, hash: Some(digest.finish().into()), own: Own::NOTHING, reading })
+        Ok(Self {
+            name,
+            program,
+            hash: Some(digest.finish().into()),
+            hooks: Hooks::NOTHING,
+            reading,
+        })
     }
 
     /// Sets a `param`, as `--set` does. A setting can change how a text is read, so the new model
@@ -143,7 +149,7 @@ impl Model {
 
     /// Whether its rules are in Rust, and not in the language.
     pub(crate) fn is_native(&self) -> bool {
-        matches!(self.own.solver, Solver::Native(_))
+        matches!(self.hooks.solver, Solver::Native(_))
     }
 
     pub(crate) fn has_moves(&self) -> bool {
@@ -158,7 +164,7 @@ impl Model {
                 .program
                 .globals
                 .iter()
-                .chain(self.own.globals)
+                .chain(self.hooks.globals)
                 .copied()
                 .map(Subject::Global)
                 .collect(),

@@ -44,7 +44,7 @@ impl Model {
         budget: Budget<'_>,
         record: &mut Record,
     ) -> Result<(), Halt> {
-        if let (Solver::Planner(planner), Engine::Search) = (self.own.solver, route.engine) {
+        if let (Solver::Planner(planner), Engine::Search) = (self.hooks.solver, route.engine) {
             let cheapest = match planner(instance, budget, &mut record.stats.nodes)? {
                 Planned::Cheapest { steps, cost } => Some((steps, cost)),
                 Planned::Impossible(reason) => {
@@ -61,7 +61,7 @@ impl Model {
                 let mut milp = Milp { formulation: None, budget, stats, nodes };
                 match form(
                     &mut machine,
-                    route.formulation.or(self.own.formulation),
+                    route.formulation.or(self.hooks.formulation),
                     options,
                     budget,
                 )? {
@@ -104,7 +104,7 @@ impl Model {
             record.objective = Some(cost);
             record.solution = Some(Solution {
                 values: self
-                    .own
+                    .hooks
                     .describe
                     .map_or_else(Vec::new, |describe| describe(instance, &steps)),
                 board: instance.board().map(|grid| (grid.height(), grid.width())),

@@ -115,7 +115,7 @@ pub(crate) fn ground(
     budget: Budget<'_>,
 ) -> Result<(Flat, Unknowns), Halt> {
     let mut grounder = Grounder::new(program, instance, budget);
-    match grounder.picture() {
+    match grounder.constraint_model() {
         Ok(()) => {}
         // An unknown has no value to take, or the objective never has one.
         Err(Stop::Absent) => {
@@ -155,7 +155,7 @@ impl<'a> Grounder<'a> {
         (Flat { bytes: self.account.kept_bytes(), ..self.flat }, self.unknowns)
     }
 
-    fn picture(&mut self) -> Grounded<()> {
+    fn constraint_model(&mut self) -> Grounded<()> {
         let program = self.program;
         self.define()?;
         program.rules.iter().try_for_each(|rule| self.rule(rule))?;

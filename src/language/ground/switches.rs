@@ -18,7 +18,7 @@ pub(crate) fn ground_with_switches(
 ) -> Result<(Flat, Vec<Switch>), Halt> {
     let mut grounder = Grounder::new(program, instance, budget);
     grounder.switches = Some(Vec::new());
-    match grounder.picture() {
+    match grounder.constraint_model() {
         Ok(()) => {}
         // The `find` or the objective that has no value is itself the conflict.
         Err(Stop::Absent) => {

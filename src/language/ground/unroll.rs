@@ -1,4 +1,4 @@
-//! A model of moves as a picture: the plans of at most so many moves, with one layer for each.
+//! A model of moves as a constraint model: the plans of at most so many moves, with one layer for each.
 //!
 //! Every layer has an unknown for each state and a binary for each move. A move that is taken must
 //! apply, and sets what it writes in the next layer. Whatever no taken move writes stays as it was. A

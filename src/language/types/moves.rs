@@ -6,7 +6,7 @@ use crate::language::program::{Action, Definition, Domain, Node, Op, Term, Write
 use crate::language::syntax::tree::{self, Expr, Form, Name, Statement};
 
 impl<'a> Checker<'a> {
-    /// A model describes a picture or a plan, and a plan needs all three of its statements.
+    /// A model describes constraints or moves, and a plan needs all three of its statements.
     pub(super) fn one_kind(&self, statements: &[Statement]) -> Checked<()> {
         let first = |wanted| statements.iter().filter_map(role).find(|(word, _)| *word == wanted);
         let moves = ["state", "action", "goal"];

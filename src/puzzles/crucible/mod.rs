@@ -9,14 +9,14 @@ use itertools::Itertools;
 
 use read::Puzzle;
 
-use super::{Own, Planned, Solver};
+use super::{Hooks, Planned, Solver};
 use crate::budget::Budget;
 use crate::grid::Cell;
 use crate::instance::{Instance, Value};
 use crate::record::{Halt, Step};
 
-pub(super) const OWN: Own =
-    Own { solver: Solver::Planner(plan), sketch: Some(sketch::sketch), ..Own::NOTHING };
+pub(super) const HOOKS: Hooks =
+    Hooks { solver: Solver::Planner(plan), sketch: Some(sketch::sketch), ..Hooks::NOTHING };
 
 /// What a run costs as a step of the plan, with the judge's record of it.
 const BYTES_PER_RUN: usize = 400;

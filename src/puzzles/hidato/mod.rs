@@ -14,16 +14,16 @@ use std::ops::ControlFlow;
 
 use read::Puzzle;
 
-use super::{Answers, Own, Solver, Tuned};
+use super::{Answers, Hooks, Solver, Tuned};
 use crate::budget::Budget;
 use crate::instance::{Instance, Value};
 use crate::record::Halt;
 
-pub(super) const OWN: Own = Own {
-    solver: Solver::Picture(Tuned { search: solve, refute }),
+pub(super) const HOOKS: Hooks = Hooks {
+    solver: Solver::Search(Tuned { search: solve, refute }),
     audit: Some(audit::audit),
     grade: Some(audit::grade),
-    ..Own::NOTHING
+    ..Hooks::NOTHING
 };
 
 fn solve(

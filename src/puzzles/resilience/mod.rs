@@ -15,17 +15,17 @@ pub(crate) use factors::Factors;
 pub(crate) use read::whole_number;
 pub(crate) use search::record_lows;
 
-use super::{Own, Solver};
+use super::{Hooks, Solver};
 use crate::budget::Budget;
 use crate::instance::{Instance, Value};
 use crate::milp::Milp;
 use crate::record::{Engine, Halt, Record, Solution, Stats, Status, abridged};
 
-pub(super) const OWN: Own = Own {
+pub(super) const HOOKS: Hooks = Hooks {
     solver: Solver::Native(solve),
     notation: Some(read::NOTATION),
     sketch: Some(sketch),
-    ..Own::NOTHING
+    ..Hooks::NOTHING
 };
 
 fn solve(

@@ -19,19 +19,19 @@ mod walk;
 pub(crate) use label::{Choice, Label, Labels, Status};
 use level::{Direction, Metric, Move};
 
-use super::{Extras, Own, Planned, Solver};
+use super::{Extras, Hooks, Planned, Solver};
 use crate::budget::Budget;
 use crate::instance::{Instance, Value};
 use crate::record::{Halt, Step};
 
-pub(super) const OWN: Own = Own {
+pub(super) const HOOKS: Hooks = Hooks {
     solver: Solver::Planner(plan),
     notation: Some(read::NOTATION),
     describe: Some(describe),
     sketch: Some(sketch::sketch),
     choices: &[(Metric::PARAM, &Metric::NAMES)],
     audit: Some(check::mark),
-    ..Own::NOTHING
+    ..Hooks::NOTHING
 };
 
 /// The model's actions.

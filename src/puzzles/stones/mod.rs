@@ -9,20 +9,20 @@ mod sketch;
 
 use board::{Card, Miscount, Move, census};
 
-use super::{Extras, Own, Planned, Solver};
+use super::{Extras, Hooks, Planned, Solver};
 use crate::budget::Budget;
 use crate::instance::{Instance, Value};
 use crate::milp::Formulation;
 use crate::record::{Halt, Step};
 
-pub(super) const OWN: Own = Own {
+pub(super) const HOOKS: Hooks = Hooks {
     solver: Solver::Planner(plan),
     notation: Some(read::NOTATION),
     // A board has 2,580,480 states.
     formulation: Some(Formulation::Unrolled),
     describe: Some(describe),
     sketch: Some(sketch::sketch),
-    ..Own::NOTHING
+    ..Hooks::NOTHING
 };
 
 const POINT_SUM: &str = "point_sum";

@@ -37,13 +37,13 @@ pub(crate) use evaluate::Strategy;
 pub(crate) use position::Position;
 pub(crate) use read::{next_map, skip_to_map};
 
-use super::{Own, Solver};
+use super::{Hooks, Solver};
 use crate::flat::Global;
 
-pub(super) const OWN: Own = Own {
+pub(super) const HOOKS: Hooks = Hooks {
     solver: Solver::Native(analysis::solve),
     globals: &[Global::Path],
     notation: Some(read::NOTATION),
     sketch: Some(analysis::sketch),
-    ..Own::NOTHING
+    ..Hooks::NOTHING
 };

@@ -85,7 +85,7 @@ pub(crate) struct Book {
 
 /// What the user should know of a book that has been printed.
 #[derive(Default)]
-pub(crate) struct Proof {
+pub(crate) struct PrintReport {
     pub(crate) pages: usize,
     pub(crate) warnings: Vec<String>,
 }
@@ -106,7 +106,7 @@ impl Look {
         let givens = model.reading.layout.givens.clone();
         let hides_helpers = model.is_built_in() && !features.unknowns.is_empty();
         let has_grid = givens.iter().any(|given| matches!(given.shape, Shape::Grid(_)));
-        let wording = model.own.sketch.filter(|_| !has_grid);
+        let wording = model.hooks.sketch.filter(|_| !has_grid);
         Self { features, givens, hides_helpers, wording }
     }
 
@@ -119,7 +119,7 @@ impl Look {
 
 impl Book {
     /// Hands `save` the whole book as one file, or each page as a file of its own. An interrupt
-    /// leaves no proof, and no file that is half done.
+    /// leaves no report, and no file that is half done.
     pub(crate) fn print<E>(
         &self,
         model: &Model,
@@ -127,16 +127,17 @@ impl Book {
         is_split: bool,
         interrupt: &Interrupt,
         mut save: impl FnMut(usize, Vec<u8>) -> Result<(), E>,
-    ) -> Result<Option<Proof>, E> {
+    ) -> Result<Option<PrintReport>, E> {
         let look = Look::of(model);
-        let (mut proof, mut smallest, mut lacking) = (Proof::default(), f32::MAX, Vec::new());
+        let (mut report, mut smallest, mut lacking) =
+            (PrintReport::default(), f32::MAX, Vec::new());
         let only = self.exhibits.iter().exactly_one().ok().and_then(|only| only.title.as_deref());
         let title = self.title.as_deref().or(only).unwrap_or(model.name());
         let mut pages = self.pages(&look).take_while(|_| !interrupt.is_triggered()).peekable();
         while pages.peek().is_some() {
-            let first = proof.pages + 1;
+            let first = report.pages + 1;
             let scenes = pages.by_ref().take(if is_split { 1 } else { usize::MAX }).map(|page| {
-                (proof.pages, smallest) = (proof.pages + 1, smallest.min(page.cell / MILLIMETRE));
+                (report.pages, smallest) = (report.pages + 1, smallest.min(page.cell / MILLIMETRE));
                 page.scene
             });
             let bytes = match kind {
@@ -150,15 +151,15 @@ impl Book {
         }
         if smallest < LEGIBLE {
             let cure = if self.paper == Paper::Fit { "" } else { "; --paper fit makes room" };
-            proof.warnings.push(format!("some cells are only {smallest:.1} mm wide{cure}"));
+            report.warnings.push(format!("some cells are only {smallest:.1} mm wide{cure}"));
         }
         if !lacking.is_empty() {
             let some = lacking.iter().unique().take(8).join(" ");
             let warning =
                 format!("the typeface lacks some characters ({some}), which print as boxes");
-            proof.warnings.push(warning + "; an SVG leaves them to the viewer's fonts");
+            report.warnings.push(warning + "; an SVG leaves them to the viewer's fonts");
         }
-        Ok((!interrupt.is_triggered()).then_some(proof))
+        Ok((!interrupt.is_triggered()).then_some(report))
     }
 
     fn pages<'a>(&'a self, look: &'a Look) -> impl Iterator<Item = Page> + 'a {

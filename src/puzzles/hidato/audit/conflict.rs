@@ -16,7 +16,7 @@ use super::super::ladder;
 use super::super::probe::{Effort, probe};
 use super::super::read::Puzzle;
 use crate::budget::Budget;
-use crate::record::{Clue, Demand, Findings, Halt, Mend};
+use crate::record::{Clue, Findings, Halt, Mend, RuleInstance};
 
 pub(super) fn examine(
     puzzle: &Puzzle,
@@ -109,12 +109,13 @@ impl Conflict<'_> {
 
     /// With no clue to blame, the shape is at fault. The names are those of the model's rules.
     fn report(&self, findings: &mut Findings) {
-        let demand = |rule: &str, at| Demand { rule: rule.to_owned(), at, binding: None };
+        let instance_of =
+            |rule: &str, at| RuleInstance { rule: rule.to_owned(), at, binding: None };
         let cells = self.needed.iter().chain(&self.doubtful).sorted();
-        let clues = cells.map(|&cell| demand("clue", vec![self.puzzle.cells[cell]]));
-        let demands = Some(clues.pad_using(1, |_| demand("one chain", Vec::new())).collect());
+        let clues = cells.map(|&cell| instance_of("clue", vec![self.puzzle.cells[cell]]));
+        let rules = Some(clues.pad_using(1, |_| instance_of("one chain", Vec::new())).collect());
         (findings.conflict, findings.core) =
-            if self.doubtful.is_empty() { (demands, None) } else { (None, demands) };
+            if self.doubtful.is_empty() { (rules, None) } else { (None, rules) };
     }
 }
 

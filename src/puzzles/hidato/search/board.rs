@@ -106,12 +106,12 @@ impl<const WORDS: usize> BitOrAssign for Board<WORDS> {
 
 /// The cells that lie in at least one, and in at least two, of some boards.
 #[derive(Clone, Copy)]
-pub(super) struct Tally<const WORDS: usize> {
+pub(super) struct Coverage<const WORDS: usize> {
     pub(super) once: Board<WORDS>,
     pub(super) twice: Board<WORDS>,
 }
 
-impl<const WORDS: usize> Tally<WORDS> {
+impl<const WORDS: usize> Coverage<WORDS> {
     pub(super) const ZERO: Self = Self { once: Board::EMPTY, twice: Board::EMPTY };
 
     pub(super) fn of(boards: impl IntoIterator<Item = Board<WORDS>>) -> Self {
@@ -184,12 +184,12 @@ impl<const WORDS: usize> Layout<WORDS> {
     #[inline(always)]
     pub(super) fn beside_two(&self, cells: Board<WORDS>) -> Board<WORDS> {
         let (east, west) = (self.east(cells), self.west(cells));
-        let row = Tally::of([east, west]);
+        let row = Coverage::of([east, west]);
         // What arrives from the rows below and above, counted before it is shifted.
         let (below, above) = match self.adjacency {
             Adjacency::King => (row.with(cells), row.with(cells)),
-            Adjacency::Rook => (Tally::of([cells]), Tally::of([cells])),
-            Adjacency::Hex => (Tally::of([east, cells]), Tally::of([west, cells])),
+            Adjacency::Rook => (Coverage::of([cells]), Coverage::of([cells])),
+            Adjacency::Hex => (Coverage::of([east, cells]), Coverage::of([west, cells])),
             Adjacency::Knight => return self.beside(cells),
         };
         let rows = row.with(self.north(below.once)).with(self.south(above.once));

@@ -7,7 +7,7 @@
 //! two numbers can take. That keeps it at the part of the grid that is at fault.
 
 use super::Puzzle;
-use super::board::{self, Board, Tally};
+use super::board::{self, Board, Coverage};
 use super::ledger::{Engine, Ledger, Stop};
 use super::narrow::{Candidates, Conflict, Run};
 
@@ -124,7 +124,7 @@ impl<'a, const WORDS: usize> Tree<'a, WORDS> {
     fn choose(&self) -> (usize, usize) {
         let boards = &self.node.boards;
         let mut unplaced = self.node.runs.iter().flat_map(Run::numbers);
-        let (mut wanted, mut thrice) = (Tally::ZERO, Board::EMPTY);
+        let (mut wanted, mut thrice) = (Coverage::ZERO, Board::EMPTY);
         let (mut best, mut failures, mut options) = (0, 0, 1);
         unplaced.clone().for_each(|number| {
             let board = boards[number];

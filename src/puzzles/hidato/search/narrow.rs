@@ -17,7 +17,7 @@
 use std::ops::Range;
 
 use super::Puzzle;
-use super::board::{Board, Layout, Tally};
+use super::board::{Board, Coverage, Layout};
 
 /// Threading costs the square of a run's length, and a longer run is too slack to gain by it.
 const LONGEST_THREAD: usize = 32;
@@ -30,13 +30,13 @@ pub(super) struct Run<const WORDS: usize> {
     /// Whether a board has changed since the chain rule last ran.
     stale: bool,
     /// The candidates of all its numbers.
-    reach: Tally<WORDS>,
+    reach: Coverage<WORDS>,
     /// The cells that it has been threaded through since the chain rule last ran.
     threaded: Board<WORDS>,
 }
 
 impl<const WORDS: usize> Run<WORDS> {
-    fn new(numbers: Range<usize>, reach: Tally<WORDS>, stale: bool) -> Self {
+    fn new(numbers: Range<usize>, reach: Coverage<WORDS>, stale: bool) -> Self {
         let (first, end) = (numbers.start as u16, numbers.end as u16);
         Self { first, end, stale, reach, threaded: Board::EMPTY }
     }
@@ -81,7 +81,7 @@ impl<const WORDS: usize> Candidates<WORDS> {
             *board &= if board.has_several() { !clued } else { clued };
         }
         let mut runs = Vec::with_capacity(size / 2 + 1);
-        runs.push(Run::new(1..size + 1, Tally::ZERO, true));
+        runs.push(Run::new(1..size + 1, Coverage::ZERO, true));
         let onward = [Board::EMPTY; LONGEST_THREAD];
         Self { layout, boards, runs, free: cells, steps: 0, onward }
     }
@@ -112,7 +112,7 @@ impl<const WORDS: usize> Candidates<WORDS> {
                 at += 1;
             }
 
-            let reach = Tally::of(self.runs.iter().map(|run| run.reach.once));
+            let reach = Coverage::of(self.runs.iter().map(|run| run.reach.once));
             if self.free.meets(!reach.once) {
                 return Err(Conflict { numbers: 0..0, cells: self.free & !reach.once });
             }
@@ -150,7 +150,7 @@ impl<const WORDS: usize> Candidates<WORDS> {
         &mut self,
         numbers: Range<usize>,
     ) -> Result<Option<Run<WORDS>>, Conflict<WORDS>> {
-        let (mut first, mut reach) = (numbers.start, Tally::ZERO);
+        let (mut first, mut reach) = (numbers.start, Coverage::ZERO);
         for (number, &board) in numbers.clone().zip(&self.boards[numbers.clone()]) {
             if board.has_several() {
                 reach = reach.with(board);
@@ -163,7 +163,7 @@ impl<const WORDS: usize> Candidates<WORDS> {
             if first < number {
                 self.runs.push(Run::new(first..number, reach, true));
             }
-            (first, reach) = (number + 1, Tally::ZERO);
+            (first, reach) = (number + 1, Coverage::ZERO);
         }
         let was_cut = first > numbers.start;
         Ok((first < numbers.end).then(|| Run::new(first..numbers.end, reach, was_cut)))
