@@ -47,6 +47,7 @@
 mod batch;
 mod budget;
 mod cli;
+mod engine;
 mod error;
 mod flat;
 #[cfg(fuzzing)]

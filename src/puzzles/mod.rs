@@ -7,16 +7,16 @@ pub(crate) mod sokoban;
 mod stones;
 pub(crate) mod tron;
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use crate::budget::Budget;
+use crate::engine::{Answers, Route};
 use crate::error::Error;
 use crate::flat::Global;
 use crate::input::Notation;
 use crate::instance::{Instance, Key, Value};
 use crate::milp::Formulation;
-use crate::record::{Audit, Engine, Grade, Halt, Record, Solution, Step};
+use crate::record::{Audit, Grade, Halt, Record, Solution, Step};
 
 pub(crate) struct BuiltIn {
     pub(crate) name: &'static str,
@@ -77,7 +77,7 @@ pub(crate) enum Solver {
     Planner(fn(&Instance, Budget<'_>, &mut u64) -> Result<Planned, Halt>),
     /// The rules are beyond the language, so this runs either engine, checks the answer and fills in
     /// the record. The puzzle's text has only its description and its `given`s.
-    Native(fn(&Instance, Engine, Budget<'_>, &mut Record) -> Result<(), Halt>),
+    Native(fn(&Instance, Route, Budget<'_>, &mut Record) -> Result<(), Halt>),
 }
 
 /// What a planner proved. The judge has yet to replay it.
@@ -98,12 +98,6 @@ pub(crate) struct Tuned {
     pub(crate) search: fn(&Instance, Budget<'_>, &mut u64, &mut dyn Answers) -> Result<(), Halt>,
     /// Says why there is no solution, where a short argument shows it within the budget.
     pub(crate) refute: fn(&Instance, Budget<'_>) -> Option<String>,
-}
-
-/// Takes checked solutions, and says whether to look for another.
-pub(crate) trait Answers {
-    /// `answer` builds the value of each `find`. It is not called for a solution that is only counted.
-    fn accept(&mut self, answer: &dyn Fn() -> Vec<Value>) -> ControlFlow<()>;
 }
 
 macro_rules! built_in {

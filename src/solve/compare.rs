@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::{Model, Options, Route};
+use super::{Model, Options};
+use crate::engine::Route;
 use crate::flat::Sense;
 use crate::instance::Instance;
 use crate::milp::Formulation;

@@ -2,9 +2,9 @@
 
 use std::time::Instant;
 
-use super::plans::{self, Form};
 use super::{Model, Options};
 use crate::budget::Budget;
+use crate::engine::plans::{self, Form};
 use crate::error::Error;
 use crate::instance::Instance;
 use crate::language::{self, Machine, Unrolled};
@@ -55,7 +55,7 @@ impl Model {
     ) -> Result<Labelled, Halt> {
         let mut machine = Machine::new(&self.program, instance, budget)?;
         let wanted = options.formulation.or(self.hooks.formulation);
-        match (plans::form(&mut machine, wanted, options, budget)?, options.horizon) {
+        match (plans::form(&mut machine, wanted, options.horizon, budget)?, options.horizon) {
             (Form::Graph(graph), _) => {
                 let note =
                     "State 0 is the start. Moves after which no goal can be reached are left out.";

@@ -6,26 +6,23 @@ mod compare;
 mod crosscheck;
 mod evidence;
 mod export;
-mod general;
-mod horizon;
 mod key;
 mod model;
 mod options;
-mod plans;
-mod tally;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
 pub use model::Model;
 pub use options::Options;
-use tally::Tally;
 
+use crate::budget::Budget;
+use crate::engine::{Route, Tally, constraints, plans};
 use crate::error::Error;
 use crate::input::Unreadable;
 use crate::instance::Instance;
 use crate::milp::{self, Formulation};
-use crate::puzzles::Solver;
+use crate::puzzles::{Planned, Solver};
 use crate::record::{Engine, Halt, MilpStats, Record, Status};
 
 /// Why an instance has nothing to show.
@@ -37,21 +34,6 @@ pub(crate) struct Failure {
 impl From<Unreadable> for Failure {
     fn from(Unreadable { id, error }: Unreadable) -> Self {
         Self { id, halt: error.into() }
-    }
-}
-
-/// One way to an answer.
-#[derive(Clone, Copy, Debug)]
-struct Route {
-    engine: Engine,
-    formulation: Option<Formulation>,
-    without_presolve: bool,
-    wants_lp_bound: bool,
-}
-
-impl Route {
-    fn new(engine: Engine, formulation: Option<Formulation>) -> Self {
-        Self { engine, formulation, without_presolve: false, wants_lp_bound: false }
     }
 }
 
@@ -107,28 +89,53 @@ impl Model {
             let cause = "this instance was read by a model with other `given`s or `param`s";
             return Err(Error::new(cause).help("read it again with this model").into());
         }
-        let (budget, mut tally) = (options.budget(start), Tally::new(options));
+        let budget = options.budget(start);
+        let mut tally = Tally::new(options.unique, options.count.map(u64::from));
         let tuned = match self.hooks.solver {
-            Solver::Native(solve) => return solve(instance, route.engine, budget, record),
+            Solver::Native(solve) => return solve(instance, route, budget, record),
             _ if self.has_moves() => return self.plan(instance, options, route, budget, record),
             Solver::Search(tuned) => Some(tuned),
             Solver::General | Solver::Planner(_) => None,
         };
         let ending = match tuned.filter(|_| route.engine == Engine::Search) {
             Some(tuned) => (tuned.search)(instance, budget, &mut record.stats.nodes, &mut tally),
-            None => general::solve(
-                &self.program,
-                instance,
-                route.formulation,
-                budget,
-                &mut tally,
-                record,
-            ),
+            None => constraints::solve(&self.program, instance, route, budget, &mut tally, record),
         };
         tally.conclude(ending, &self.program, instance, record)?;
         if record.status == Status::Infeasible {
             record.refutation = tuned.and_then(|tuned| (tuned.refute)(instance, budget));
         }
         Ok(())
+    }
+
+    fn plan(
+        &self,
+        instance: &Instance,
+        options: &Options,
+        route: Route,
+        budget: Budget<'_>,
+        record: &mut Record,
+    ) -> Result<(), Halt> {
+        let task = plans::Task { program: &self.program, instance, budget };
+        let ending = match (self.hooks.solver, route.engine) {
+            (Solver::Planner(planner), Engine::Search) => {
+                let cheapest = match planner(instance, budget, &mut record.stats.nodes)? {
+                    Planned::Cheapest { steps, cost } => Some((steps, cost)),
+                    Planned::Impossible(reason) => {
+                        record.refutation = reason;
+                        None
+                    }
+                };
+                task.conclude(cheapest, Ok(()), record)
+            }
+            _ => {
+                let formulation = route.formulation.or(self.hooks.formulation);
+                task.solve(Route { formulation, ..route }, options.horizon, record)
+            }
+        };
+        if let Some((describe, solution)) = self.hooks.describe.zip(record.solution.as_mut()) {
+            solution.values = describe(instance, solution.plan().unwrap_or_default());
+        }
+        ending
     }
 }

@@ -19,7 +19,7 @@ use crate::record::Digest;
 #[derive(Clone, Debug)]
 pub struct Model {
     pub(super) name: Arc<str>,
-    pub(super) program: Arc<Program>,
+    pub(crate) program: Arc<Program>,
     /// Of its text, unless it is built in.
     pub(super) hash: Option<Arc<str>>,
     pub(crate) hooks: Hooks,

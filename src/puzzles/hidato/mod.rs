@@ -14,8 +14,9 @@ use std::ops::ControlFlow;
 
 use read::Puzzle;
 
-use super::{Answers, Hooks, Solver, Tuned};
+use super::{Hooks, Solver, Tuned};
 use crate::budget::Budget;
+use crate::engine::Answers;
 use crate::instance::{Instance, Value};
 use crate::record::Halt;
 

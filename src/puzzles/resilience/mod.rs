@@ -17,9 +17,9 @@ pub(crate) use search::record_lows;
 
 use super::{Hooks, Solver};
 use crate::budget::Budget;
+use crate::engine::{self, Route};
 use crate::instance::{Instance, Value};
-use crate::milp::Milp;
-use crate::record::{Engine, Halt, Record, Solution, Stats, Status, abridged};
+use crate::record::{Engine, Halt, Record, Solution, Status, abridged};
 
 pub(super) const HOOKS: Hooks = Hooks {
     solver: Solver::Native(solve),
@@ -30,7 +30,7 @@ pub(super) const HOOKS: Hooks = Hooks {
 
 fn solve(
     instance: &Instance,
-    _: Engine,
+    route: Route,
     budget: Budget<'_>,
     record: &mut Record,
 ) -> Result<(), Halt> {
@@ -39,12 +39,13 @@ fn solve(
         record.refutation = Some("R(d) is above 0 for every d".to_owned());
         return Ok(());
     };
-    let factors = match &mut record.stats {
-        Stats { nodes, milp: Some(stats), .. } => {
-            "logarithms".clone_into(&mut stats.formulation);
-            logarithms::least(&threshold, &mut Milp { formulation: None, budget, stats, nodes })?
+    let factors = match route.engine {
+        Engine::Milp => {
+            let mut milp = engine::milp(None, budget, &mut record.stats);
+            "logarithms".clone_into(&mut milp.stats.formulation);
+            logarithms::least(&threshold, &mut milp)?
         }
-        Stats { nodes, .. } => search::least(&threshold, budget, nodes)?,
+        Engine::Search => search::least(&threshold, budget, &mut record.stats.nodes)?,
     };
     budget.check()?;
     let answer = check::check(factors, &threshold)

@@ -11,11 +11,12 @@ use super::prove::{Proof, Prover};
 use super::search::{Memory, Search};
 use super::{by_model, check};
 use crate::budget::Budget;
+use crate::engine::{self, Route};
 use crate::error::Error;
 use crate::grid::Cell;
 use crate::instance::{Instance, Value};
-use crate::milp::{Formulation, Milp};
-use crate::record::{Bounded, Engine, Halt, Record, Solution, Stats, Status};
+use crate::milp::Milp;
+use crate::record::{Bounded, Engine, Halt, Record, Solution, Status};
 
 /// For the move that is offered where no proof chooses one: the most nodes, and the table's size.
 const ADVICE_NODES: u64 = 300_000;
@@ -31,7 +32,7 @@ type Fields = Vec<(&'static str, Value)>;
 
 pub(super) fn solve(
     instance: &Instance,
-    engine: Engine,
+    route: Route,
     budget: Budget<'_>,
     record: &mut Record,
 ) -> Result<(), Halt> {
@@ -39,14 +40,16 @@ pub(super) fn solve(
     let is_separated = position.is_separated();
     let mut about_paths = Fields::new();
     let (proof, ending) = if is_separated {
-        let (paths, ending) = match engine {
+        let (paths, ending) = match route.engine {
             Engine::Search => by_search(&position, budget, &mut record.stats.nodes),
-            Engine::Milp => by_milp(&position, budget, &mut record.stats),
+            Engine::Milp => {
+                by_milp(&position, engine::milp(route.formulation, budget, &mut record.stats))
+            }
         };
         about_paths = path_fields(&position, &paths)?;
         record.bounded = claims(&paths);
         (race(&paths), ending)
-    } else if engine == Engine::Search {
+    } else if route.engine == Engine::Search {
         fight(&position, budget, &mut record.stats.nodes)
     } else {
         let error = Error::new("MILP does not apply before the players are apart");
@@ -109,16 +112,9 @@ fn by_search(
     (fills.map(|fill| Longest { steps: fill.steps(), bound: fill.bound() }), ending)
 }
 
-fn by_milp(
-    position: &Position,
-    budget: Budget<'_>,
-    stats: &mut Stats,
-) -> ([Longest; 2], Result<(), Halt>) {
-    let Stats { nodes, milp: Some(stats), .. } = stats else { unreachable!("the engine is MILP") };
+fn by_milp(position: &Position, mut milp: Milp<'_>) -> ([Longest; 2], Result<(), Halt>) {
     // There are two programs, and the bound of either would be taken for that of both.
-    stats.wants_lp_bound = false;
-    let formulation = Formulation::named(&stats.formulation).ok();
-    let mut milp = Milp { formulation, budget, stats, nodes };
+    milp.stats.wants_lp_bound = false;
     let mut paths =
         position.heads.map(|head| Longest { steps: Vec::new(), bound: position.reach(head).len() });
     let ending = (0..2)

@@ -2,8 +2,8 @@
 
 use super::analysis::Longest;
 use super::position::{Direction, Position};
+use crate::engine::constraints::{Best, Grounded};
 use crate::error::Source;
-use crate::flat::Progress;
 use crate::grid::{Cell, Grid, Square};
 use crate::input::Reading;
 use crate::instance::{Given, Id, Value};
@@ -24,19 +24,14 @@ pub(super) fn solve(
     let reading = Reading::new(program.layout.clone());
     let givens = vec![Given::Grid(region(position, player))];
     let instance = reading.instance(Id::Place(String::new()), givens, reading.settings.clone());
-    let (flat, unknowns) = language::ground(&program, &instance, milp.budget)?;
-    let mut progress = Progress::default();
-    let ending = milp.optimise(&flat, &mut progress);
-    if let Some(values) = progress.best {
-        let answer = unknowns.decode(&values);
-        language::judge(&program, &instance, &answer, milp.budget.with_grace())?
-            .map_err(|why| Halt::Fault(format!("the judge refused a path: {why}")))?;
+    let mut best = Best::default();
+    let ending = Grounded::new(&program, &instance, milp.budget)?.optimise(milp, &mut best);
+    if let Some(answer) = best.answer {
         longest.steps = steps(answer[0].members(), position.heads[player]);
     } else if ending.is_ok() {
         return Err(Halt::Fault("MILP found no path, not even the empty one".to_owned()));
     }
-    // The cost is the length, negated.
-    let bound = progress.bound.and_then(|cost| usize::try_from(cost.checked_neg()?).ok());
+    let bound = best.bound.and_then(|length| usize::try_from(length).ok());
     longest.bound = match ending {
         Ok(()) => longest.steps.len(),
         Err(_) => longest.bound.min(bound.unwrap_or(usize::MAX)),

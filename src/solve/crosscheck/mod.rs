@@ -15,8 +15,8 @@ use std::ops::ControlFlow;
 use fastrand::Rng;
 use itertools::Itertools;
 
-use super::general::{BackEnd, Search};
 use crate::budget::Budget;
+use crate::engine::{BackEnd, Search};
 use crate::flat::Progress;
 use crate::instance::{Instance, Value};
 use crate::language::{ground, judge};

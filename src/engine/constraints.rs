@@ -1,134 +1,113 @@
-//! Any model through a general back end, with every answer put before the judge.
+//! A constraint model through a general back end, with every answer put before the judge.
 
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use super::Tally;
+use super::{Answers, BackEnd, Route, Search, Tally};
 use crate::budget::Budget;
-use crate::flat::{Flat, Progress, Visitor};
+use crate::flat::{Flat, Progress};
 use crate::instance::{Instance, Value};
 use crate::language::{self, Program, Unknowns};
-use crate::milp::{Formulation, Milp};
-use crate::puzzles::Answers;
-use crate::record::{Halt, Record, Stats, Status};
-use crate::search;
+use crate::record::{Engine, Halt, Record, Status};
 
-pub(super) trait BackEnd {
-    /// Visits each solution once. `Ok` without a break means that there are no more.
-    fn enumerate(&mut self, flat: &Flat, visit: &mut Visitor<'_>) -> Result<(), Halt>;
-
-    /// `Ok` means that the best in `progress` is optimal, or that there is no solution.
-    fn optimise(&mut self, flat: &Flat, progress: &mut Progress) -> Result<(), Halt>;
-}
-
-impl BackEnd for Milp<'_> {
-    fn enumerate(&mut self, flat: &Flat, visit: &mut Visitor<'_>) -> Result<(), Halt> {
-        Milp::enumerate(self, flat, visit)
-    }
-
-    fn optimise(&mut self, flat: &Flat, progress: &mut Progress) -> Result<(), Halt> {
-        Milp::optimise(self, flat, progress)
-    }
-}
-
-pub(super) struct Search<'a> {
-    pub(super) budget: Budget<'a>,
-    pub(super) nodes: &'a mut u64,
-}
-
-impl BackEnd for Search<'_> {
-    fn enumerate(&mut self, flat: &Flat, visit: &mut Visitor<'_>) -> Result<(), Halt> {
-        search::enumerate(flat, self.budget, self.nodes, visit)
-    }
-
-    fn optimise(&mut self, flat: &Flat, progress: &mut Progress) -> Result<(), Halt> {
-        search::optimise(flat, self.budget, self.nodes, progress)
-    }
-}
-
-pub(super) fn solve(
+/// Offers `tally` every solution, or with an objective every optimal one, until it has enough.
+pub(crate) fn solve(
     program: &Program,
     instance: &Instance,
-    formulation: Option<Formulation>,
+    route: Route,
     budget: Budget<'_>,
     tally: &mut Tally,
     record: &mut Record,
 ) -> Result<(), Halt> {
     let start = Instant::now();
-    let (flat, unknowns) = language::ground(program, instance, budget)?;
-    let judging = Judging { program, instance, unknowns, budget };
+    let grounded = Grounded::new(program, instance, budget)?;
     // The best answer is judged after its engine has stopped, which takes about as long as grounding.
-    let budget = if flat.objective.is_some() { budget.leaving(start.elapsed()) } else { budget };
+    let is_optimising = grounded.flat.objective.is_some();
+    let budget = if is_optimising { budget.leaving(start.elapsed()) } else { budget };
     let mut stats = std::mem::take(&mut record.stats);
-    let ending = match &mut stats {
-        Stats { nodes, milp: Some(stats), .. } => {
-            judging.solve(&mut Milp { formulation, budget, stats, nodes }, flat, tally, record)
-        }
-        Stats { nodes, .. } => judging.solve(&mut Search { budget, nodes }, flat, tally, record),
+    let back_end: &mut dyn BackEnd = match route.engine {
+        Engine::Milp => &mut super::milp(route.formulation, budget, &mut stats),
+        Engine::Search => &mut Search { budget, nodes: &mut stats.nodes },
     };
+    let ending = grounded.solve(back_end, tally, record);
     record.stats = stats;
     ending
 }
 
-/// What it takes to judge a back end's answers.
-struct Judging<'a> {
+/// An instance's flat model, and what it takes to judge a back end's answers to it.
+pub(crate) struct Grounded<'a> {
     program: &'a Program,
     instance: &'a Instance,
+    flat: Flat,
     unknowns: Unknowns,
     budget: Budget<'a>,
 }
 
-impl Judging<'_> {
+/// How far an optimisation has come, in the objective's own sense.
+#[derive(Default)]
+pub(crate) struct Best {
+    /// The value of each `find`, which the judge has accepted.
+    pub(crate) answer: Option<Vec<Value>>,
+    pub(crate) objective: Option<i64>,
+    pub(crate) bound: Option<i64>,
+}
+
+impl<'a> Grounded<'a> {
+    pub(crate) fn new(
+        program: &'a Program,
+        instance: &'a Instance,
+        budget: Budget<'a>,
+    ) -> Result<Self, Halt> {
+        let (flat, unknowns) = language::ground(program, instance, budget)?;
+        Ok(Self { program, instance, flat, unknowns, budget })
+    }
+
     fn solve(
-        &self,
+        mut self,
         back_end: &mut dyn BackEnd,
-        mut flat: Flat,
         tally: &mut Tally,
         record: &mut Record,
     ) -> Result<(), Halt> {
-        if flat.objective.is_some() {
-            let Some(cost) = self.optimise(back_end, &flat, tally, record)? else { return Ok(()) };
+        if let Some(sign) = self.flat.objective.as_ref().map(|objective| objective.sense.sign()) {
+            let mut best = Best::default();
+            let ending = self.optimise(back_end, &mut best);
+            (tally.best, record.objective, record.bound) =
+                (best.answer, best.objective, best.bound);
+            ending?;
+            let Some(optimum) = best.objective else { return Ok(()) };
+            record.status = Status::Optimal;
             if tally.wanted() == 1 {
                 return Ok(());
             }
-            flat.hold_cost(cost)
+            self.flat
+                .hold_cost(optimum.wrapping_mul(sign))
                 .ok_or_else(|| Halt::GaveUp("the optimum is too large to hold".to_owned()))?;
         }
         let mut refusal = Ok(());
-        let ending =
-            back_end.enumerate(&flat, &mut |values| match self.judge(values, record.objective) {
-                Ok(answer) => tally.accept(&|| answer.clone()),
-                Err(halt) => {
-                    refusal = Err(halt);
-                    ControlFlow::Break(())
-                }
-            });
+        let mut visit = |values: &[i64]| match self.judge(values, record.objective) {
+            Ok(answer) => tally.accept(&|| answer.clone()),
+            Err(halt) => {
+                refusal = Err(halt);
+                ControlFlow::Break(())
+            }
+        };
+        let ending = back_end.enumerate(&self.flat, &mut visit);
         refusal.and(ending)
     }
 
-    /// The least cost, unless there is no solution.
-    fn optimise(
-        &self,
-        back_end: &mut dyn BackEnd,
-        flat: &Flat,
-        tally: &mut Tally,
-        record: &mut Record,
-    ) -> Result<Option<i64>, Halt> {
-        let Some(objective) = &flat.objective else { return Ok(None) };
+    /// `Ok` means that `best` is optimal, or that there is no solution.
+    pub(crate) fn optimise(&self, back_end: &mut dyn BackEnd, best: &mut Best) -> Result<(), Halt> {
+        let Some(objective) = &self.flat.objective else { return Ok(()) };
         let (mut progress, sign) = (Progress::default(), objective.sense.sign());
-        let ending = back_end.optimise(flat, &mut progress);
+        let ending = back_end.optimise(&self.flat, &mut progress);
         let cost = progress.best.as_ref().map(|values| objective.cost.value(values) as i64);
         let claimed = cost.map(|cost| cost.wrapping_mul(sign));
         let bound = if ending.is_ok() { cost } else { progress.bound };
-        record.bound = bound.map(|bound| bound.wrapping_mul(sign));
+        best.bound = bound.map(|bound| bound.wrapping_mul(sign));
         // Nothing of an answer is shown unless the judge had the time to accept it.
-        tally.best = progress.best.map(|values| self.judge(&values, claimed)).transpose()?;
-        record.objective = claimed;
-        ending?;
-        if cost.is_some() {
-            record.status = Status::Optimal;
-        }
-        Ok(cost)
+        best.answer = progress.best.map(|values| self.judge(&values, claimed)).transpose()?;
+        best.objective = claimed;
+        ending
     }
 
     /// The value of each `find`, if the judge accepts them and finds the objective as claimed.
@@ -147,8 +126,8 @@ impl Judging<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::record::Engine;
-    use crate::{Model, Options};
+    use crate::Model;
+    use crate::flat::Visitor;
 
     /// Claims that these values of the one unknown are solutions, and the first the best.
     struct Liar(&'static [i64]);
@@ -168,15 +147,10 @@ mod tests {
     fn judged(model: &str, claims: &'static [i64]) -> Record {
         let model = Model::parse("m.gw", model).unwrap();
         let (program, instance) = (&*model.program, &model.instance("").unwrap());
-        let (flat, unknowns) = language::ground(program, instance, Budget::UNLIMITED).unwrap();
+        let grounded = Grounded::new(program, instance, Budget::UNLIMITED).unwrap();
         let mut record = Record::new(String::new(), "m".into(), Engine::Search);
-        let mut tally = Tally::new(&Options::default().unique(true));
-        let ending = Judging { program, instance, unknowns, budget: Budget::UNLIMITED }.solve(
-            &mut Liar(claims),
-            flat,
-            &mut tally,
-            &mut record,
-        );
+        let mut tally = Tally::new(true, None);
+        let ending = grounded.solve(&mut Liar(claims), &mut tally, &mut record);
         tally
             .conclude(ending, program, instance, &mut record)
             .err()

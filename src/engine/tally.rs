@@ -4,13 +4,17 @@ use std::ops::ControlFlow;
 
 use itertools::Itertools;
 
-use super::Options;
 use crate::instance::{Instance, Value};
 use crate::language::Program;
-use crate::puzzles::Answers;
 use crate::record::{Count, Halt, Record, Solution, Status};
 
-pub(super) struct Tally {
+/// Takes checked solutions, and says whether to look for another.
+pub(crate) trait Answers {
+    /// `answer` builds the value of each `find`. It is not called for a solution that is only counted.
+    fn accept(&mut self, answer: &dyn Fn() -> Vec<Value>) -> ControlFlow<()>;
+}
+
+pub(crate) struct Tally {
     asks_unique: bool,
     asks_count: Option<u64>,
     found: u64,
@@ -22,10 +26,9 @@ pub(super) struct Tally {
 }
 
 impl Tally {
-    pub(super) fn new(options: &Options) -> Self {
-        let asks_count = options.count.map(u64::from);
+    pub(crate) fn new(asks_unique: bool, asks_count: Option<u64>) -> Self {
         Self {
-            asks_unique: options.unique,
+            asks_unique,
             asks_count,
             found: 0,
             first: None,
@@ -41,7 +44,7 @@ impl Tally {
     }
 
     /// Writes into the record what is proved. `ending` is how the enumeration ended.
-    pub(super) fn conclude(
+    pub(crate) fn conclude(
         self,
         ending: Result<(), Halt>,
         program: &Program,

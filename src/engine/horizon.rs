@@ -6,9 +6,8 @@
 
 use std::num::NonZeroUsize;
 
-use super::Model;
+use super::plans::Task;
 use crate::flat::{Progress, Pursuit, Walk};
-use crate::instance::Instance;
 use crate::language::{self, Machine, Unrolled};
 use crate::milp::{Formulation, Milp, StateGraph};
 use crate::record::Halt;
@@ -17,11 +16,10 @@ use crate::words::counted;
 /// So many states are looked through for any goal, lest the horizon grow until time runs out.
 const GLANCE: usize = 10_000;
 
-impl Model {
+impl Task<'_> {
     /// `Ok` means that the best in `pursuit` is a cheapest plan. It never proves that there is none.
     pub(super) fn deepen(
         &self,
-        instance: &Instance,
         machine: &mut Machine<'_>,
         fixed: Option<NonZeroUsize>,
         milp: &mut Milp<'_>,
@@ -32,7 +30,7 @@ impl Model {
             && StateGraph::of(machine, GLANCE, milp.budget)?.is_some_and(|graph| !graph.has_goal());
         let mut horizon = fixed.map_or(1, NonZeroUsize::get);
         loop {
-            let least = match self.within(instance, machine, horizon, milp, pursuit) {
+            let least = match self.within(machine, horizon, milp, pursuit) {
                 // A smaller horizon was accepted, so it is only the size that is refused.
                 Err(Halt::Mistake(error)) if fixed.is_none() && horizon > 1 => {
                     return Err(Halt::GaveUp(format!(
@@ -67,14 +65,13 @@ impl Model {
     /// Solves for one horizon, and gives the least cost of a move.
     fn within(
         &self,
-        instance: &Instance,
         machine: &Machine<'_>,
         horizon: usize,
         milp: &mut Milp<'_>,
         pursuit: &mut Pursuit,
     ) -> Result<i64, Halt> {
         let Unrolled { flat, unknowns, least_cost } =
-            language::unroll(&self.program, instance, horizon, milp.budget)?;
+            language::unroll(self.program, self.instance, horizon, milp.budget)?;
         // The size that is reported is that of the last program.
         (milp.stats.rows, milp.stats.columns) = (0, 0);
         let mut progress = Progress::default();

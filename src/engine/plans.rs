@@ -1,33 +1,33 @@
 //! A model of moves by either engine, with every plan replayed by the judge.
 
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 
-use super::{Model, Options, Route};
+use super::Route;
 use crate::budget::Budget;
 use crate::flat::{Pursuit, Walk};
 use crate::instance::Instance;
-use crate::language::{self, Machine};
-use crate::milp::{Formulation, Milp, StateGraph};
-use crate::puzzles::{Planned, Solver};
-use crate::record::{Engine, Halt, Record, Solution, Stats, Status, Step};
+use crate::language::{self, Machine, Program};
+use crate::milp::{Formulation, StateGraph};
+use crate::record::{Engine, Halt, Record, Solution, Status, Step};
 use crate::search;
 
 /// Up to this many reachable states, `graph` is the default.
 const FEW_STATES: usize = 500_000;
 
-pub(super) enum Form {
+pub(crate) enum Form {
     Graph(StateGraph),
     Unrolled,
 }
 
 /// The formulation to use. A horizon asks for `unrolled`, unless `graph` is named.
-pub(super) fn form(
+pub(crate) fn form(
     machine: &mut Machine<'_>,
     wanted: Option<Formulation>,
-    options: &Options,
+    horizon: Option<NonZeroUsize>,
     budget: Budget<'_>,
 ) -> Result<Form, Halt> {
-    let most = match (wanted, options.horizon) {
+    let most = match (wanted, horizon) {
         (Some(Formulation::Graph), _) => usize::MAX,
         (Some(Formulation::Unrolled), _) | (_, Some(_)) => return Ok(Form::Unrolled),
         _ => FEW_STATES,
@@ -35,78 +35,61 @@ pub(super) fn form(
     Ok(StateGraph::of(machine, most, budget)?.map_or(Form::Unrolled, Form::Graph))
 }
 
-impl Model {
-    pub(super) fn plan(
+/// One instance of a model of moves.
+pub(crate) struct Task<'a> {
+    pub(crate) program: &'a Program,
+    pub(crate) instance: &'a Instance,
+    pub(crate) budget: Budget<'a>,
+}
+
+impl Task<'_> {
+    pub(crate) fn solve(
         &self,
-        instance: &Instance,
-        options: &Options,
         route: Route,
-        budget: Budget<'_>,
+        horizon: Option<NonZeroUsize>,
         record: &mut Record,
     ) -> Result<(), Halt> {
-        if let (Solver::Planner(planner), Engine::Search) = (self.hooks.solver, route.engine) {
-            let cheapest = match planner(instance, budget, &mut record.stats.nodes)? {
-                Planned::Cheapest { steps, cost } => Some((steps, cost)),
-                Planned::Impossible(reason) => {
-                    record.refutation = reason;
-                    None
-                }
-            };
-            return self.conclude(instance, cheapest, Ok(()), budget.with_grace(), record);
-        }
-        let (mut machine, mut pursuit) =
-            (Machine::new(&self.program, instance, budget)?, Pursuit::default());
-        let ending = match &mut record.stats {
-            Stats { nodes, milp: Some(stats), .. } => {
-                let mut milp = Milp { formulation: None, budget, stats, nodes };
-                match form(
-                    &mut machine,
-                    route.formulation.or(self.hooks.formulation),
-                    options,
-                    budget,
-                )? {
+        let budget = self.budget;
+        let mut machine = Machine::new(self.program, self.instance, budget)?;
+        let mut pursuit = Pursuit::default();
+        let ending = match route.engine {
+            Engine::Milp => {
+                let mut milp = super::milp(None, budget, &mut record.stats);
+                match form(&mut machine, route.formulation, horizon, budget)? {
                     Form::Graph(graph) => milp.least_flow(&graph, &mut pursuit),
-                    Form::Unrolled => self.deepen(
-                        instance,
-                        &mut machine,
-                        options.horizon,
-                        &mut milp,
-                        &mut pursuit,
-                    ),
+                    Form::Unrolled => self.deepen(&mut machine, horizon, &mut milp, &mut pursuit),
                 }
             }
-            Stats { nodes, .. } => search::plan(&mut machine, budget, nodes, &mut pursuit),
+            Engine::Search => {
+                search::plan(&mut machine, budget, &mut record.stats.nodes, &mut pursuit)
+            }
         };
         record.bound = pursuit.bound;
         let budget = budget.with_grace();
         let steps = |walk: Walk| Ok::<_, Halt>((machine.steps(&walk.states, budget)?, walk.cost));
-        self.conclude(instance, pursuit.best.map(steps).transpose()?, ending, budget, record)
+        self.conclude(pursuit.best.map(steps).transpose()?, ending, record)
     }
 
     /// Writes into the record what is proved. `best` is a plan and its claimed cost, and it is the
     /// cheapest if `ending` is `Ok`.
-    fn conclude(
+    pub(crate) fn conclude(
         &self,
-        instance: &Instance,
         best: Option<(Vec<Step>, i64)>,
         ending: Result<(), Halt>,
-        budget: Budget<'_>,
         record: &mut Record,
     ) -> Result<(), Halt> {
+        let (instance, budget) = (self.instance, self.budget.with_grace());
         if let Some((steps, claimed)) = best {
             let refused = |why| Halt::Fault(format!("the judge refused a plan: {why}"));
             let (plan, cost) =
-                language::replay(&self.program, instance, &steps, budget)?.map_err(refused)?;
+                language::replay(self.program, instance, &steps, budget)?.map_err(refused)?;
             // Short of an optimum, an engine may have joined two states by a dearer move than it needed.
             if cost > claimed || cost < claimed && ending.is_ok() {
                 return Err(refused(format!("it costs {cost}, not {claimed}")));
             }
             record.objective = Some(cost);
             record.solution = Some(Solution {
-                values: self
-                    .hooks
-                    .describe
-                    .map_or_else(Vec::new, |describe| describe(instance, &steps)),
+                values: Vec::new(),
                 board: instance.board().map(|grid| (grid.height(), grid.width())),
                 plan: Some(Arc::new(plan)),
             });
@@ -122,6 +105,7 @@ impl Model {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Model;
     use crate::instance::Value;
 
     const STAIRS: &str = "state at: 0..4 = 0\nstate mark: 1..2 -> 0..4 = 0
@@ -137,13 +121,9 @@ goal at = 4";
         };
         let mut record = Record::new(String::new(), "m".into(), Engine::Search);
         let best = Some((steps.iter().map(step).collect(), claimed));
-        let ending = model.conclude(
-            &model.instance("").unwrap(),
-            best,
-            Ok(()),
-            Budget::UNLIMITED,
-            &mut record,
-        );
+        let (program, instance) = (&*model.program, &model.instance("").unwrap());
+        let task = Task { program, instance, budget: Budget::UNLIMITED };
+        let ending = task.conclude(best, Ok(()), &mut record);
         ending.err().into_iter().fold(record, Record::halted)
     }
 
