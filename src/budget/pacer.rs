@@ -1,7 +1,7 @@
 //! Looks at the clock after a fixed amount of work, however large the puzzle.
 //!
-//! The tuned solvers use this. They know the size of their tables, so it counts no memory, and it can be
-//! shared.
+//! The tuned solvers use this. They know the size of their tables, so it keeps no count of memory, and
+//! it can be shared.
 
 use std::cell::Cell;
 
@@ -22,9 +22,19 @@ impl<'a> Pacer<'a> {
     }
 
     pub(crate) fn spend(&self, steps: usize) -> Result<(), Limit> {
+        self.spend_holding(steps, || 0)
+    }
+
+    /// The same for a search whose tables grow. `bytes` is called only when it looks.
+    pub(crate) fn spend_holding(
+        &self,
+        steps: usize,
+        bytes: impl FnOnce() -> usize,
+    ) -> Result<(), Limit> {
         self.credit.set(self.credit.get().saturating_sub(steps));
         if self.credit.get() == 0 {
             self.budget.check()?;
+            self.budget.afford(bytes())?;
             self.credit.set(INTERVAL);
         }
         Ok(())

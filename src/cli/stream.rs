@@ -36,7 +36,7 @@ pub(super) fn run<R: Render>(
 ) -> Result<Exit, Error> {
     let (start, mut summary) = (Instant::now(), Summary::default());
     let settings = [task, &model.identity(), &options.as_flags()];
-    let recall = |stored: &Stored<'_>| summary.recall(stored, task.starts_with("check"));
+    let recall = |stored: &Stored<'_>| summary.recall(stored, R::FINDS_FLAWS);
     let Opened { entries, destination, format, shard, stamp, done } =
         flags.output.open(&model, &flags.inputs, &settings, recall)?;
     if done > 0 {
@@ -59,9 +59,7 @@ pub(super) fn run<R: Render>(
         let index = shard.index(done + nth);
         let finish = |read| {
             let result = work(&model, &options, read);
-            let mut text = result.render(index, nth == 1, format);
-            stamp.iter().for_each(|stamp| stamp.press(&mut text));
-            (text, result.outcome())
+            (result.render(index, nth == 1, format, stamp.as_ref()), result.outcome())
         };
         isolated(index, || entry.read(&model.reading), finish)
     };

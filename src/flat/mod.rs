@@ -227,6 +227,8 @@ pub(crate) struct Flat {
     pub(crate) constraints: Vec<(Constraint, usize)>,
     pub(crate) origins: Vec<Origin>,
     pub(crate) objective: Option<Objective>,
+    /// The cost less its optimum, once [`hold_cost`](Self::hold_cost) has made that a constraint.
+    pub(crate) held_cost: Option<Linear>,
     /// About what it takes in memory, which a back end must leave room for.
     pub(crate) bytes: usize,
 }
@@ -260,6 +262,7 @@ impl Flat {
             constraints: Vec::new(),
             origins: Vec::new(),
             objective: None,
+            held_cost: None,
             bytes: 0,
         }
     }
@@ -300,6 +303,7 @@ impl Flat {
     pub(crate) fn hold_cost(&mut self, cost: i64) -> Option<()> {
         let Objective { cost: mut sum, origin, .. } = self.objective.take()?;
         sum.constant = sum.constant.checked_sub(cost)?;
+        self.held_cost = Some(sum.clone());
         let held = Constraint::Linear { when: Lit::TRUE, sum, relation: Relation::Zero };
         self.constraints.push((held, origin));
         Some(())

@@ -4,7 +4,7 @@ use std::fmt;
 use std::num::NonZeroU64;
 use std::str::FromStr;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize, Serializer};
 
 /// The I-th of N parts of an input: the instances I, I + N, I + 2N and so on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -58,8 +58,14 @@ impl fmt::Display for Shard {
     }
 }
 
+impl Serialize for Shard {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
 /// What every line of a results file says of where it belongs.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub(crate) struct Stamp {
     /// A hash of the inputs and settings.
     pub(crate) run: String,
@@ -69,14 +75,17 @@ pub(crate) struct Stamp {
 }
 
 impl Stamp {
-    /// Adds its fields to a line that holds a JSON object.
-    pub(crate) fn press(&self, line: &mut Vec<u8>) {
-        let Self { run, shard, total } = self;
-        line.truncate(line.len() - "}\n".len());
-        let release = env!("CARGO_PKG_VERSION");
-        let fields =
-            format!(r#","run":"{run}","shard":"{shard}","total":{total},"release":"{release}"}}"#);
-        line.extend(fields.bytes().chain([b'\n']));
+    /// The fields of `result`, and then its own.
+    pub(crate) fn on(&self, result: impl Serialize) -> impl Serialize {
+        #[derive(Serialize)]
+        struct Stamped<'a, T> {
+            #[serde(flatten)]
+            result: T,
+            #[serde(flatten)]
+            stamp: &'a Stamp,
+            release: &'static str,
+        }
+        Stamped { result, stamp: self, release: env!("CARGO_PKG_VERSION") }
     }
 }
 

@@ -22,6 +22,8 @@ const SPARE: Brackets = ['(', ')'];
 const AT_FAULT: Brackets = ['>', '<'];
 
 impl Render for Audit {
+    const FINDS_FLAWS: bool = true;
+
     fn text(&self) -> String {
         let Self { record, findings, .. } = self;
         // A mistake is shown in full on standard error.

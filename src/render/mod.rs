@@ -18,7 +18,7 @@ pub(crate) use generated::generated;
 pub(crate) use json::json_line;
 pub(crate) use summary::{Outcome, Summary};
 
-use crate::record::{Comparison, Numbered, Record};
+use crate::record::{Comparison, Numbered, Record, Stamp};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -32,6 +32,9 @@ pub(crate) enum Format {
 
 /// The result for one instance.
 pub(crate) trait Render: Sized {
+    /// Whether a puzzle with no solution, or with several, counts against the exit status.
+    const FINDS_FLAWS: bool = false;
+
     fn text(&self) -> String;
 
     fn json(&self, index: u64) -> impl Serialize;
@@ -41,12 +44,15 @@ pub(crate) trait Render: Sized {
     fn outcome(&self) -> Outcome;
 
     /// `index` is its place in the input. Only in a shard can the first have another than 1.
-    fn render(&self, index: u64, is_first: bool, format: Format) -> Vec<u8> {
+    fn render(&self, index: u64, is_first: bool, format: Format, stamp: Option<&Stamp>) -> Vec<u8> {
         match format {
             Format::Text if is_first => self.text().into_bytes(),
             Format::Text => format!("\n{}", self.text()).into_bytes(),
             Format::Csv => csv::write(self.csv(index), is_first),
-            Format::Jsonl => json_line(&self.json(index)),
+            Format::Jsonl => match stamp {
+                Some(stamp) => json_line(&stamp.on(self.json(index))),
+                None => json_line(&self.json(index)),
+            },
         }
     }
 }

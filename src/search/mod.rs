@@ -86,13 +86,10 @@ pub(crate) fn optimise(
     objective::minimise(flat, &numbers, formula, nodes, progress)
 }
 
-/// Bounds the last sum as if it were a cost. When optimal solutions are counted, it is the cost.
+/// When optimal solutions are counted, the cost is bounded as it was in the optimisation.
 fn for_arithmetic(flat: &Flat, numbers: &Numbers, mut formula: Formula) -> Pumpkin {
-    let last = flat.constraints.iter().rev().find_map(|(constraint, _)| match constraint {
-        Constraint::Linear { when: Lit::TRUE, sum, .. } => Sum::new(numbers, sum, 1).ok(),
-        _ => None,
-    });
-    let Some((limit, cost)) = last.and_then(|sum| Some((sum.limit()?, sum))) else {
+    let held = flat.held_cost.as_ref().and_then(|cost| Sum::new(numbers, cost, 1).ok());
+    let Some((limit, cost)) = held.and_then(|sum| Some((sum.limit()?, sum))) else {
         return Pumpkin::new(formula);
     };
     let relaxation = Relaxation::new(flat, numbers, &mut formula, &cost);

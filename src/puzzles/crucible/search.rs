@@ -16,14 +16,14 @@
 //! it: drop the stale entries, try the runs, and file those that improved something.
 
 use super::read::{Puzzle, WALL};
-use crate::budget::Budget;
+use crate::budget::{Budget, Pacer};
 use crate::record::Halt;
 
 /// About how many runs are tried before the better ones are filed. They should fit in the cache.
 const BATCH: usize = 1024;
 
-/// How many steps of runs, or empty buckets, pass between two looks at the budget.
-const PATIENCE: usize = 1 << 18;
+/// So many buckets are made between two looks at the clock.
+const BUCKETS_AT_ONCE: usize = 1 << 18;
 
 /// Below this, adding a run to an excess cannot overflow.
 const LARGEST_EXCESS: u32 = u32::MAX / 2;
@@ -88,7 +88,7 @@ pub(super) fn search(
     let runs = 2 * puzzle.lengths.clone().count().max(1);
     let batch = BATCH.div_ceil(runs);
     let mut better = Sieve::new(batch * runs);
-    let (mut places, mut credit, mut excess) = (Vec::new(), 0_usize, 0);
+    let (pacer, mut places, mut excess) = (Pacer::new(budget), Vec::new(), 0);
     while search.excesses.known.iter().all(|known| known[puzzle.goal] > excess) {
         if search.waiting == 0 || puzzle.lengths.is_empty() {
             return Ok(None);
@@ -97,19 +97,11 @@ pub(super) fn search(
         }
         let Some(axis) = search.settle(excess, &mut places) else {
             excess += 1;
-            if excess % PATIENCE as u32 == 0 {
-                budget.check()?;
-            }
+            pacer.spend(1)?;
             continue;
         };
         for places in places.chunks(batch) {
-            credit = credit.saturating_sub(places.len() * 2 * puzzle.lengths.end());
-            if credit == 0 {
-                budget.check()?;
-                budget.afford(search.bytes())?;
-                // Adding up the bytes is a pass over the buckets.
-                credit = PATIENCE.max(search.buckets.len());
-            }
+            pacer.spend_holding(places.len() * 2 * puzzle.lengths.end(), || search.bytes())?;
             *nodes += places.len() as u64;
             better.count = 0;
             search.try_runs(places, axis, excess, &mut better);
@@ -127,7 +119,7 @@ impl<'a> Search<'a> {
         let mut buckets = Vec::with_capacity(ring);
         while buckets.len() < ring {
             budget.check()?;
-            buckets.resize_with(ring.min(buckets.len() + PATIENCE), Bucket::default);
+            buckets.resize_with(ring.min(buckets.len() + BUCKETS_AT_ONCE), Bucket::default);
         }
         let known = [(); 2].map(|()| vec![UNREACHED; puzzle.tolls.len()]);
         let excesses = Excesses { known, discount };

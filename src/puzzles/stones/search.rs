@@ -10,14 +10,17 @@ use rustc_hash::FxHashMap;
 
 use super::board::{Board, Card, Move, SWAPS};
 use super::errand::Errand;
-use crate::budget::{Budget, Limit};
+use crate::budget::{Budget, Limit, Pacer};
+
+/// About how many simple steps it takes to visit a board.
+const STEPS_A_NODE: usize = 16;
 
 struct Search<'a> {
     /// The errands that still fit, for each board on the way to the current one.
     errands: Vec<Errand>,
     /// For each board that has been searched, a number of moves that is too few.
     too_few: FxHashMap<Board, u8>,
-    budget: Budget<'a>,
+    pacer: Pacer<'a>,
     nodes: &'a mut u64,
 }
 
@@ -31,7 +34,8 @@ pub(super) fn search(
     let all = Errand::all(board, card);
     let Some(mut moves) = all.iter().map(Errand::bound).min() else { return Ok(None) };
     let errands = Vec::with_capacity(64);
-    let mut search = Search { errands, too_few: FxHashMap::default(), budget, nodes };
+    let mut search =
+        Search { errands, too_few: FxHashMap::default(), pacer: Pacer::new(budget), nodes };
     // Swaps can put tiles in any order, so some depth is enough.
     loop {
         search.errands.clear();
@@ -52,10 +56,8 @@ impl Search<'_> {
         own: Range<usize>,
         left: u8,
     ) -> Result<Option<Vec<Move>>, Limit> {
-        if self.nodes.is_multiple_of(4096) {
-            self.budget.check()?;
-            self.budget.afford(2 * self.too_few.capacity() * size_of::<(Board, u8)>())?;
-        }
+        let bytes = || 2 * self.too_few.capacity() * size_of::<(Board, u8)>();
+        self.pacer.spend_holding(STEPS_A_NODE, bytes)?;
         *self.nodes += 1;
         if let Some(flips) = self.errands[own.clone()].iter().find_map(|own| own.last_flips()) {
             return Ok(Some(flips.rev().map(Move::Flip).collect()));

@@ -13,7 +13,7 @@ use super::board::{Board, Task};
 use super::evaluate::{Evaluator, Strategy};
 use super::position::{Direction, Outcome};
 use super::table::{Entry, Table};
-use crate::budget::Budget;
+use crate::budget::{Budget, Pacer};
 
 /// Above every estimate. A win scores this and the depth that was left, so sooner is better.
 const WIN: i32 = 1 << 28;
@@ -31,8 +31,8 @@ const MOST_REDUCTION: i32 = 3;
 /// The default strategy expects to outplay its opponent, so it plays on in an even position.
 const CONTEMPT: i32 = 300;
 
-/// The clock is read once in so many words of board, which on a large one is at every node.
-const WORDS_A_GLANCE: usize = 64;
+/// About how many simple steps a node takes, for each word of its board.
+const STEPS_A_WORD: usize = 1024;
 
 /// What is kept from one turn to the next.
 pub(super) struct Memory {
@@ -49,7 +49,7 @@ impl Memory {
 /// Chooses player 1's move, and gives its score.
 pub(super) struct Search<'a> {
     memory: &'a mut Memory,
-    budget: Budget<'a>,
+    pacer: Pacer<'a>,
     nodes_left: u64,
     /// For each player, cell and direction: how well that move has done lately.
     history: Vec<[[i32; 4]; 2]>,
@@ -85,7 +85,7 @@ impl Task for Search<'_> {
 
 impl<'a> Search<'a> {
     pub(super) fn new(memory: &'a mut Memory, budget: Budget<'a>, most_nodes: u64) -> Self {
-        Self { memory, budget, nodes_left: most_nodes, history: Vec::new() }
+        Self { memory, pacer: Pacer::new(budget), nodes_left: most_nodes, history: Vec::new() }
     }
 
     /// Searches to one depth, in a window around the `last` score that widens until it holds the new.
@@ -144,9 +144,7 @@ impl<'a> Search<'a> {
             });
         }
         self.nodes_left = self.nodes_left.checked_sub(1).ok_or(Spent)?;
-        if self.nodes_left.is_multiple_of(const { (WORDS_A_GLANCE / WORDS) as u64 + 1 }) {
-            self.budget.check().map_err(|_| Spent)?;
-        }
+        self.pacer.spend(STEPS_A_WORD * WORDS).map_err(|_| Spent)?;
         let key = board.key();
         let mut entry = match self.memory.table.get(key) {
             Some(entry) => entry,

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::super::chambers::parity_bounds;
 use super::frontier::{Frontier, Joined};
 use super::{Beyond, Chamber};
-use crate::budget::{Budget, Limit};
+use crate::budget::{Budget, Limit, Pacer};
 
 pub(super) enum Swept {
     /// No path is better than the chamber's own.
@@ -95,14 +95,13 @@ pub(super) fn improve(
     let (mut best, mut swept) = (chamber.length(beyond), Swept::Wholly);
     let (mut layer, mut next) = (vec![Partial::default()], Vec::<Partial>::new());
     let (mut places, mut links, mut link_bytes) = (FxHashMap::default(), Vec::new(), 0);
+    let pacer = Pacer::new(budget);
     for (at, stop) in stops.iter().enumerate() {
         // A layer can grow fourfold, in a list and in a map that have room to spare.
         budget.afford(link_bytes + 16 * layer.len() * size_of::<Partial>())?;
         let (mut whole, is_new_row) = (None, at > 0 && stops[at - 1].row != stop.row);
         for (place, mut partial) in layer.drain(..).enumerate() {
-            if place % 256 == 0 {
-                budget.check()?;
-            }
+            pacer.spend(size_of::<Partial>())?;
             *nodes += 1;
             if is_new_row {
                 partial.frontier = partial.frontier.next_row();
