@@ -50,7 +50,7 @@ pub fn keys(model: &Model, puzzles: &Path, bytes: &[u8]) -> Vec<Instance> {
 /// Marks the key of a puzzle that is quickly solved.
 pub fn check(model: &Model, instance: &Instance) {
     let options = Options::default().time_limit(Some(Duration::from_secs(1)));
-    model.audit(instance, &options, false);
+    model.audit(instance, &options);
 }
 
 /// Takes maps as the Tron bot does.

@@ -26,15 +26,23 @@
 //! | Choose the engine, the questions and the limits | [`Options`], [`Formulation`], [`Interrupt`] |
 //! | Solve | [`Model::solve`] gives a [`Record`], and [`Model::compare`] a [`Comparison`] |
 //! | Read an answer | [`Solution`], or serialize it for values of any kind |
+//! | Audit and grade | [`Model::audit`] gives an [`Audit`] |
+//! | Make puzzles | [`Model::generate`], with a [`Request`] |
+//! | Draw for print | [`Model::draw`], on [`Pages`] |
+//! | Hand a MILP to another solver | [`Model::export`] |
 //!
 //! # Errors and limits
 //!
-//! Only loading and reading return an [`Error`]. A solve always returns a record: no solution is
+//! Loading and reading return an [`Error`]. A solve always returns a record: no solution is
 //! [`Status::Infeasible`], and a mistake that shows only with the instance at hand is
 //! [`Status::Error`]. After a limit, what was proved stands, and [`Record::stopped_by`] names the limit.
 //! If nothing was, the status is [`Status::Unknown`]. The library prints nothing and writes no file.
 //!
-//! Auditing, answer keys, generating and drawing are the command line's alone.
+//! Generating, drawing and exporting have no record to end in, so they return [`Stopped`].
+//!
+//! # Features
+//!
+//! `cli`, which is on by default, builds the `gridwright` command and the crates that only it needs.
 //!
 //! # Threads
 //!
@@ -44,9 +52,20 @@
 //! The crate's `docs` folder describes the model language and the JSON, and `examples` has short
 //! programs.
 
+#![cfg_attr(
+    not(feature = "cli"),
+    allow(
+        dead_code,
+        unused_imports,
+        reason = "the referee, labels and reports serve commands alone"
+    )
+)]
+
 mod batch;
 mod budget;
+#[cfg(feature = "cli")]
 mod cli;
+mod edit;
 mod engine;
 mod error;
 mod flat;
@@ -66,10 +85,20 @@ mod solve;
 mod words;
 
 pub use budget::Interrupt;
+#[cfg(feature = "cli")]
+pub use cli::run_command;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use cli::run as run_command_line;
+pub use cli::run_command_line;
+pub use edit::{Puzzles, Request};
 pub use error::Error;
 pub use instance::Instance;
-pub use milp::Formulation;
-pub use record::{Comparison, Engine, Record, Solution, Status, Step, StoppedBy, Verdict};
+pub use milp::{FileFormat, Formulation};
+pub use puzzles::hidato::generate::Symmetry;
+pub use record::{
+    Audit, Comparison, Engine, Generated, Grade, Record, Solution, Status, Step, Stopped,
+    StoppedBy, Verdict,
+};
+pub use render::picture::{FileKind, Paper, Show};
+pub use render::{Drawing, Pages};
 pub use solve::{Model, Options};

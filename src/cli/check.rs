@@ -47,8 +47,9 @@ impl Check {
             }
         };
         let task = if explain { "check --explain" } else { "check" };
-        stream::run(task, &batch, model, batch.options(), move |model, options, read| match read {
-            Ok(instance) => model.audit(&instance, options, explain),
+        let options = batch.options().explain(explain);
+        stream::run(task, &batch, model, options, move |model, options, read| match read {
+            Ok(instance) => model.audit(&instance, options),
             Err(failure) => {
                 Audit { explains: explain, ..Audit::new(model.failure(failure, Engine::Search)) }
             }

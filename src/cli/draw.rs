@@ -13,10 +13,9 @@ use crate::batch::{self, Ended, Sink};
 use crate::budget::Interrupt;
 use crate::error::Error;
 use crate::input::Entry;
-use crate::record::Engine;
-use crate::render::picture::{self, Book, Exhibit, FileKind, Paper, Show};
-use crate::render::{Render, Summary};
-use crate::solve::{Failure, Model};
+use crate::render::picture::{Exhibit, FileKind, Paper, Show};
+use crate::render::{Pages, Render, Summary};
+use crate::solve::Model;
 use crate::words::{counted, printable};
 
 /// In the name of the output, this asks for a file for each page.
@@ -66,28 +65,19 @@ pub(super) struct Draw {
 impl Draw {
     pub(super) fn run(self) -> Result<Exit, Error> {
         let (kind, model) = (file_kind(&self.out)?, self.model.load()?);
-        if self.show == Show::Puzzles && !model.needs_input() {
-            let error =
-                format!("the model {} has no `given`, and so no puzzle to draw", model.name());
-            return Err(Error::new(error).help("leave out --show puzzles"));
-        }
-        let Ended { sink, is_exhausted, failure } = self.gather(&model)?;
+        let pages = Pages::new(kind).show(self.show).per_page(self.per_page.map_or(0, usize::from));
+        let pages = self.title.iter().fold(pages, |pages, title| pages.title(title));
+        let pages = self.paper.into_iter().fold(pages, Pages::paper);
+        pages.admit(&model)?;
+        let Ended { sink, failure, .. } = self.gather(&model, pages.clone())?;
         sink.bar.finish_and_clear();
         if let Some(failure) = failure {
             return Err(Error::new(format!("the work could not be started: {failure}")));
         }
-        if is_exhausted && sink.exhibits.is_empty() {
-            return Err(Error::new("there is no puzzle to draw, so nothing was written"));
+        if sink.interrupt.is_triggered() {
+            return Ok(interrupted());
         }
-
-        let usual = if kind == FileKind::Pdf { Paper::A4 } else { Paper::Fit };
-        let book = Book {
-            title: self.title,
-            show: self.show,
-            paper: self.paper.unwrap_or(usual),
-            per_page: self.per_page.map(usize::from),
-            exhibits: sink.exhibits,
-        };
+        let book = pages.book(sink.exhibits)?;
         let pattern = self.out.to_str().filter(|name| name.contains(PAGE));
         let report =
             book.print(&model, kind, pattern.is_some(), &sink.interrupt, |page, bytes| {
@@ -95,10 +85,7 @@ impl Draw {
                 let path = own.as_ref().unwrap_or(&self.out);
                 fs::write(path, bytes).map_err(|failure| unwritable(path, &failure.to_string()))
             })?;
-        let Some(report) = report else {
-            say("interrupted, and nothing more was written");
-            return Ok(Exit::Open);
-        };
+        let Some(report) = report else { return Ok(interrupted()) };
         report.warnings.iter().for_each(|warning| say(format_args!("warning: {warning}")));
         let (puzzles, pages) =
             (counted(book.exhibits.len(), "puzzle"), counted(report.pages, "page"));
@@ -107,29 +94,13 @@ impl Draw {
     }
 
     /// Reads every instance, and solves it if its answer is wanted.
-    fn gather(&self, model: &Model) -> Result<Ended<Collector>, Error> {
+    fn gather(&self, model: &Model, pages: Pages) -> Result<Ended<Collector>, Error> {
         let (entries, interrupt) = (flags::entries(model, &self.inputs)?, stream::on_ctrl_c());
-        let unique = self.unique || !model.features().has_objective;
-        let options = self.limits.options().unique(unique).interrupt(&interrupt);
-        let (model, show) = (model.clone(), self.show);
+        let options = self.limits.options().unique(self.unique).interrupt(&interrupt);
+        let model = model.clone();
         let work = move |number, entry: Entry| {
             let instance = entry.read(&model.reading).map_err(|unreadable| unreadable.error)?;
-            picture::admit(&instance)?;
-            let record = (show != Show::Puzzles).then(|| model.solve(&instance, &options));
-            let (grade, record) = match model.grade(&instance, record.as_ref(), &options) {
-                Ok(grade) => (grade, record),
-                Err(halt) => {
-                    let failure = Failure { id: instance.id().to_owned(), halt };
-                    (None, Some(model.failure(failure, Engine::Search)))
-                }
-            };
-            Ok(Exhibit {
-                number,
-                title: instance.title().map(str::to_owned),
-                grade,
-                instance,
-                record,
-            })
+            pages.exhibit(&model, number, instance, &options)
         };
         let style = ProgressStyle::with_template("{spinner} {pos} {elapsed}");
         let collector = Collector {
@@ -140,6 +111,11 @@ impl Draw {
         };
         Ok(batch::run(entries, self.jobs, &interrupt, work, collector))
     }
+}
+
+fn interrupted() -> Exit {
+    say("interrupted, and nothing more was written");
+    Exit::Open
 }
 
 /// Tells of a bad name before any time has gone into solving.
@@ -182,10 +158,8 @@ impl Sink for Collector {
             self.bar.suspend(|| say(format_args!("{error:#}")));
         } else if let Some(record) = record.filter(|_| !self.interrupt.is_triggered()) {
             self.summary.add(&record.outcome());
-            if let Some(caveat) = picture::caveat(record) {
-                let reason = record.reason().map_or(String::new(), |reason| format!(" ({reason})"));
-                let warning = printable(&format!("warning: {}: {caveat}{reason}", record.id()));
-                self.bar.suspend(|| say(warning));
+            if let Some(warning) = item.as_ref().ok().and_then(Exhibit::warning) {
+                self.bar.suspend(|| say(format_args!("warning: {}", printable(&warning))));
             }
         }
         self.exhibits.extend(item);

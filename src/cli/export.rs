@@ -55,7 +55,7 @@ impl Export {
         let options =
             self.formulation.into_iter().fold(self.limits.options(), Options::formulation);
         let format = if self.to == "lp" { FileFormat::Lp } else { FileFormat::Mps };
-        match model.export(&instance, &options, format) {
+        match model.export(&instance, &options, format).map_err(|stopped| stopped.0) {
             Ok(text) => print(&text),
             Err(Halt::Mistake(error)) => Err(error),
             Err(halt) => {

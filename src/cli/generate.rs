@@ -1,9 +1,5 @@
 //! `gridwright generate`
-//!
-//! Attempts run side by side, but are taken in the order of their numbers. So which of them become
-//! puzzles does not depend on `--jobs`.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Stdout, Write};
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::{Path, PathBuf};
@@ -11,22 +7,19 @@ use std::time::Instant;
 
 use clap::Args;
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
 
 use super::flags::{LimitFlags, ModelFlags};
 use super::{Exit, say, stream, unless_closed};
 use crate::batch::{self, Ended, Sink};
-use crate::budget::{Budget, Interrupt, Limit};
+use crate::budget::{Interrupt, Limit};
+use crate::edit::{Request, Series};
 use crate::error::Error;
 use crate::instance::Instance;
-use crate::puzzles::hidato::generate::{Generator, Request, Symmetry, rectangle};
+use crate::puzzles::hidato::generate::Symmetry;
 use crate::record::{Generated, Grade, Halt};
 use crate::render::{self, Format};
 use crate::solve::{Model, Options};
 use crate::words::counted;
-
-/// After this many attempts in a row with no new puzzle, the request is given up.
-const PATIENCE: u64 = 5000;
 
 #[derive(Args)]
 #[command(mut_arg("model", |flag| flag.hide(true)), mut_arg("horizon", |flag| flag.hide(true)))]
@@ -78,17 +71,17 @@ pub(super) struct Generate {
 impl Generate {
     pub(super) fn run(self) -> Result<Exit, Error> {
         let (start, interrupt) = (Instant::now(), stream::on_ctrl_c());
-        let options = self.limits.options().interrupt(&interrupt);
-        let generator = self.generator(options.budget(start));
+        let (model, options) = (self.model.load()?, self.limits.options().interrupt(&interrupt));
+        let request = self.request(&model)?;
+        let generator = model.generator(&request, &options);
         let mut writer = PuzzleWriter {
-            request: self.request(),
+            series: Series::new(&request),
+            grade: self.difficulty,
             wanted: self.count.get(),
             format: self.format,
             options: options.clone(),
             interrupt: interrupt.clone(),
             out: io::stdout(),
-            seen: FxHashSet::default(),
-            misses: 0,
             latest: start,
             ending: None,
         };
@@ -109,21 +102,15 @@ impl Generate {
         Ok(writer.conclude(start))
     }
 
-    fn request(&self) -> Request {
-        let Self { difficulty, symmetry, hide_ends, seed, .. } = *self;
-        Request { grade: difficulty, symmetry, shows_ends: !hide_ends, seed }
-    }
-
-    fn generator(&self, budget: Budget<'_>) -> Result<Generator, Halt> {
-        let model = self.model.load()?;
-        if model.name() != "hidato" {
-            return Err(Error::new("only the built-in model hidato has a generator").into());
-        }
-        let shape = match &self.mask {
-            Some(path) => mask(&model, path)?,
-            None => rectangle(self.size, self.symmetry, &model.reading)?,
-        };
-        Generator::new(model.reading, &shape, self.request(), budget)
+    fn request(&self, model: &Model) -> Result<Request, Error> {
+        let request = Request::default()
+            .size(self.size.0, self.size.1)
+            .difficulty(self.difficulty)
+            .symmetry(self.symmetry)
+            .hide_ends(self.hide_ends)
+            .seed(self.seed);
+        let mask = self.mask.as_ref().map(|path| mask(model, path)).transpose()?;
+        Ok(mask.into_iter().fold(request, Request::mask))
     }
 }
 
@@ -143,16 +130,14 @@ fn size(text: &str) -> Result<(usize, usize), &'static str> {
 
 /// Prints each new puzzle, and stops the attempts when there are enough or none is coming.
 struct PuzzleWriter {
-    request: Request,
+    series: Series,
+    grade: Grade,
     wanted: u64,
     format: Format,
     options: Options,
     interrupt: Interrupt,
     out: Stdout,
-    /// A hash of each puzzle that has been printed.
-    seen: FxHashSet<u64>,
-    /// The attempts since the latest of them, and its time.
-    misses: u64,
+    /// When the latest puzzle was printed.
     latest: Instant,
     ending: Option<Result<(), Halt>>,
 }
@@ -163,14 +148,8 @@ impl PuzzleWriter {
         self.interrupt.trigger();
     }
 
-    fn is_new(&mut self, made: &Generated) -> bool {
-        let mut hasher = DefaultHasher::new();
-        made.puzzle.text().hash(&mut hasher);
-        self.seen.insert(hasher.finish())
-    }
-
     fn conclude(self, start: Instant) -> Exit {
-        let made = counted(self.seen.len(), &format!("{} puzzle", self.request.grade.name()));
+        let made = counted(self.series.count(), &format!("{} puzzle", self.grade));
         let halt = match self.ending {
             Some(Ok(())) => {
                 say(format_args!("{made} ({:.2} s)", start.elapsed().as_secs_f64()));
@@ -199,24 +178,19 @@ impl Sink for PuzzleWriter {
     }
 
     fn take(&mut self, attempt: Self::Item) -> io::Result<()> {
-        match attempt {
-            _ if self.ending.is_some() => {}
+        if self.ending.is_some() {
+            return Ok(());
+        }
+        match attempt.and_then(|attempt| self.series.offer(attempt)) {
             Err(halt) => self.end(Err(halt)),
-            Ok(Some(made)) if self.is_new(&made) => {
-                let number = self.seen.len() as u64;
-                let title = format!("Hidato {}-{number}", self.request.seed);
-                self.out.write_all(&render::generated(&made, &title, number, self.format))?;
+            Ok(None) => {}
+            Ok(Some(made)) => {
+                let number = self.series.count() as u64;
+                self.out.write_all(&render::generated(&made, number, self.format))?;
                 self.out.flush()?;
-                (self.misses, self.latest) = (0, Instant::now());
+                self.latest = Instant::now();
                 if number == self.wanted {
                     self.end(Ok(()));
-                }
-            }
-            Ok(_) => {
-                self.misses += 1;
-                if self.misses == PATIENCE {
-                    let why = format!("{PATIENCE} attempts in a row gave no new one");
-                    self.end(Err(Halt::GaveUp(why)));
                 }
             }
         }

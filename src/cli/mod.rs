@@ -19,7 +19,7 @@ mod tron;
 use std::env;
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::process::{self, ExitCode};
+use std::process::ExitCode;
 use std::sync::LazyLock;
 
 use clap::{Parser, Subcommand};
@@ -89,9 +89,21 @@ enum Exit {
     Wrong = 4,
 }
 
-/// Runs the command line. It is the binary's, and no part of the library's interface.
-pub fn run() -> ExitCode {
-    let exit = match arguments().command {
+/// Runs the command line on the process's own arguments.
+pub fn run_command_line() -> ExitCode {
+    run_command(env::args_os()).into()
+}
+
+/// Runs the `gridwright` command, and gives its exit status. The first argument is the program's name.
+///
+/// It writes to standard output and standard error, and takes over Ctrl-C for the rest of the process.
+pub fn run_command(arguments: impl IntoIterator<Item: Into<OsString>>) -> u8 {
+    let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
+    let command = match Arguments::try_parse_from(&arguments) {
+        Ok(parsed) => parsed.command,
+        Err(error) => return usage(&error, &arguments) as u8,
+    };
+    let exit = match command {
         Command::Solve(command) => command.run(),
         Command::Compare(command) => command.run(),
         Command::Draw(command) => command.run(),
@@ -109,19 +121,19 @@ pub fn run() -> ExitCode {
         say(format_args!("{error:#}"));
         Exit::Mistake
     });
-    ExitCode::from(exit as u8)
+    exit as u8
 }
 
-/// An error of usage quotes the arguments. If one holds an escape code, it is shown without any.
-fn arguments() -> Arguments {
-    Arguments::try_parse().unwrap_or_else(|error| {
-        let has_code = |word: OsString| word.to_string_lossy().contains(char::is_control);
-        if error.use_stderr() && env::args_os().any(has_code) {
-            say(error.to_string().trim_end());
-            process::exit(Exit::Mistake as i32)
-        }
-        error.exit()
-    })
+/// Prints the help, the version or an error of usage. An error quotes the arguments, so if one holds an
+/// escape code, it is shown without any.
+fn usage(error: &clap::Error, arguments: &[OsString]) -> Exit {
+    let has_code = |word: &OsString| word.to_string_lossy().contains(char::is_control);
+    if error.use_stderr() && arguments.iter().any(has_code) {
+        say(error.to_string().trim_end());
+    } else {
+        let _ = error.print();
+    }
+    if error.use_stderr() { Exit::Mistake } else { Exit::Fine }
 }
 
 /// Writes a line to standard error, which may be closed. It may hold a user's text.

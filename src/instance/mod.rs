@@ -112,6 +112,11 @@ impl Instance {
         self.0.key.as_deref().map(Result::as_ref)
     }
 
+    pub(crate) fn titled(mut self, title: String) -> Self {
+        Arc::make_mut(&mut self.0).id = Id::Title(title);
+        self
+    }
+
     pub(crate) fn with_key(mut self, key: Result<Key, Error>) -> Self {
         Arc::make_mut(&mut self.0).key = Some(Box::new(key));
         self

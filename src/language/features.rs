@@ -24,7 +24,6 @@ pub(crate) struct Features {
     pub(crate) totals: Vec<usize>,
     /// The `given`s whose cells the first `find` leaves out, as in `subset of cells - keys(clue)`.
     pub(crate) walls: Vec<usize>,
-    pub(crate) has_objective: bool,
     pub(crate) has_moves: bool,
     has_boxes: bool,
 }
@@ -52,7 +51,6 @@ impl Program {
             unknowns: self.finds().chain(self.states()).map(|one| one.name.clone()).collect(),
             answer: first.map_or(Answer::Other, |find| self.answer(&find.kind)),
             walls: first.map_or(Vec::new(), |find| self.left_out(find.domain.outermost_set())),
-            has_objective: self.sense().is_some(),
             has_moves: self.has_moves(),
             ..Features::default()
         };

@@ -14,9 +14,13 @@ use crate::record::Halt;
 /// Some readers take a line in pieces of 255 characters, and would read the second as a new line.
 const LONGEST_NOTE: usize = 250;
 
+/// The kind of file that a MILP is exported as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum FileFormat {
+#[non_exhaustive]
+pub enum FileFormat {
+    /// The LP format of CPLEX.
     Lp,
+    /// Free MPS.
     Mps,
 }
 

@@ -23,7 +23,8 @@ mod states;
 mod trail;
 
 pub(crate) use direct::{Direct, Terms};
-pub(crate) use export::{File, FileFormat};
+pub(crate) use export::File;
+pub use export::FileFormat;
 pub use formulation::Formulation;
 pub(crate) use formulation::Subject;
 pub(crate) use highs::version;

@@ -43,6 +43,8 @@ pub(crate) struct Hooks {
     pub(crate) audit: Option<Auditor>,
     /// How hard a person would find an instance that is known to be unique.
     pub(crate) grade: Option<Grader>,
+    /// Whether Hidato's generator makes its puzzles.
+    pub(crate) generates: bool,
 }
 
 pub(crate) type Grader = fn(&Instance, Budget<'_>) -> Result<Grade, Halt>;
@@ -62,6 +64,7 @@ impl Hooks {
         choices: &[],
         audit: None,
         grade: None,
+        generates: false,
         formulation: None,
         globals: &[],
     };

@@ -10,9 +10,12 @@ use crate::error::Error;
 use crate::grid::Cell;
 use crate::instance::Instance;
 
-/// The search's record, and the findings that follow from it.
+/// What an editor wants to know of one puzzle: the search's record, and the findings that follow from it.
+///
+/// `{}` prints it as `gridwright check` does. It serializes as one line of `--format jsonl`, which has
+/// every finding.
 #[derive(Clone, Debug)]
-pub(crate) struct Audit {
+pub struct Audit {
     pub(crate) record: Record,
     /// Whether to write down the [`steps`](Findings::steps).
     pub(crate) explains: bool,
@@ -79,9 +82,11 @@ pub(crate) struct Mend {
 }
 
 /// How far up the ladder of deductions a solver must go.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Grade {
+#[non_exhaustive]
+pub enum Grade {
     /// The only cell for a number, and the only number for a cell
     Easy,
     /// Also dead ends, and the only route through a gap
@@ -115,10 +120,27 @@ pub(crate) struct Inference {
 
 /// A new puzzle, and the same grid with every number filled in.
 #[derive(Clone, Debug)]
-pub(crate) struct Generated {
+pub struct Generated {
     pub(crate) puzzle: Instance,
     pub(crate) key: Instance,
     pub(crate) grade: Grade,
+}
+
+impl Generated {
+    /// The puzzle, under its title.
+    pub fn puzzle(&self) -> &Instance {
+        &self.puzzle
+    }
+
+    /// Its answer, as it would be typed under `[Solution]`.
+    pub fn key(&self) -> &str {
+        self.key.text()
+    }
+
+    /// Its grade, as an audit gives it.
+    pub fn grade(&self) -> Option<Grade> {
+        Some(self.grade)
+    }
 }
 
 /// The verdict on a key.
@@ -160,18 +182,44 @@ impl Audit {
         Self { record, explains: false, findings: Findings::default() }
     }
 
-    pub(crate) fn has_wrong_key(&self) -> bool {
-        matches!(self.findings.key, Some(Marking::Read { matches: false, .. }))
+    /// What the search found: no solution, one, or several.
+    pub fn record(&self) -> &Record {
+        &self.record
     }
 
-    /// Whether an editor would hold the puzzle back.
-    pub(crate) fn is_flawed(&self) -> bool {
+    /// How hard a person would find the puzzle, if it is unique and its model has grades.
+    pub fn grade(&self) -> Option<Grade> {
+        self.findings.grade
+    }
+
+    /// The clues that, taken away alone, leave a solvable puzzle. Each is `(row, column)`, from 1.
+    pub fn suspects(&self) -> Option<Vec<(i64, i64)>> {
+        self.findings.suspects.as_deref().map(coordinates)
+    }
+
+    /// The clues that, taken away alone, leave the puzzle unique.
+    pub fn spare(&self) -> Option<Vec<(i64, i64)>> {
+        self.findings.spare.as_deref().map(coordinates)
+    }
+
+    /// Whether the puzzle's key is a solution, if it has one that could be read.
+    pub fn key_matches(&self) -> Option<bool> {
+        let Some(Marking::Read { matches, .. }) = self.findings.key else { return None };
+        Some(matches)
+    }
+
+    pub(crate) fn has_wrong_key(&self) -> bool {
+        self.key_matches() == Some(false)
+    }
+
+    /// Whether an editor would hold the puzzle back: it has no solution, several, or a wrong key.
+    pub fn is_flawed(&self) -> bool {
         let Record { status, unique, .. } = self.record;
         status == Status::Infeasible || unique == Some(false) || self.has_wrong_key()
     }
 
     /// One line of `check --format jsonl`.
-    pub(crate) fn json(&self, index: u64) -> impl Serialize {
+    pub(crate) fn json(&self, index: Option<u64>) -> impl Serialize {
         #[derive(Serialize)]
         struct Line<'a> {
             #[serde(flatten)]
@@ -182,7 +230,23 @@ impl Audit {
             findings: &'a Findings,
         }
         let Self { record, findings, .. } = self;
-        Line { record: Numbered(Some(index), record), rival: record.rival.as_ref(), findings }
+        Line { record: Numbered(index, record), rival: record.rival.as_ref(), findings }
+    }
+}
+
+fn coordinates(cells: &[Cell]) -> Vec<(i64, i64)> {
+    cells.iter().map(|cell| (cell.row, cell.column)).collect()
+}
+
+impl Serialize for Audit {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.json(None).serialize(serializer)
+    }
+}
+
+impl fmt::Display for Grade {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
     }
 }
 

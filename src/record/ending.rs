@@ -83,6 +83,43 @@ pub(crate) enum Halt {
     Fault(String),
 }
 
+/// Why generating, drawing or exporting gave nothing: a limit, or a mistake.
+#[derive(Clone, PartialEq, Eq, thiserror::Error)]
+#[error(transparent)]
+pub struct Stopped(pub(crate) Halt);
+
+impl Stopped {
+    /// What stopped it.
+    pub fn by(&self) -> StoppedBy {
+        self.0.stopped_by()
+    }
+
+    /// The mistake in the model, an instance or a request, if that is what stopped it.
+    pub fn mistake(&self) -> Option<&Error> {
+        let Halt::Mistake(error) = &self.0 else { return None };
+        Some(error)
+    }
+}
+
+impl From<Halt> for Stopped {
+    fn from(halt: Halt) -> Self {
+        Self(halt)
+    }
+}
+
+impl From<Error> for Stopped {
+    fn from(error: Error) -> Self {
+        Self(error.into())
+    }
+}
+
+/// As `{}`, since this is what `unwrap` and a failing `main` show.
+impl fmt::Debug for Stopped {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.to_string())
+    }
+}
+
 /// What ended a solve before it had answered everything.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]

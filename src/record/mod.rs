@@ -14,14 +14,13 @@ mod stored;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub(crate) use audit::{
-    Audit, Clue, Findings, Generated, Grade, Inference, Marking, Mend, RuleInstance,
-};
+pub use audit::{Audit, Generated, Grade};
+pub(crate) use audit::{Clue, Findings, Inference, Marking, Mend, RuleInstance};
 pub use comparison::{Comparison, Verdict};
 pub(crate) use digest::Digest;
 pub(crate) use digits::abridged;
 pub(crate) use ending::Halt;
-pub use ending::{Engine, Status, StoppedBy};
+pub use ending::{Engine, Status, Stopped, StoppedBy};
 pub(crate) use json::{Numbered, VERSION};
 pub(crate) use plan::Plan;
 pub use plan::Step;

@@ -38,7 +38,7 @@ impl Render for Audit {
     }
 
     fn json(&self, index: u64) -> impl Serialize {
-        Audit::json(self, index)
+        Audit::json(self, Some(index))
     }
 
     fn csv(&self, index: u64) -> Vec<csv::Fields> {

@@ -19,8 +19,8 @@ struct Line<'a> {
 }
 
 /// `number` is its place in the output, from 1.
-pub(crate) fn generated(made: &Generated, title: &str, number: u64, format: Format) -> Vec<u8> {
-    let (text, key, grade) = (made.puzzle.text(), made.key.text(), made.grade);
+pub(crate) fn generated(made: &Generated, number: u64, format: Format) -> Vec<u8> {
+    let (title, text, key, grade) = (made.puzzle.id(), made.puzzle.text(), made.key(), made.grade);
     let adjacency = made.puzzle.adjacency().unwrap_or(Adjacency::King);
     match format {
         // The adjacency is always written, as a setting would hold on if files were joined.

@@ -2,6 +2,7 @@
 
 mod audit;
 mod csv;
+mod draw;
 mod generated;
 mod json;
 pub(crate) mod picture;
@@ -14,13 +15,15 @@ mod text;
 use serde::Serialize;
 
 use csv::Fields;
+pub use draw::{Drawing, Pages};
 pub(crate) use generated::generated;
 pub(crate) use json::json_line;
 pub(crate) use summary::{Outcome, Summary};
 
 use crate::record::{Comparison, Numbered, Record, Stamp};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub(crate) enum Format {
     /// Pictures and tables, for people
     Text,

@@ -6,9 +6,9 @@ use std::time::Duration;
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
-use super::sketch;
+use super::{Render, sketch};
 use crate::error::Error;
-use crate::record::{Comparison, Record, Status, abridged};
+use crate::record::{Audit, Comparison, Record, Status, abridged};
 use crate::words::{counted, printable};
 
 impl fmt::Display for Record {
@@ -20,6 +20,12 @@ impl fmt::Display for Record {
 impl fmt::Display for Comparison {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         in_full(f, &comparison(self), self.runs.iter().find_map(Record::mistake))
+    }
+}
+
+impl fmt::Display for Audit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        in_full(f, &self.text(), self.outcome().mistake.as_ref())
     }
 }
 

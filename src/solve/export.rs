@@ -9,16 +9,21 @@ use crate::error::Error;
 use crate::instance::Instance;
 use crate::language::{self, Machine, Unrolled};
 use crate::milp::{File, FileFormat, Formulation};
-use crate::record::Halt;
+use crate::record::{Halt, Stopped};
 use crate::words::counted;
 
 impl Model {
-    pub(crate) fn export(
+    /// The instance's MILP as the text of a file, under the formulation that the options name.
+    ///
+    /// # Errors
+    /// If MILP cannot take the model, or a limit is reached first.
+    pub fn export(
         &self,
         instance: &Instance,
         options: &Options,
         format: FileFormat,
-    ) -> Result<String, Halt> {
+    ) -> Result<String, Stopped> {
+        self.admit(instance)?;
         if self.is_native() {
             let cause =
                 format!("{} is not written as a model, so it has none to export", self.name);
@@ -30,7 +35,9 @@ impl Model {
             false => self.file_of_constraints(instance, options.formulation, budget)?,
         };
         let heading = format!("{}, model {}, formulation {label}", instance.id(), self.name);
-        Ok(file.write(format, &Vec::from_iter([heading].into_iter().chain(note)))?)
+        Ok(file
+            .write(format, &Vec::from_iter([heading].into_iter().chain(note)))
+            .map_err(Halt::from)?)
     }
 
     fn file_of_constraints(

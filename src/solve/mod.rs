@@ -1,12 +1,10 @@
 //! One instance: choose the engine, judge its answers, and compare engines.
 
-mod audit;
 mod compare;
 #[cfg(test)]
 mod crosscheck;
 mod evidence;
 mod export;
-mod key;
 mod model;
 mod options;
 
@@ -18,7 +16,6 @@ pub use options::Options;
 
 use crate::budget::Budget;
 use crate::engine::{Route, Tally, constraints, plans};
-use crate::error::Error;
 use crate::input::Unreadable;
 use crate::instance::Instance;
 use crate::milp::{self, Formulation};
@@ -85,10 +82,7 @@ impl Model {
         start: Instant,
         record: &mut Record,
     ) -> Result<(), Halt> {
-        if instance.0.layout != self.reading.fingerprint {
-            let cause = "this instance was read by a model with other `given`s or `param`s";
-            return Err(Error::new(cause).help("read it again with this model").into());
-        }
+        self.admit(instance)?;
         let budget = options.budget(start);
         let mut tally = Tally::new(options.unique, options.count.map(u64::from));
         let tuned = match self.hooks.solver {

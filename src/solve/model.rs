@@ -8,7 +8,7 @@ use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
 use crate::error::{Error, Source};
-use crate::input::{self, Reader, Reading, Sources};
+use crate::input::{self, Keys, Reader, Reading, Sources};
 use crate::instance::Instance;
 use crate::language::{self, Features, Program};
 use crate::milp::Subject;
@@ -126,7 +126,25 @@ impl Model {
             .map(move |entry| entry.read(&reading).map_err(|unreadable| unreadable.error))
     }
 
-    pub(crate) fn name(&self) -> &str {
+    /// Has the instances that are read from now on keep their keys for [`audit`](Self::audit): a
+    /// `[Solution]` section, or the `key` field of a JSON line.
+    #[must_use]
+    pub fn read_keys(mut self) -> Self {
+        self.reading.keys = Keys::Attached;
+        self
+    }
+
+    /// An error unless this model has read the instance, or one that reads alike.
+    pub(crate) fn admit(&self, instance: &Instance) -> Result<(), Error> {
+        if instance.0.layout != self.reading.fingerprint {
+            let cause = "this instance was read by a model with other `given`s or `param`s";
+            return Err(Error::new(cause).help("read it again with this model"));
+        }
+        Ok(())
+    }
+
+    /// The name of a built-in model, or the one that it was loaded or parsed under.
+    pub fn name(&self) -> &str {
         &self.name
     }
 

@@ -13,12 +13,13 @@ use crate::record::Engine;
 pub struct Options {
     pub(super) engine: Engine,
     pub(super) formulation: Option<Formulation>,
-    pub(super) unique: bool,
+    pub(crate) unique: bool,
+    pub(crate) explains: bool,
     pub(super) count: Option<NonZeroU64>,
     pub(super) horizon: Option<NonZeroUsize>,
     pub(super) time_limit: Option<Duration>,
     pub(super) memory_limit: usize,
-    pub(super) interrupt: Option<Interrupt>,
+    pub(crate) interrupt: Option<Interrupt>,
 }
 
 impl Default for Options {
@@ -27,6 +28,7 @@ impl Default for Options {
             engine: Engine::Search,
             formulation: None,
             unique: false,
+            explains: false,
             count: None,
             horizon: None,
             time_limit: Some(Duration::from_secs(60)),
@@ -50,6 +52,11 @@ impl Options {
     /// Whether to look for a second solution. With an objective, only optimal ones count.
     pub fn unique(self, unique: bool) -> Self {
         Self { unique, ..self }
+    }
+
+    /// Whether an audit also lists the steps by which a person would solve the puzzle.
+    pub fn explain(self, explains: bool) -> Self {
+        Self { explains, ..self }
     }
 
     /// Counts the solutions, up to `most`. `u64::MAX` counts them all, and 0 does not count.

@@ -24,6 +24,7 @@ pub(super) const HOOKS: Hooks = Hooks {
     solver: Solver::Search(Tuned { search: solve, refute }),
     audit: Some(audit::audit),
     grade: Some(audit::grade),
+    generates: true,
     ..Hooks::NOTHING
 };
 

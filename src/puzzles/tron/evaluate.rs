@@ -21,7 +21,8 @@ const CELL: i32 = 50;
 /// Apart, and with odds of over fifty to one, a position is not worth a search.
 const SETTLED: f32 = 4.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub(crate) enum Strategy {
     /// Territory that can be used, given cut cells and checkerboard parity
     Chambers,

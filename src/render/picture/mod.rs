@@ -30,7 +30,7 @@ use std::iter::once;
 
 use clues::Clues;
 use itertools::Itertools;
-pub(crate) use page::Paper;
+pub use page::Paper;
 use page::{MILLIMETRE, Page, Scale, Section};
 use scene::Scene;
 use slots::Figure;
@@ -49,14 +49,21 @@ const LEGIBLE: f32 = 2.5;
 /// Each takes about 550 bytes while its page is made.
 const MOST_SQUARES: usize = 1_000_000;
 
+/// The kind of file that a drawing is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum FileKind {
+#[non_exhaustive]
+pub enum FileKind {
+    /// Scalable Vector Graphics, with the pages one below another
     Svg,
+    /// Portable Document Format
     Pdf,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Show {
+/// What a drawing holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Show {
     /// The puzzles, and then their answers
     Both,
     /// Only the puzzles, which are not solved

@@ -19,8 +19,11 @@ const LONGEST: f32 = 14_400.0;
 
 const FOOT: Style = Style::new(9.0, Weight::Regular, Align::Centre);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Paper {
+/// The size of a page.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Paper {
     /// 210 by 297 mm
     A4,
     /// 8.5 by 11 inches

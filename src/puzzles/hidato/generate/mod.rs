@@ -12,7 +12,7 @@ mod symmetry;
 
 use itertools::Itertools;
 use path::Path;
-pub(crate) use symmetry::Symmetry;
+pub use symmetry::Symmetry;
 
 use super::graph::Graph;
 use super::probe::{Effort, probe};
@@ -31,7 +31,7 @@ use crate::record::{Generated, Grade, Halt};
 const LEAPS: usize = 2;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Request {
+pub(crate) struct Recipe {
     pub(crate) grade: Grade,
     pub(crate) symmetry: Symmetry,
     /// Whether 1 and N are always clues, or never.
@@ -40,7 +40,7 @@ pub(crate) struct Request {
 }
 
 pub(crate) struct Generator {
-    request: Request,
+    recipe: Recipe,
     reading: Reading,
     params: Vec<Setting>,
     shape: Puzzle,
@@ -55,15 +55,15 @@ impl Generator {
     pub(crate) fn new(
         reading: Reading,
         mask: &Instance,
-        request: Request,
+        recipe: Recipe,
         budget: Budget<'_>,
     ) -> Result<Self, Halt> {
         let mut shape = Puzzle::of(mask);
         shape.clues.fill(0);
-        let (graph, pairs) = (Graph::new(&shape, budget)?, request.symmetry.pairs(&shape, budget)?);
-        let first_path = first_path(&shape, &graph, &mut Random::new(request.seed, 0), budget)?;
+        let (graph, pairs) = (Graph::new(&shape, budget)?, recipe.symmetry.pairs(&shape, budget)?);
+        let first_path = first_path(&shape, &graph, &mut Random::new(recipe.seed, 0), budget)?;
         Ok(Self {
-            request,
+            recipe,
             reading,
             params: mask.params().to_vec(),
             shape,
@@ -79,7 +79,7 @@ impl Generator {
         attempt: u64,
         budget: Budget<'_>,
     ) -> Result<Option<Generated>, Halt> {
-        let mut random = Random::new(self.request.seed, attempt);
+        let mut random = Random::new(self.recipe.seed, attempt);
         let mut path = Path::new(&self.graph, self.first_path.clone());
         path.mix(&mut random, budget)?;
         let mut solved = self.shape.clone();
@@ -99,7 +99,7 @@ impl Generator {
             let givens = vec![Given::Grid(puzzle.grid())];
             self.reading.instance(Id::Place(String::new()), givens, self.params.clone())
         });
-        Ok((grade == self.request.grade).then_some(Generated { puzzle, key, grade }))
+        Ok((grade == self.recipe.grade).then_some(Generated { puzzle, key, grade }))
     }
 
     /// Takes away every clue that the grade can do without. `None` if the ends must go, and cannot.
@@ -113,7 +113,7 @@ impl Generator {
         let (ends, mut pairs): (Vec<&[usize; 2]>, Vec<_>) =
             self.pairs.iter().partition(|pair| pair.iter().any(is_end));
         let ends = ends.into_iter().flatten().copied().collect_vec();
-        if !self.request.shows_ends && !self.take_away(&mut puzzle, &ends, budget)? {
+        if !self.recipe.shows_ends && !self.take_away(&mut puzzle, &ends, budget)? {
             return Ok(None);
         }
         random.shuffle(&mut pairs);
@@ -123,7 +123,7 @@ impl Generator {
                 kept.push(pair);
             }
         }
-        let mut leaps = if self.request.grade == Grade::Fiendish { LEAPS } else { 0 };
+        let mut leaps = if self.recipe.grade == Grade::Fiendish { LEAPS } else { 0 };
         while leaps > 0
             && let Some(pair) = kept.pop()
         {
@@ -143,8 +143,7 @@ impl Generator {
         budget: Budget<'_>,
     ) -> Result<bool, Halt> {
         let thinner = puzzle.without(cells);
-        let is_fair =
-            ladder::fills(&self.graph, &thinner.clues, cells, self.request.grade, budget)?;
+        let is_fair = ladder::fills(&self.graph, &thinner.clues, cells, self.recipe.grade, budget)?;
         if is_fair {
             *puzzle = thinner;
         }

@@ -8,8 +8,11 @@ use crate::error::Error;
 use crate::grid::{Adjacency, Cell};
 use crate::record::Halt;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Symmetry {
+/// The pattern that the clues of a new puzzle make.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Symmetry {
     /// The clues may be anywhere
     None,
     /// The same after a half turn

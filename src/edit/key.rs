@@ -4,7 +4,6 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::Model;
 use super::audit::differences;
 use crate::budget::Budget;
 use crate::error::Error;
@@ -13,6 +12,7 @@ use crate::input::{self};
 use crate::instance::{Entries, Instance, Key, Value};
 use crate::language;
 use crate::record::{Halt, Marking, Record, Status};
+use crate::solve::Model;
 
 pub(super) fn not_a_grid(key: &Key) -> Marking {
     let cause = "this model's answer is not a grid, so its key cannot be read";

@@ -7,7 +7,6 @@ use std::time::Instant;
 
 use itertools::{EitherOrBoth, Itertools};
 
-use super::{Model, Options, guarded};
 use crate::budget::Budget;
 use crate::flat::{Flat, Switch};
 use crate::grid::{Cell, Grid};
@@ -15,11 +14,13 @@ use crate::instance::{Instance, Key, Value};
 use crate::language;
 use crate::record::{Audit, Engine, Grade, Halt, Marking, Record, RuleInstance, Status};
 use crate::search;
+use crate::solve::{Model, Options, guarded};
 
 impl Model {
-    /// One time limit covers the solve and all that follows it.
-    pub(crate) fn audit(&self, instance: &Instance, options: &Options, explains: bool) -> Audit {
-        let start = Instant::now();
+    /// Audits the puzzle as `gridwright check` does. One time limit covers the solve and all that
+    /// follows it. A key is marked if the model was told to [read keys](Self::read_keys).
+    pub fn audit(&self, instance: &Instance, options: &Options) -> Audit {
+        let (start, explains) = (Instant::now(), options.explains);
         let options = options.clone().engine(Engine::Search).unique(true);
         let mut audit = Audit { explains, ..Audit::new(self.solve(instance, &options)) };
         if audit.record.status == Status::Error {

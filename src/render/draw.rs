@@ -1,0 +1,153 @@
+//! A model's puzzles as a file for print.
+
+use std::convert::Infallible;
+
+use itertools::Itertools;
+
+use super::picture::{self, Book, Exhibit, FileKind, Paper, Show};
+use crate::budget::Limit;
+use crate::error::Error;
+use crate::instance::Instance;
+use crate::record::{Engine, Halt, Stopped};
+use crate::solve::{Failure, Model, Options};
+
+/// What to draw, and on what pages.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Pages {
+    kind: FileKind,
+    title: Option<String>,
+    show: Show,
+    paper: Paper,
+    per_page: Option<usize>,
+}
+
+impl Pages {
+    /// The puzzles and then their answers: on A4 for a PDF, and on paper that just fits for an SVG.
+    pub fn new(kind: FileKind) -> Self {
+        let paper = if kind == FileKind::Pdf { Paper::A4 } else { Paper::Fit };
+        Self { kind, title: None, show: Show::Both, paper, per_page: None }
+    }
+
+    /// A heading for every page.
+    pub fn title(self, title: &str) -> Self {
+        Self { title: Some(title.to_owned()), ..self }
+    }
+
+    /// The puzzles, their answers, or both.
+    pub fn show(self, show: Show) -> Self {
+        Self { show, ..self }
+    }
+
+    /// The size of a page.
+    pub fn paper(self, paper: Paper) -> Self {
+        Self { paper, ..self }
+    }
+
+    /// How many puzzles or answers share a page, up to 30. With 0, as many do as stay legible.
+    pub fn per_page(self, count: usize) -> Self {
+        Self { per_page: (count > 0).then_some(count.min(30)), ..self }
+    }
+
+    /// An error if the model has nothing to put on these pages.
+    pub(crate) fn admit(&self, model: &Model) -> Result<(), Error> {
+        if self.show == Show::Puzzles && !model.needs_input() {
+            let error =
+                format!("the model {} has no `given`, and so no puzzle to draw", model.name());
+            return Err(Error::new(error).help("leave out --show puzzles"));
+        }
+        Ok(())
+    }
+
+    /// Grades the puzzle, and solves it if its answer is wanted. `number` is its place, from 1.
+    pub(crate) fn exhibit(
+        &self,
+        model: &Model,
+        number: u64,
+        instance: Instance,
+        options: &Options,
+    ) -> Result<Exhibit, Error> {
+        model.admit(&instance).and_then(|()| picture::admit(&instance))?;
+        let options = options.clone().unique(options.unique || model.program.sense().is_none());
+        let record = (self.show != Show::Puzzles).then(|| model.solve(&instance, &options));
+        let (grade, record) = match model.grade(&instance, record.as_ref(), &options) {
+            Ok(grade) => (grade, record),
+            Err(halt) => {
+                let failure = Failure { id: instance.id().to_owned(), halt };
+                (None, Some(model.failure(failure, Engine::Search)))
+            }
+        };
+        Ok(Exhibit { number, title: instance.title().map(str::to_owned), grade, instance, record })
+    }
+
+    pub(crate) fn book(self, exhibits: Vec<Exhibit>) -> Result<Book, Error> {
+        if exhibits.is_empty() {
+            return Err(Error::new("there is no puzzle to draw, so nothing was written"));
+        }
+        let Self { title, show, paper, per_page, .. } = self;
+        Ok(Book { title, show, paper, per_page, exhibits })
+    }
+}
+
+/// The file that [`Model::draw`] has made.
+#[derive(Clone, Debug)]
+pub struct Drawing {
+    bytes: Vec<u8>,
+    pages: usize,
+    warnings: Vec<String>,
+}
+
+impl Drawing {
+    /// The contents of the SVG or PDF file.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// How many pages it has.
+    pub fn pages(&self) -> usize {
+        self.pages
+    }
+
+    /// What to know before it is printed, such as a puzzle that has several solutions.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+}
+
+impl Model {
+    /// Draws the instances as `gridwright draw` does, and solves them if their answers are wanted.
+    ///
+    /// # Errors
+    /// If there is nothing to draw, an instance is too large or has a mistake, or `options` interrupt.
+    pub fn draw(
+        &self,
+        instances: &[Instance],
+        pages: &Pages,
+        options: &Options,
+    ) -> Result<Drawing, Stopped> {
+        pages.admit(self)?;
+        let exhibit = |(number, instance): (_, &Instance)| {
+            let exhibit = pages.exhibit(self, number, instance.clone(), options)?;
+            let mistake = exhibit.record.as_ref().and_then(|record| record.mistake().cloned());
+            mistake.map_or(Ok(exhibit), Err)
+        };
+        let book = pages.clone().book((1..).zip(instances).map(exhibit).try_collect()?)?;
+        let (mut bytes, interrupt) = (Vec::new(), options.interrupt.clone().unwrap_or_default());
+        let Ok(report) = book.print(self, pages.kind, false, &interrupt, |_, file| {
+            bytes = file;
+            Ok::<_, Infallible>(())
+        });
+        let report = report.ok_or(Halt::Limit(Limit::Interrupt))?;
+        let warnings = book.exhibits.iter().filter_map(Exhibit::warning).chain(report.warnings);
+        Ok(Drawing { bytes, pages: report.pages, warnings: warnings.collect() })
+    }
+}
+
+impl Exhibit {
+    /// Why what is drawn is not simply the answer, if it is not.
+    pub(crate) fn warning(&self) -> Option<String> {
+        let record = self.record.as_ref()?;
+        let reason = record.reason().map_or(String::new(), |reason| format!(" ({reason})"));
+        Some(format!("{}: {}{reason}", record.id(), picture::caveat(record)?))
+    }
+}
