@@ -40,7 +40,15 @@ pub fn instances(model: &Model, bytes: &[u8]) {
 pub fn keys(model: &Model, puzzles: &Path, bytes: &[u8]) -> Vec<Instance> {
     let mut model = model.clone();
     let ids: Vec<_> = model.instances(puzzles).map(|it| it.unwrap().id().to_owned()).collect();
-    let read = |path: &Path| KeyFile::read(path, &model.reading, model.has_moves(), Some(&ids));
+    let read = |path: &Path| {
+        KeyFile::read(
+            path,
+            model.reading.notation,
+            model.reading.hole.as_deref(),
+            model.has_moves(),
+            Some(&ids),
+        )
+    };
     let Ok(file) = with_file(bytes, read).inspect_err(shows) else { return Vec::new() };
     model.reading.keys = Keys::Filed(Arc::new(file));
     let keyed = model.instances(puzzles).map(Result::unwrap);

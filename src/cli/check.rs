@@ -41,8 +41,13 @@ impl Check {
                 let puzzles: Option<Vec<_>> = entries
                     .transpose()?
                     .map(|entries| entries.map(|entry| entry.id(&model.reading)).collect());
-                let file =
-                    KeyFile::read(&path, &model.reading, model.has_moves(), puzzles.as_deref())?;
+                let file = KeyFile::read(
+                    &path,
+                    model.reading.notation,
+                    model.reading.hole.as_deref(),
+                    model.has_moves(),
+                    puzzles.as_deref(),
+                )?;
                 Keys::Filed(Arc::new(file))
             }
         };

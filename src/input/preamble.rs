@@ -1,13 +1,13 @@
 //! All that stands above a `given`: blank lines, comments, titles, settings and a size header.
 
-use super::grids::Expected;
-use super::heading::Heading;
+use super::keys;
+use super::lines::heading::Heading;
+use super::lines::punctuation::bare;
 use super::lines::{Line, Lines};
-use super::punctuation::bare;
 use super::reader::Parts;
-use super::settings::Settings;
-use super::size;
-use super::{block, keys, prose, table};
+use super::typed::expected::Expected;
+use super::typed::settings::Settings;
+use super::typed::{block, header, prose, table};
 use crate::instance::{Entries, LONGEST_TITLE, Layout, Shape};
 
 /// Takes the lines above one `given`, and notes what they say.
@@ -115,7 +115,7 @@ impl Preamble<'_> {
     /// Notes the next line if it is a size header.
     fn take_size(&mut self, expected: Expected<'_>) -> bool {
         let is_hex = self.settings.is_hex(self.parts.adjacency);
-        match size::header(self.lines, Expected { is_hex, ..expected }) {
+        match header::header(self.lines, Expected { is_hex, ..expected }) {
             None => return false,
             Some(Err(error)) => self.parts.fail(error),
             Some(Ok(header)) => {

@@ -4,7 +4,8 @@
 //! spaces, whose rows start together and are too long to be size headers. Anything else goes
 //! through the stages, which would read these grids the same way.
 
-use super::{MOST_SQUARES, Reading};
+use super::lines::limits::MOST_SQUARES;
+use super::reading::Reading;
 use crate::grid::{Adjacency, Grid, Square};
 use crate::instance::{Entries, Input, Setting, Shape, Value};
 

@@ -3,14 +3,17 @@
 //! An instance is its `given`s in order, each perhaps under headings. After a mistake the reader
 //! still takes the lines of the remaining `given`s, so that the next instance starts in step.
 
-use super::ascent::GameId;
-use super::grids::{self, Expected};
+use super::formats::Format;
+use super::formats::notation::{Notation, Written};
+use super::keys::{self, Keys};
 use super::lines::{Line, Lines};
 use super::preamble::Preamble;
-use super::settings::Settings;
-use super::size::Header;
-use super::{Keys, Notation, Read, Reading, Unreadable, Written};
-use super::{block, keys, single, table};
+use super::reading::Reading;
+use super::typed::expected::Expected;
+use super::typed::settings::Settings;
+use super::typed::size::Header;
+use super::typed::{block, grids, table};
+use super::{Read, Unreadable, single};
 use crate::error::{Error, exceeded};
 use crate::grid::Adjacency;
 use crate::instance::{Entries, Given, Id, Instance, LONGEST_TITLE, Setting, Shape};
@@ -53,7 +56,7 @@ impl Parts {
         let instance = reading.instance(id, self.givens, self.params);
         match self.key.is_empty() {
             true => instance,
-            false => instance.with_key(Ok(keys::key(&self.key, path, reading))),
+            false => instance.with_key(Ok(keys::key(&self.key, path, reading.hole.as_deref()))),
         }
     }
 }
@@ -193,10 +196,8 @@ impl Reader {
     }
 
     fn grid(&mut self, expected: Expected<'_>, parts: &mut Parts) -> Result<Given, Error> {
-        let id = self.lines.peek(0).and_then(GameId::find);
-        if let Some(read) =
-            id.filter(|_| *expected.legend.entries == Entries::Positive).map(|id| id.read())
-        {
+        let decode = |line: &Line| (Format::of(line)?.read)(line, expected.legend.entries);
+        if let Some(read) = self.lines.peek(0).and_then(decode) {
             parts.last = self.lines.pop();
             let (grid, adjacency) = read?;
             parts.adjacency = adjacency;

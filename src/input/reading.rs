@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use super::grids::Expected;
-use super::marks::Legend;
-use super::{Keys, Notation, plain};
+use super::formats::notation::Notation;
+use super::keys::Keys;
+use super::plain;
+use super::typed::expected::Expected;
+use super::typed::marks::Legend;
 use crate::grid::Adjacency;
 use crate::instance::{Contents, Entries, Given, Id, Instance, Layout, Setting, Shape};
 

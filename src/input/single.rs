@@ -1,8 +1,8 @@
 //! A `given` that is one number or one word.
 
-use super::fields::Field;
-use super::lines::Line;
-use super::{heading, table};
+use super::lines::{Line, heading};
+use super::typed::fields::Field;
+use super::typed::table;
 use crate::error::Error;
 use crate::instance::{Entries, Value};
 use crate::words::counted;

@@ -7,9 +7,13 @@ use std::sync::Arc;
 
 use walkdir::WalkDir;
 
-use super::limits::LONGEST_MODEL;
+use super::formats::json;
+use super::keys::{KeyFile, Keys};
+use super::lines::limits::LONGEST_MODEL;
 use super::lines::{Line, Lines, cannot_read};
-use super::{KeyFile, Keys, Read, Reader, Reading, Unreadable, jsonl};
+use super::reader::Reader;
+use super::reading::Reading;
+use super::{Read, Unreadable, jsonl};
 use crate::error::{Error, exceeded};
 use crate::record::Halt;
 
@@ -114,7 +118,7 @@ impl Sources {
         }
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         let is_named_json = extension == "jsonl" || extension == "ndjson";
-        Ok(match lines.peek(0).is_some_and(|line| is_named_json || jsonl::is_json(line)) {
+        Ok(match lines.peek(0).is_some_and(|line| is_named_json || json::is_json(line)) {
             true => Open::Json { lines, count: 0 },
             false => Open::Plain(Reader::new(lines, self.reading.settings.clone())),
         })

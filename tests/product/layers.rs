@@ -40,3 +40,27 @@ fn each_folder_uses_only_those_below_it() {
     }
     assert!(uses > 100);
 }
+
+#[test]
+fn the_folders_of_input_use_only_those_below_them() {
+    let page = fs::read_to_string(format!("{ROOT}/src/input/mod.rs")).unwrap();
+    let rows = page.lines().filter_map(|line| line.strip_prefix("//! | [`")?.split('`').next());
+    let (order, mut uses) = (rows.collect::<Vec<_>>(), 0);
+    let entries = fs::read_dir(format!("{ROOT}/src/input")).unwrap().map(Result::unwrap);
+    for folder in entries.filter(|entry| entry.path().is_dir()) {
+        let row = order.iter().position(|name| folder.file_name() == *name);
+        let row = row.unwrap_or_else(|| panic!("the table has no row for {folder:?}"));
+        for file in fs::read_dir(folder.path()).unwrap().map(Result::unwrap) {
+            let text = fs::read_to_string(file.path()).unwrap();
+            let text = text.split("#[cfg(test)]").next().unwrap();
+            let code: String = text.lines().filter(|line| !line.starts_with("//")).collect();
+            let parent = if file.file_name() == "mod.rs" { "super::" } else { "super::super::" };
+            for path in code.replace(parent, "crate::input::").split("crate::input::").skip(1) {
+                let used = path.split(|c: char| !c.is_alphanumeric()).next().unwrap();
+                assert!(order[row..].contains(&used), "{} uses `{used}`", file.path().display());
+                uses += 1;
+            }
+        }
+    }
+    assert!(uses > 20);
+}

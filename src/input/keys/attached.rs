@@ -1,10 +1,12 @@
 //! The `[Solution]` section under a puzzle.
 
-use crate::input::heading::{self, Heading};
-use crate::input::marks::Legend;
-use crate::input::punctuation::Outline;
-use crate::input::size::Size;
-use crate::input::{LOOKAHEAD, Line, Lines, block, prose};
+use crate::input::lines::heading::{self, Heading};
+use crate::input::lines::limits::LOOKAHEAD;
+use crate::input::lines::punctuation::Outline;
+use crate::input::lines::{Line, Lines};
+use crate::input::typed::marks::Legend;
+use crate::input::typed::size::Size;
+use crate::input::typed::{block, prose};
 use crate::instance::Entries;
 
 /// Takes the `[Solution]` section that follows a puzzle, if one does.

@@ -9,7 +9,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::key;
 use super::sections::{self, Section};
 use crate::error::Error;
-use crate::input::{Line, Lines, Reading, jsonl};
+use crate::input::formats::json;
+use crate::input::formats::notation::Notation;
+use crate::input::lines::{Line, Lines};
 use crate::instance::Key;
 use crate::words::counted;
 
@@ -28,7 +30,8 @@ impl KeyFile {
     /// lines of letters, and any others are grids.
     pub(crate) fn read(
         path: &Path,
-        reading: &Reading,
+        notation: Option<Notation>,
+        hole: Option<&str>,
         of_moves: bool,
         puzzles: Option<&[String]>,
     ) -> Result<Self, Error> {
@@ -39,15 +42,15 @@ impl KeyFile {
             while lines.peek(0).is_some_and(Line::is_idle) {
                 lines.advance(1);
             }
-            let titled = if lines.peek(0).is_some_and(jsonl::is_json) {
+            let titled = if lines.peek(0).is_some_and(json::is_json) {
                 let lines = std::iter::from_fn(|| lines.pop()).filter(|line| !line.is_idle());
-                lines.map(|line| jsonl::filed_key(&line, &name, reading)).try_collect()?
+                lines.map(|line| json::filed_key(&line, &name, hole)).try_collect()?
             } else {
                 let sections = match of_moves {
-                    true => sections::plans(&mut lines, reading.notation, puzzles),
+                    true => sections::plans(&mut lines, notation, puzzles),
                     false => sections::grids(&mut lines),
                 };
-                let key = |section: Section| (section.title, key(&section.lines, &name, reading));
+                let key = |section: Section| (section.title, key(&section.lines, &name, hole));
                 sections.into_iter().map(key).collect()
             };
             lines.take_failure().map_or(Ok(()), Err)?;

@@ -2,11 +2,13 @@
 
 use itertools::Itertools;
 
-use crate::input::heading::{self, Heading};
-use crate::input::marks::Legend;
-use crate::input::punctuation::bare;
-use crate::input::size::Size;
-use crate::input::{Line, Lines, Notation, compact, prose};
+use crate::input::formats::notation::Notation;
+use crate::input::lines::heading::{self, Heading};
+use crate::input::lines::punctuation::bare;
+use crate::input::lines::{Line, Lines};
+use crate::input::typed::marks::Legend;
+use crate::input::typed::size::Size;
+use crate::input::typed::{compact, prose};
 use crate::instance::Entries;
 
 /// The lines of one key.

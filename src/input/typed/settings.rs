@@ -1,25 +1,24 @@
 //! The `param`s that a file sets, with lines like `adjacency: hex`.
 
-use super::heading;
-use super::lines::Line;
 use crate::error::Error;
 use crate::grid::Adjacency;
+use crate::input::lines::{Line, heading};
 use crate::instance::{Layout, Setting};
 
 /// A setting holds until the file changes it.
-pub(super) struct Settings {
+pub(crate) struct Settings {
     current: Vec<Setting>,
     /// A setting that could not be read spoils every instance that it would have applied to.
     spoilt: Vec<(String, Error)>,
 }
 
 impl Settings {
-    pub(super) fn new(current: Vec<Setting>) -> Self {
+    pub(crate) fn new(current: Vec<Setting>) -> Self {
         Self { current, spoilt: Vec::new() }
     }
 
     /// Applies the line, if it sets a `param` or misspells one.
-    pub(super) fn take(&mut self, line: &Line, layout: &Layout) -> bool {
+    pub(crate) fn take(&mut self, line: &Line, layout: &Layout) -> bool {
         let Some((name, value)) = heading::assignment(line) else { return false };
         let name = name.to_lowercase();
         let is_given = layout.givens.iter().any(|input| input.name.to_lowercase() == name);
@@ -36,12 +35,12 @@ impl Settings {
         true
     }
 
-    pub(super) fn is_hex(&self, named: Option<Adjacency>) -> bool {
+    pub(crate) fn is_hex(&self, named: Option<Adjacency>) -> bool {
         named.or(Setting::adjacency(&self.current)) == Some(Adjacency::Hex)
     }
 
     /// The settings of one instance, whose own header may have `named` an adjacency.
-    pub(super) fn with(
+    pub(crate) fn with(
         &self,
         named: Option<Adjacency>,
         layout: &Layout,

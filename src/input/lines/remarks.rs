@@ -1,10 +1,10 @@
-//! Titles and comments, as a puzzle's own [notation](super::Notation) sees them.
+//! Titles and comments, as a puzzle's own notation sees them.
 
 use std::ops::Range;
 
 use super::heading::{self, Heading};
-use super::lines::{Line, Lines};
 use super::punctuation::bare;
+use super::{Line, Lines};
 
 impl Line {
     /// Where its data stands: after any `label:` or `label =`, before any comment, and within the

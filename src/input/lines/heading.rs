@@ -1,10 +1,10 @@
 //! The lines that say for themselves what they are.
 
-use super::lines::Line;
+use super::Line;
 use super::punctuation::bare;
 
 #[derive(Debug, PartialEq, Eq)]
-pub(super) enum Heading<'a> {
+pub(crate) enum Heading<'a> {
     Title(&'a str),
     /// The published answer follows.
     Solution,
@@ -13,7 +13,7 @@ pub(super) enum Heading<'a> {
 }
 
 impl<'a> Heading<'a> {
-    pub(super) fn of(line: &'a Line) -> Option<Self> {
+    pub(crate) fn of(line: &'a Line) -> Option<Self> {
         if let Some((name, title)) = bare(&line.text).split_once(':')
             && name.eq_ignore_ascii_case("title")
         {
@@ -29,12 +29,12 @@ impl<'a> Heading<'a> {
     }
 }
 
-pub(super) fn is_fence(line: &Line) -> bool {
+pub(crate) fn is_fence(line: &Line) -> bool {
     line.text.trim_start().starts_with("```")
 }
 
 /// Reads `name: value` or `name = value`.
-pub(super) fn assignment(line: &Line) -> Option<(&str, &str)> {
+pub(crate) fn assignment(line: &Line) -> Option<(&str, &str)> {
     let (name, value) = bare(line.content()).split_once([':', '='])?;
     let name = name.trim_start_matches('#').trim();
     let is_name = !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_');

@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 
-use super::punctuation::separates;
 use crate::error::Error;
+use crate::input::lines::punctuation::separates;
 use crate::instance::{Entries, Value};
 use crate::words::quoted;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Mark {
+pub(crate) enum Mark {
     Value(Value),
     Blank(Blank),
     Hole,
@@ -19,7 +19,7 @@ pub(super) enum Mark {
 }
 
 impl Mark {
-    pub(super) fn clue(&self) -> Option<i64> {
+    pub(crate) fn clue(&self) -> Option<i64> {
         match self {
             Self::Value(Value::Int(clue)) => Some(*clue),
             _ => None,
@@ -27,14 +27,14 @@ impl Mark {
     }
 
     /// Whether it is a blank that somebody took the trouble to type.
-    pub(super) fn is_written_blank(&self) -> bool {
+    pub(crate) fn is_written_blank(&self) -> bool {
         matches!(self, Self::Blank(blank) if *blank != Blank::Empty)
     }
 }
 
 /// The ways to write a blank. They are told apart because one of them may mean a hole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Blank {
+pub(crate) enum Blank {
     Dot,
     Dash,
     Underscore,
@@ -45,25 +45,25 @@ pub(super) enum Blank {
 }
 
 impl Blank {
-    pub(super) const ALL: [Self; 6] =
+    pub(crate) const ALL: [Self; 6] =
         [Self::Dot, Self::Dash, Self::Underscore, Self::Question, Self::Zero, Self::Empty];
 
     /// As `--hole` takes it.
-    pub(super) fn sign(self) -> &'static str {
+    pub(crate) fn sign(self) -> &'static str {
         [".", "-", "_", "?", "0", "''"][self as usize]
     }
 }
 
 /// Reads the marks of one kind of grid.
 #[derive(Clone, Copy)]
-pub(super) struct Legend<'a> {
-    pub(super) entries: &'a Entries,
+pub(crate) struct Legend<'a> {
+    pub(crate) entries: &'a Entries,
     /// The mark that the user has declared to be a hole.
-    pub(super) hole: Option<&'a str>,
+    pub(crate) hole: Option<&'a str>,
 }
 
 impl Legend<'_> {
-    pub(super) fn read(self, text: &str) -> Option<Mark> {
+    pub(crate) fn read(self, text: &str) -> Option<Mark> {
         let mark = self.standard(text);
         let Some(hole) = self.hole else { return mark };
         let same_blank = matches!(mark, Some(Mark::Blank(_))) && mark == self.standard(hole);
@@ -91,12 +91,12 @@ impl Legend<'_> {
     }
 
     /// The number that `text` stands for, if it is one.
-    pub(super) fn clue(self, text: &str) -> Option<i64> {
+    pub(crate) fn clue(self, text: &str) -> Option<i64> {
         self.read(text)?.clue()
     }
 
     /// The error for a mark that [`read`](Self::read) does not know.
-    pub(super) fn refuse(self, text: &str) -> Error {
+    pub(crate) fn refuse(self, text: &str) -> Error {
         let shown = quoted(text);
         let expected = match self.entries {
             Entries::OneOf(words) => words.iter().map(|word| format!("`{word}`")).join(", "),
@@ -120,7 +120,7 @@ impl Legend<'_> {
 }
 
 /// The number that was meant, if letters stand for the digits that they look like.
-pub(super) fn lookalike(text: &str) -> Option<i64> {
+pub(crate) fn lookalike(text: &str) -> Option<i64> {
     if text.contains(|sign: char| sign.is_alphabetic() && !"lIOo".contains(sign)) {
         return None;
     }
@@ -133,7 +133,7 @@ fn same_word(a: &str, b: &str) -> bool {
 }
 
 /// A whole number, also as spreadsheets and data frames write one: `07`, `7.0`, `'7`, `−7`.
-pub(super) fn number(text: &str) -> Option<i64> {
+pub(crate) fn number(text: &str) -> Option<i64> {
     if let Ok(number) = text.parse() {
         return Some(number);
     }

@@ -3,17 +3,17 @@
 use itertools::Itertools;
 
 use super::fields::{Field, Row, Rows, Style};
-use super::limits::{MOST_SQUARES, too_large};
-use super::lines::Line;
 use super::marks::Legend;
 use crate::error::Error;
+use crate::input::lines::Line;
+use crate::input::lines::limits::{MOST_SQUARES, too_large};
 use crate::instance::Entries;
 
 const SUDOKU_SIDE: usize = 9;
 const SUDOKU_CELLS: usize = SUDOKU_SIDE * SUDOKU_SIDE;
 
 /// Whether the line has a Sudoku on it, give or take a few characters.
-pub(super) fn is_sudoku(line: &Line, legend: Legend<'_>) -> bool {
+pub(crate) fn is_sudoku(line: &Line, legend: Legend<'_>) -> bool {
     let is_sudoku = |token: &str| {
         token.len().abs_diff(SUDOKU_CELLS) < SUDOKU_SIDE
             && token.contains(|c: char| c == '.' || c.is_ascii_digit())
@@ -21,7 +21,7 @@ pub(super) fn is_sudoku(line: &Line, legend: Legend<'_>) -> bool {
     *legend.entries == Entries::Positive && line.tokens().any(is_sudoku)
 }
 
-pub(super) fn sudoku(line: &Line) -> Result<Rows<'_>, Error> {
+pub(crate) fn sudoku(line: &Line) -> Result<Rows<'_>, Error> {
     let Ok(extent) = line.tokens().exactly_one() else {
         let error = Error::new("a Sudoku on one line must stand alone");
         return Err(line.blame(error.help("start a comment with `//`")));
@@ -36,7 +36,7 @@ pub(super) fn sudoku(line: &Line) -> Result<Rows<'_>, Error> {
 }
 
 /// Makes each character a field, if the rows are typed that way.
-pub(super) fn spread(Rows { rows, style }: &mut Rows<'_>, legend: Legend<'_>) -> Result<(), Error> {
+pub(crate) fn spread(Rows { rows, style }: &mut Rows<'_>, legend: Legend<'_>) -> Result<(), Error> {
     if *style == Style::Lists || !is_compact(rows, legend) {
         return Ok(());
     }

@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::fields::{Field, Row, words};
-use super::limits::MOST_LINES;
-use super::lines::Line;
-use super::punctuation::{CLOSERS, OPENERS, separates};
 use crate::error::{Error, exceeded};
+use crate::input::lines::Line;
+use crate::input::lines::limits::MOST_LINES;
+use crate::input::lines::punctuation::{CLOSERS, OPENERS, separates};
 
 /// Whether the line opens a list, perhaps after a name: `[[1, 2],` or `grid = np.array([`.
 pub(super) fn opens(line: &Line) -> bool {

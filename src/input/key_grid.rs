@@ -2,9 +2,11 @@
 
 use itertools::Itertools;
 
+use super::lines::Lines;
+use super::reader::Reader;
+use super::reading::Reading;
 use crate::error::Error;
 use crate::grid::{Grid, Square};
-use crate::input::{Lines, Reader, Reading};
 use crate::instance::{Entries, Input, Instance, Key, Layout, Shape, Value};
 
 /// Reads a key as one grid, in any form that a puzzle may have.

@@ -5,15 +5,15 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::fields::Field;
-use super::limits::{MOST_SQUARES, are_too_full};
-use super::lines::Line;
 use super::marks::number;
 use crate::error::{Error, exceeded};
+use crate::input::lines::Line;
+use crate::input::lines::limits::{MOST_SQUARES, are_too_full};
 use crate::instance::{Column, Entries, Row, Value};
 use crate::words::{counted, quoted};
 
 /// The entries of one line, parted by `delimiter` or else by spaces. Quotes protect either.
-pub(super) fn entries(line: &Line, delimiter: Option<char>) -> impl Iterator<Item = Field<'_>> {
+pub(crate) fn entries(line: &Line, delimiter: Option<char>) -> impl Iterator<Item = Field<'_>> {
     let text = match delimiter {
         Some('|') => line.content().trim().trim_matches('|'),
         _ => line.content(),
@@ -28,13 +28,13 @@ pub(super) fn entries(line: &Line, delimiter: Option<char>) -> impl Iterator<Ite
 }
 
 /// The delimiter that a line uses outside quotes, if any.
-pub(super) fn delimiter(line: &Line) -> Option<char> {
+pub(crate) fn delimiter(line: &Line) -> Option<char> {
     let outside = || line.content().split('"').step_by(2).map(str::trim);
     ['|', '\t', ';', ','].into_iter().find(|&sign| outside().any(|text| text.contains(sign)))
 }
 
 /// The value of the single `given`, or the table column, called `name`.
-pub(super) fn value(field: Field<'_>, entries: &Entries, name: &str) -> Result<Value, Error> {
+pub(crate) fn value(field: Field<'_>, entries: &Entries, name: &str) -> Result<Value, Error> {
     let text = field.text();
     let (value, expected) = match entries {
         Entries::Int => (number(text).map(Value::Int), "a whole number"),
@@ -53,7 +53,7 @@ pub(super) fn value(field: Field<'_>, entries: &Entries, name: &str) -> Result<V
 }
 
 /// A set of rows. The first line may name the columns, in any order and among others.
-pub(super) fn read(lines: &[&Line], columns: &[Column]) -> Result<Value, Error> {
+pub(crate) fn read(lines: &[&Line], columns: &[Column]) -> Result<Value, Error> {
     let too_large = || lines[0].blame(exceeded("this table", MOST_SQUARES, "fields"));
     if are_too_full(lines) {
         return Err(too_large());
@@ -123,7 +123,7 @@ fn places(first: &[Field<'_>], columns: &[Column]) -> Option<Vec<usize>> {
 }
 
 /// Whether the line starts with `# `, goes on with a word, and cannot be a row.
-pub(super) fn is_comment(line: &Line, columns: &[Column]) -> bool {
+pub(crate) fn is_comment(line: &Line, columns: &[Column]) -> bool {
     let Some(rest) = line.content().trim_start().strip_prefix("# ") else { return false };
     let row = entries(line, delimiter(line)).take(columns.len() + 1).collect_vec();
     let fits = |(field, column): (&Field<'_>, &Column)| {

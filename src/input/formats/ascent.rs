@@ -4,15 +4,23 @@
 //! `a` to `z` are runs of 1 to 26 blanks, `A` to `Z` are runs of holes, and `_` parts two clues.
 //! The option `m` names the mode. Hexagonal modes are stored in axial columns.
 
-use super::limits::{MOST_SQUARES, too_large};
-use super::lines::Line;
-use super::punctuation::bare;
+use super::Format;
 use crate::error::Error;
 use crate::grid::{Adjacency, Grid, Square};
-use crate::instance::Value;
+use crate::input::lines::Line;
+use crate::input::lines::limits::{MOST_SQUARES, too_large};
+use crate::input::lines::punctuation::bare;
+use crate::instance::{Entries, Value};
 use crate::words::quoted;
 
-pub(super) struct GameId<'a> {
+pub(super) const FORMAT: Format = Format {
+    recognises: |line| GameId::find(line).is_some(),
+    read: |line, entries| {
+        GameId::find(line).filter(|_| *entries == Entries::Positive).map(|id| id.read())
+    },
+};
+
+struct GameId<'a> {
     line: &'a Line,
     width: usize,
     height: usize,
@@ -22,7 +30,7 @@ pub(super) struct GameId<'a> {
 }
 
 impl<'a> GameId<'a> {
-    pub(super) fn find(line: &'a Line) -> Option<Self> {
+    fn find(line: &'a Line) -> Option<Self> {
         let text = bare(line.content());
         let (head, squares) = text.split_at(text.find([':', '#'])?);
         let (width, rest) = head.split_once('x')?;
@@ -36,7 +44,7 @@ impl<'a> GameId<'a> {
     }
 
     /// The grid, and the adjacency if the id names one.
-    pub(super) fn read(&self) -> Result<(Grid<Value>, Option<Adjacency>), Error> {
+    fn read(&self) -> Result<(Grid<Value>, Option<Adjacency>), Error> {
         self.decode().map_err(|error| self.line.blame(error))
     }
 

@@ -8,8 +8,8 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::fields::{Field, Row, Rows, Style};
-use super::limits::{MOST_SQUARES, too_large};
 use crate::error::Error;
+use crate::input::lines::limits::{MOST_SQUARES, too_large};
 use crate::instance::Entries;
 use crate::words::counted;
 

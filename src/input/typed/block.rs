@@ -1,18 +1,19 @@
 //! Where a grid ends: at a blank line, at a heading, or after its header's count of rows.
 
-use super::ascent::GameId;
-use super::grids::Expected;
-use super::heading::Heading;
-use super::lines::{Line, Lines};
+use super::expected::Expected;
 use super::lists::{self, Depth};
 use super::marks::Legend;
-use super::punctuation::Outline;
 use super::size::Size;
-use super::{LOOKAHEAD, compact, prose};
+use super::{compact, prose};
+use crate::input::formats::Format;
+use crate::input::lines::heading::Heading;
+use crate::input::lines::limits::LOOKAHEAD;
+use crate::input::lines::punctuation::Outline;
+use crate::input::lines::{Line, Lines};
 use crate::instance::{Entries, Shape};
 
 /// The offset just past the grid that starts at `from`.
-pub(super) fn end(
+pub(crate) fn end(
     lines: &mut Lines,
     from: usize,
     size: Option<Size>,
@@ -114,11 +115,11 @@ fn is_complete(
         || line.is_rule()
         || Size::stated(line).is_some()
         || Size::possible(line).is_some_and(is_header)
-        || GameId::find(line).is_some()
+        || Format::of(line).is_some()
         || prose::is_prose(line, Some(first), expected.legend)
 }
 
-pub(super) fn is_heading(line: &Line) -> bool {
+pub(crate) fn is_heading(line: &Line) -> bool {
     Heading::of(line).is_some()
 }
 
@@ -131,7 +132,7 @@ fn is_remark(line: &Line, first: Outline, legend: Legend<'_>) -> bool {
 }
 
 /// The lines of a grid, without its comments.
-pub(super) fn rows<'a>(lines: &'a [Line], legend: Legend<'_>) -> Vec<&'a Line> {
+pub(crate) fn rows<'a>(lines: &'a [Line], legend: Legend<'_>) -> Vec<&'a Line> {
     let Some((first, rest)) = lines.split_first() else { return Vec::new() };
     let outline = Outline::of(first);
     let rest = rest.iter().filter(|line| !is_remark(line, outline, legend));
@@ -139,7 +140,7 @@ pub(super) fn rows<'a>(lines: &'a [Line], legend: Legend<'_>) -> Vec<&'a Line> {
 }
 
 /// Whether the line `at` is blank, and not the empty first row of a grid with tabs between cells.
-pub(super) fn is_break(lines: &mut Lines, at: usize) -> bool {
+pub(crate) fn is_break(lines: &mut Lines, at: usize) -> bool {
     let Some(line) = lines.peek(at).filter(|line| line.is_blank()) else { return false };
     let Some(count) = tabs(line) else { return true };
     let is_same = |line: &Line| tabs(line) == Some(count);

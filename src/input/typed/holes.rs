@@ -7,8 +7,8 @@
 use itertools::Itertools;
 
 use super::align;
+use super::draft::Draft;
 use super::fields::Rows;
-use super::grids::Draft;
 use super::marks::{Blank, Legend, Mark};
 use crate::error::Error;
 use crate::grid::{Grid, Square};

@@ -1,7 +1,7 @@
 //! A puzzle's own way of writing its instances, in place of the reader that all models share.
 
-use super::{Line, Lines};
 use crate::error::Error;
+use crate::input::lines::{Line, Lines};
 use crate::instance::Given;
 
 #[derive(Clone, Copy, Debug)]

@@ -10,13 +10,13 @@ use std::ops::Range;
 
 use itertools::{Itertools, iproduct};
 
+use super::draft::Draft;
 use super::fields::{Field, Rows, Style};
-use super::grids::Draft;
-use super::lines::Line;
 use super::marks::{Blank, Legend, Mark, lookalike, number};
-use super::punctuation::DELIMITERS;
 use super::size::Size;
 use crate::error::Error;
+use crate::input::lines::Line;
+use crate::input::lines::punctuation::DELIMITERS;
 use crate::instance::Entries;
 
 const EMPTY: Mark = Mark::Blank(Blank::Empty);

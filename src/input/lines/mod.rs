@@ -6,6 +6,13 @@
 //!
 //! Only so much is read for one instance, so no reader can be made to hold or skip text without end.
 
+pub(super) mod excerpt;
+pub(super) mod heading;
+pub(super) mod limits;
+mod plans;
+pub(super) mod punctuation;
+mod remarks;
+
 use std::collections::VecDeque;
 use std::fmt::Display;
 use std::fs::File;
@@ -16,7 +23,7 @@ use std::path::Path;
 use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::limits::{LONGEST_LINE, MOST_BYTES, MOST_LINES};
+use self::limits::{LONGEST_LINE, MOST_BYTES, MOST_LINES};
 use crate::error::{Error, exceeded};
 
 const PUZZLE: &str = "the text for one puzzle";
@@ -33,7 +40,7 @@ impl Line {
     }
 
     /// A stray zero byte is a misprint, even where any character or word will do.
-    pub(super) fn refuse_zero(&self) -> Result<(), Error> {
+    pub(crate) fn refuse_zero(&self) -> Result<(), Error> {
         let blame = |at| self.blame_bytes(Error::new("this zero byte is not text"), at..at + 1);
         memchr::memchr(0, self.text.as_bytes()).map(blame).map_or(Ok(()), Err)
     }
@@ -98,7 +105,7 @@ impl Lines {
         Ok(Self::new(Box::new(BufReader::new(decoded))))
     }
 
-    pub(super) fn of_file(path: &Path) -> Result<Self, Error> {
+    pub(crate) fn of_file(path: &Path) -> Result<Self, Error> {
         File::open(path).and_then(Self::open).map_err(|error| cannot_read(&error))
     }
 
@@ -107,7 +114,7 @@ impl Lines {
     }
 
     /// Numbers the lines as they were in the file that they come from.
-    pub(super) fn starting_at(self, line: usize) -> Self {
+    pub(crate) fn starting_at(self, line: usize) -> Self {
         Self { count: line - 1, stretch: Stretch { first: line, ..self.stretch }, ..self }
     }
 
@@ -120,7 +127,7 @@ impl Lines {
         self.begin(PUZZLE);
     }
 
-    pub(super) fn next_number(&self) -> usize {
+    pub(crate) fn next_number(&self) -> usize {
         self.count - self.ahead.len() + 1
     }
 
@@ -171,7 +178,7 @@ impl Lines {
     }
 
     /// Whether the input ends early, just after the next `count` lines.
-    pub(super) fn fails_after(&self, count: usize) -> bool {
+    pub(crate) fn fails_after(&self, count: usize) -> bool {
         self.failure.is_some() && self.ahead.len() == count
     }
 
@@ -253,7 +260,7 @@ impl Lines {
     }
 }
 
-pub(super) fn cannot_read(error: &io::Error) -> Error {
+pub(crate) fn cannot_read(error: &io::Error) -> Error {
     let message = error.to_string();
     let cause = message.split(" (os error").next().unwrap_or(&message).to_lowercase();
     Error::new(format!("cannot be read: {cause}"))

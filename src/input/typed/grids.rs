@@ -2,45 +2,22 @@
 
 use itertools::Itertools;
 
+use super::draft::Draft;
+use super::expected::Expected;
 use super::fields::{self, Rows};
-use super::limits::{LONGEST_WORD, MOST_HEX_ROWS, MOST_SQUARES, are_too_full, too_large};
-use super::lines::Line;
-use super::marks::{Legend, Mark};
+use super::marks::Mark;
 use super::size::{Header, Size};
-use super::{align, compact, holes, margins};
+use super::{align, compact, holes, margins, split};
 use crate::error::{Error, exceeded};
 use crate::grid::{Grid, Square};
-use crate::instance::{Entries, Shape, Value};
-
-/// What the model expects of the next grid: its entries, its layout, and the `given` that follows.
-#[derive(Clone, Copy)]
-pub(super) struct Expected<'a> {
-    pub(super) legend: Legend<'a>,
-    pub(super) is_hex: bool,
-    /// No other grid of the instance comes before it.
-    pub(super) is_first: bool,
-    /// The `given` after it.
-    pub(super) next: Option<&'a Shape>,
-}
-
-/// A rectangle of marks, some of which may yet turn out to be holes.
-pub(super) struct Draft {
-    pub(super) width: usize,
-    pub(super) marks: Vec<Mark>,
-}
-
-impl Draft {
-    pub(super) fn height(&self) -> usize {
-        self.marks.len() / self.width
-    }
-
-    pub(super) fn largest_clue(&self) -> Option<usize> {
-        self.marks.iter().filter_map(Mark::clue).max()?.try_into().ok()
-    }
-}
+use crate::input::lines::Line;
+use crate::input::lines::limits::{
+    LONGEST_WORD, MOST_HEX_ROWS, MOST_SQUARES, are_too_full, too_large,
+};
+use crate::instance::{Entries, Value};
 
 /// `lines` is not empty. `above` is the heading over them, if any.
-pub(super) fn read(
+pub(crate) fn read(
     lines: &[&Line],
     header: Option<&Header>,
     above: Option<&Line>,
@@ -64,7 +41,7 @@ pub(super) fn read(
 }
 
 /// The last steps for a grid of marks, whatever form it had.
-pub(super) fn finish(grid: Grid<Value>, is_hex: bool) -> Result<Grid<Value>, Error> {
+pub(crate) fn finish(grid: Grid<Value>, is_hex: bool) -> Result<Grid<Value>, Error> {
     if grid.cells().next().is_none() {
         Err(Error::new("this grid has only holes"))
     } else if !is_hex {
@@ -77,7 +54,7 @@ pub(super) fn finish(grid: Grid<Value>, is_hex: bool) -> Result<Grid<Value>, Err
 }
 
 /// One field for each cell, in at least one row.
-pub(super) fn fields<'a>(
+pub(crate) fn fields<'a>(
     lines: &[&'a Line],
     size: Option<Size>,
     expected: Expected<'_>,
@@ -87,7 +64,7 @@ pub(super) fn fields<'a>(
     } else if are_too_full(lines) {
         return Err(lines[0].blame(too_large()));
     }
-    let mut rows = fields::split(lines)?;
+    let mut rows = split::split(lines)?;
     if rows.rows.is_empty() {
         return Err(lines[0].blame(Error::new("this border has no rows with it")));
     }

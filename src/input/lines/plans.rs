@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::lines::Line;
+use super::Line;
 
 impl Line {
     /// Like `[Solution]`, `Best solution:`, `Solution (1/2)`, `Solution/Moves` or `Solution: 3R`.

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::fields::{Field, Row, Rows, Style, has_several_words};
-use super::lines::Line;
-use super::punctuation::BARS;
+use crate::input::lines::Line;
+use crate::input::lines::punctuation::BARS;
 
 /// `None` if the bars only group cells, as around the boxes of a Sudoku.
 pub(super) fn split<'a>(lines: &[&'a Line], rules: &[bool]) -> Option<Rows<'a>> {

@@ -4,61 +4,11 @@
 
 use itertools::Itertools;
 
-use super::lines::Line;
-use super::punctuation::{BARS, DELIMITERS};
+use super::fields::{Field, Row, Rows, Style, has_several_words, words};
 use super::{boxes, lists};
 use crate::error::Error;
-
-/// One cell as typed.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Field<'a> {
-    pub(super) line: &'a Line,
-    /// A slice of the line. Between bars, this is the whole box.
-    pub(super) extent: &'a str,
-}
-
-impl<'a> Field<'a> {
-    pub(super) fn text(self) -> &'a str {
-        let text = self.extent.trim();
-        let unquoted = |quote| text.strip_prefix(quote)?.strip_suffix(quote);
-        unquoted('"').or_else(|| unquoted('\'')).map_or(text, str::trim)
-    }
-
-    /// What stands to its left on the line.
-    pub(super) fn prefix(self) -> &'a str {
-        &self.line.text[..self.extent.as_ptr().addr() - self.line.text.as_ptr().addr()]
-    }
-
-    pub(super) fn blame(self, error: Error) -> Error {
-        let start = self.prefix().len() + (self.extent.len() - self.extent.trim_start().len());
-        self.line.blame_bytes(error, start..start + self.extent.trim().len())
-    }
-
-    /// Each character as a field of its own.
-    pub(super) fn characters(self) -> impl Iterator<Item = Self> {
-        self.extent.split_inclusive(|_| true).map(move |extent| Self { extent, ..self })
-    }
-}
-
-pub(super) type Row<'a> = Vec<Field<'a>>;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Style {
-    Spaces,
-    Delimited,
-    /// Nothing stands between the cells.
-    Compact,
-    Lists,
-    Boxes,
-    /// Boxes whose first row may be a heading.
-    Markdown,
-}
-
-/// No row is empty.
-pub(super) struct Rows<'a> {
-    pub(super) rows: Vec<Row<'a>>,
-    pub(super) style: Style,
-}
+use crate::input::lines::Line;
+use crate::input::lines::punctuation::{BARS, DELIMITERS};
 
 /// `lines` is not empty.
 pub(super) fn split<'a>(lines: &[&'a Line]) -> Result<Rows<'a>, Error> {
@@ -109,15 +59,6 @@ fn refuse_divider(lines: &[&Line], rules: &[bool]) -> Result<(), Error> {
                 .help("remove it, or put a blank line in its place"),
         )),
     }
-}
-
-pub(super) fn words<'a>(line: &'a Line, text: &'a str) -> Row<'a> {
-    let words = text.split(|c: char| c.is_whitespace() || BARS.contains(&c));
-    words.filter(|word| !word.is_empty()).map(|extent| Field { line, extent }).collect()
-}
-
-pub(super) fn has_several_words(row: &Row<'_>) -> bool {
-    row.iter().any(|field| field.text().contains(char::is_whitespace))
 }
 
 /// `None` if tabs only pad cells that spaces separate.

@@ -1,93 +1,21 @@
-//! Size headers. `7x9` and `Q,CA,7,9` say what they are, but `7 9` could be a row of two cells.
+//! Whether a line like `7 9` is a size header, or a row of two cells.
 
 use itertools::Itertools;
 
+use super::expected::Expected;
 use super::fields::Style;
-use super::grids::{self, Expected};
-use super::heading::Heading;
-use super::lines::{Line, Lines};
 use super::marks::Mark;
-use super::punctuation::{DELIMITERS, Outline, bare};
-use super::{LOOKAHEAD, MOST_SQUARES, block, prose};
+use super::size::{Header, Size};
+use super::{block, grids, prose};
 use crate::error::Error;
-use crate::grid::Adjacency;
+use crate::input::lines::heading::Heading;
+use crate::input::lines::limits::LOOKAHEAD;
+use crate::input::lines::punctuation::Outline;
+use crate::input::lines::{Line, Lines};
 use crate::instance::Entries;
-use crate::words::counted;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Size {
-    pub(super) rows: usize,
-    pub(super) columns: usize,
-    pub(super) adjacency: Option<Adjacency>,
-}
-
-impl Size {
-    fn of(rows: &str, columns: &str) -> Option<Self> {
-        let count = |text: &str| {
-            let digits = text.trim_matches([' ', '"']);
-            digits.parse().ok().filter(|count| (1..=MOST_SQUARES).contains(count))
-        };
-        Some(Self { rows: count(rows)?, columns: count(columns)?, adjacency: None })
-    }
-
-    /// Reads `7x9` or `Q,CA,7,9`.
-    pub(super) fn stated(line: &Line) -> Option<Result<Self, Error>> {
-        let text = bare(line.content());
-        if let Some((rows, columns)) = text.split_once(['x', 'X', '×']) {
-            // With anything between them, `3 x 4` could be a row with a hole in it.
-            let is_tight = line.tokens().count() == 1 || text.contains('×');
-            return Self::of(rows, columns).filter(|_| is_tight).map(Ok);
-        }
-        let (shape, touching, rows, columns) = text.split(DELIMITERS).map(bare).collect_tuple()?;
-        let size = Self::of(rows, columns)?;
-        let adjacency = match (shape, touching) {
-            ("Q", "CA") => Ok(Adjacency::King),
-            ("Q", "C") => Ok(Adjacency::Rook),
-            ("T", "C" | "CA") => Err(Error::new("grids of triangles are not supported")),
-            ("H", "C" | "CA") => Err(Error::new(
-                "this header means shifted rows in some files, and shifted columns in others",
-            )
-            .help("type the rows staggered, and add --set adjacency=hex")),
-            _ => return None,
-        };
-        Some(adjacency.map(|adjacency| Self { adjacency: Some(adjacency), ..size }))
-    }
-
-    /// Reads `7`, `7 9` or `7 x 9`, which may yet be a row.
-    pub(super) fn possible(line: &Line) -> Option<Self> {
-        let text = line.content().trim_end_matches(|c: char| c.is_whitespace() || ",;".contains(c));
-        let words = match text.contains(DELIMITERS) {
-            true => text.splitn(2, DELIMITERS).collect_vec(),
-            false => text.split_whitespace().take(4).collect_vec(),
-        };
-        match words[..] {
-            [side] => Self::of(side, side),
-            [rows, columns] | [rows, "x" | "X", columns] => Self::of(rows, columns),
-            _ => None,
-        }
-    }
-}
-
-/// A size, with its line for errors.
-#[derive(Clone, Debug)]
-pub(super) struct Header {
-    pub(super) size: Size,
-    pub(super) line: Line,
-}
-
-impl Header {
-    pub(super) fn misfit(&self, rows: usize, columns: usize) -> Error {
-        self.line.blame(Error::new(format!(
-            "this size header says {} of {}, but the grid has {} of {columns}",
-            counted(self.size.rows, "row"),
-            self.size.columns,
-            counted(rows, "row"),
-        )))
-    }
-}
 
 /// The header that the next line is, if it is one. It may still turn out to be a wrong one.
-pub(super) fn header(lines: &mut Lines, expected: Expected<'_>) -> Option<Result<Header, Error>> {
+pub(crate) fn header(lines: &mut Lines, expected: Expected<'_>) -> Option<Result<Header, Error>> {
     let line = lines.peek(0)?;
     let (size, is_stated) = match Size::stated(line) {
         Some(Err(error)) => return Some(Err(line.blame(error))),

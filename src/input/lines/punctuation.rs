@@ -1,15 +1,15 @@
 //! What stands between and around cells: delimiters, bars, brackets, rules and comments.
 
-use super::lines::Line;
+use super::Line;
 
-pub(super) const DELIMITERS: [char; 3] = [';', ',', '\t'];
-pub(super) const BARS: [char; 5] = ['|', '│', '┃', '║', '¦'];
-pub(super) const OPENERS: [char; 3] = ['[', '{', '('];
-pub(super) const CLOSERS: [char; 3] = [']', '}', ')'];
+pub(crate) const DELIMITERS: [char; 3] = [';', ',', '\t'];
+pub(crate) const BARS: [char; 5] = ['|', '│', '┃', '║', '¦'];
+pub(crate) const OPENERS: [char; 3] = ['[', '{', '('];
+pub(crate) const CLOSERS: [char; 3] = [']', '}', ')'];
 
 impl Line {
     /// The line up to any `//` comment.
-    pub(super) fn content(&self) -> &str {
+    pub(crate) fn content(&self) -> &str {
         let text = self.text.as_str();
         let starts_comment = |&at: &usize| {
             text[at..].starts_with("//") && (at == 0 || text[..at].ends_with(char::is_whitespace))
@@ -19,11 +19,11 @@ impl Line {
     }
 
     /// What is written on the line, whatever its style.
-    pub(super) fn tokens(&self) -> impl Iterator<Item = &str> + Clone {
+    pub(crate) fn tokens(&self) -> impl Iterator<Item = &str> + Clone {
         self.content().split(separates).filter(|token| !token.is_empty())
     }
 
-    pub(super) fn is_comment(&self) -> bool {
+    pub(crate) fn is_comment(&self) -> bool {
         bare(&self.text).starts_with("//")
     }
 
@@ -33,7 +33,7 @@ impl Line {
     }
 
     /// Whether the line only draws a rule, like `+---+---+` or `|:--|:--|`.
-    pub(super) fn is_rule(&self) -> bool {
+    pub(crate) fn is_rule(&self) -> bool {
         let text = self.content().trim();
         let is_drawing = |c: char| ('\u{2500}'..='\u{257f}').contains(&c) && !BARS.contains(&c);
         let is_plain = |c: char| c.is_whitespace() || BARS.contains(&c) || "-+=:".contains(c);
@@ -47,7 +47,7 @@ impl Line {
 }
 
 /// Whether `c` stands between cells in any style.
-pub(super) fn separates(c: char) -> bool {
+pub(crate) fn separates(c: char) -> bool {
     c.is_whitespace()
         || matches!(c, ',' | ';' | '"')
         || BARS.contains(&c)
@@ -56,24 +56,24 @@ pub(super) fn separates(c: char) -> bool {
 }
 
 /// The text without the quotes and empty fields that a spreadsheet adds.
-pub(super) fn bare(text: &str) -> &str {
+pub(crate) fn bare(text: &str) -> &str {
     text.trim_matches(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"'))
 }
 
 /// The look of a line: enough to tell whether two lines could be rows of one grid.
 #[derive(Clone, Copy)]
-pub(super) struct Outline {
-    pub(super) indent: usize,
+pub(crate) struct Outline {
+    pub(crate) indent: usize,
     /// In characters, without the space at either end.
-    pub(super) width: usize,
-    pub(super) tokens: usize,
-    pub(super) delimiters: usize,
+    pub(crate) width: usize,
+    pub(crate) tokens: usize,
+    pub(crate) delimiters: usize,
     /// How many empty fields it starts with.
-    pub(super) margin: usize,
+    pub(crate) margin: usize,
 }
 
 impl Outline {
-    pub(super) fn of(line: &Line) -> Self {
+    pub(crate) fn of(line: &Line) -> Self {
         let text = line.content();
         Self {
             indent: text.chars().take_while(|c| c.is_whitespace()).count(),
@@ -85,20 +85,20 @@ impl Outline {
     }
 
     /// Whether the line is one unbroken run of characters.
-    pub(super) fn is_run(self) -> bool {
+    pub(crate) fn is_run(self) -> bool {
         self.tokens == 1 && self.delimiters == 0
     }
 
-    pub(super) fn is_run_like(self, other: Self) -> bool {
+    pub(crate) fn is_run_like(self, other: Self) -> bool {
         self.is_run() && other.is_run() && self.width == other.width
     }
 
-    pub(super) fn is_delimited_like(self, other: Self) -> bool {
+    pub(crate) fn is_delimited_like(self, other: Self) -> bool {
         self.delimiters > 0 && self.delimiters == other.delimiters
     }
 
     /// Whether the two have the same count of cells.
-    pub(super) fn is_like(self, other: Self) -> bool {
+    pub(crate) fn is_like(self, other: Self) -> bool {
         match other.delimiters {
             0 if other.is_run() => self.is_run_like(other),
             0 => self.tokens == other.tokens,

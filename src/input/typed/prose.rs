@@ -5,15 +5,16 @@
 
 use itertools::Itertools;
 
-use super::ascent::GameId;
-use super::lines::{Line, Lines};
 use super::marks::{Blank, Legend, Mark, lookalike};
-use super::punctuation::{BARS, DELIMITERS, OPENERS, Outline, bare, separates};
-use super::{LOOKAHEAD, compact, lists, margins};
+use super::{compact, lists, margins};
+use crate::input::formats::Format;
+use crate::input::lines::limits::LOOKAHEAD;
+use crate::input::lines::punctuation::{BARS, DELIMITERS, OPENERS, Outline, bare, separates};
+use crate::input::lines::{Line, Lines};
 use crate::instance::Entries;
 
 /// Whether the line `at` is prose, judged against the first row under it.
-pub(super) fn stands_at(lines: &mut Lines, at: usize, legend: Legend<'_>) -> bool {
+pub(crate) fn stands_at(lines: &mut Lines, at: usize, legend: Legend<'_>) -> bool {
     if !lines.peek(at).is_some_and(|line| may_be_prose(line, legend)) {
         return false;
     }
@@ -26,7 +27,7 @@ pub(super) fn stands_at(lines: &mut Lines, at: usize, legend: Legend<'_>) -> boo
 }
 
 /// Whether `line` cannot belong to a grid that has a row like `row`.
-pub(super) fn is_prose(line: &Line, row: Option<Outline>, legend: Legend<'_>) -> bool {
+pub(crate) fn is_prose(line: &Line, row: Option<Outline>, legend: Legend<'_>) -> bool {
     if !may_be_prose(line, legend) {
         return false;
     }
@@ -64,7 +65,7 @@ fn may_be_prose(line: &Line, legend: Legend<'_>) -> bool {
         line.tokens().all(|token| legend.read(token).is_some()) && !text.ends_with(')')
             || text.starts_with(BARS)
             || margins::are_letters(line.tokens())
-            || GameId::find(line).is_some()
+            || Format::of(line).is_some()
             || lists::opens(line) && !is_bracketed_title(text, legend)
     };
     is_guessed && (*legend.entries == Entries::Word || !is_part_of_grid())
