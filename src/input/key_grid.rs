@@ -7,7 +7,7 @@ use super::reader::Reader;
 use super::reading::Reading;
 use crate::error::Error;
 use crate::grid::{Grid, Square};
-use crate::instance::{Entries, Input, Instance, Key, Layout, Shape, Value};
+use crate::instance::{Entries, Instance, Key, Layout, Shape, Value};
 
 /// Reads a key as one grid, in any form that a puzzle may have.
 pub(crate) fn key_grid(
@@ -15,8 +15,7 @@ pub(crate) fn key_grid(
     entries: Entries,
     instance: &Instance,
 ) -> Result<Grid<Value>, Error> {
-    let givens = vec![Input { name: "key".to_owned(), shape: Shape::Grid(entries) }];
-    let mut reading = Reading::new(Layout { givens, params: Vec::new() });
+    let mut reading = Reading::new(Layout::of("key", Shape::Grid(entries)));
     reading.hole.clone_from(&key.hole);
     let lines = Lines::of(key.text.clone()).starting_at(key.line);
     let mut reader = Reader::new(lines, instance.params().to_vec());

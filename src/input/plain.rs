@@ -33,7 +33,9 @@ pub(super) fn write(inputs: &[Input], givens: &[Given], is_hex: bool) -> String 
                     text += &((0..columns.len()).map(|at| entry(&row.part(at))).join(", ") + "\n");
                 }
             }
-            (Given::Value(value), _) => text += &(entry(value) + "\n"),
+            (Given::Value(value) | Given::Clues { map: value, .. }, _) => {
+                text += &(entry(value) + "\n")
+            }
         }
     }
     text

@@ -67,7 +67,7 @@ impl Preamble<'_> {
     /// Tells what the next line is, and applies it if it is a setting or a size.
     fn note(&mut self, expected: Expected<'_>, has_size: bool) -> Option<Kind> {
         let shape = &self.layout.givens[self.index].shape;
-        let is_marked = matches!(shape, Shape::Grid(entries) if *entries != Entries::Char);
+        let is_marked = shape.is_grid() && shape.entries() != Some(&Entries::Char);
         if self.settings.take(self.lines.peek(0)?, self.layout) {
             return Some(Kind::Setting);
         }
@@ -104,11 +104,11 @@ impl Preamble<'_> {
         line.is_comment()
             || match shape {
                 Shape::Grid(Entries::Char) => line.is_blank(),
-                Shape::Grid(_) => is_break || is_lone_rule,
                 Shape::Table(columns) => line.is_empty_row() || table::is_comment(line, columns),
                 Shape::Single(entries) => {
                     line.is_empty_row() || entries.are_numbers() && is_hash_comment(line)
                 }
+                _ => is_break || is_lone_rule,
             }
     }
 

@@ -179,7 +179,15 @@ impl Reader {
         let expected = Expected { is_hex: self.settings.is_hex(parts.adjacency), ..expected };
         let input = &layout.givens[index];
         let given = match &input.shape {
-            Shape::Grid(_) => self.grid(expected, parts),
+            Shape::Grid(_) | Shape::Square(_) | Shape::Matrix(_) => self.grid(expected, parts),
+            Shape::List(_)
+            | Shape::Margin(_)
+            | Shape::Links(_)
+            | Shape::Corners(_)
+            | Shape::Points(_) => {
+                parts.last = self.lines.pop();
+                Err(Error::new("this shape cannot be read"))
+            }
             Shape::Single(entries) => self.single(&input.name, entries, expected, parts),
             Shape::Table(columns) => self.paragraph(None, expected, parts, |lines| {
                 table::read(lines, columns).map(Given::Value)

@@ -8,7 +8,7 @@ use super::plain;
 use super::typed::expected::Expected;
 use super::typed::marks::Legend;
 use crate::grid::Adjacency;
-use crate::instance::{Contents, Entries, Given, Id, Instance, Layout, Setting, Shape};
+use crate::instance::{Contents, Entries, Given, Id, Instance, Layout, Places, Setting, Shape};
 
 /// How to read: the model's layout, and what the user has said about the files.
 #[derive(Clone, Debug)]
@@ -41,14 +41,15 @@ impl Reading {
             params,
             layout: self.fingerprint,
             key: None,
+            places: Places::default(),
         }))
     }
 
     pub(super) fn expected(&self, index: usize) -> Expected<'_> {
         let shapes = || self.layout.givens.iter().map(|input| &input.shape);
         let entries = match &self.layout.givens[index].shape {
-            Shape::Grid(entries) => entries,
-            Shape::Single(_) | Shape::Table(_) => &Entries::Char,
+            Shape::Grid(entries) | Shape::Square(entries) | Shape::Matrix(entries) => entries,
+            _ => &Entries::Char,
         };
         Expected {
             legend: Legend { entries, hole: self.hole.as_deref() },

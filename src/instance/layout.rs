@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
-use super::{LONGEST_TITLE, Setting, Value};
+use super::{Entries, LONGEST_TITLE, Setting, Shape, Value};
 use crate::error::{Error, exceeded};
 use crate::words::quoted;
 
@@ -14,6 +14,8 @@ use crate::words::quoted;
 pub(crate) struct Layout {
     pub(crate) givens: Vec<Input>,
     pub(crate) params: Vec<Param>,
+    /// A `require` may have to point at a clue.
+    pub(crate) has_requirements: bool,
 }
 
 /// One `given`.
@@ -21,31 +23,8 @@ pub(crate) struct Layout {
 pub(crate) struct Input {
     pub(crate) name: String,
     pub(crate) shape: Shape,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Shape {
-    Single(Entries),
-    Grid(Entries),
-    Table(Vec<Column>),
-}
-
-/// What the cells of a grid hold.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Entries {
-    Positive,
-    Int,
-    Digit,
-    Word,
-    OneOf(Vec<String>),
-    Char,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Column {
-    pub(crate) name: String,
-    /// What the model uses it as. If it does not care, the entries decide.
-    pub(crate) entries: Option<Entries>,
+    /// Which of the shape's [parts](Entries::parts) it is. The `given`s of the others are beside it.
+    pub(crate) part: usize,
 }
 
 #[derive(Clone, Debug, Hash)]
@@ -56,13 +35,19 @@ pub(crate) struct Param {
     pub(crate) choices: Vec<&'static str>,
 }
 
-impl Entries {
-    pub(crate) fn are_numbers(&self) -> bool {
-        matches!(self, Self::Positive | Self::Int | Self::Digit)
+impl Input {
+    /// What its own value holds: of entries in parts, only its own part.
+    pub(crate) fn entries(&self) -> Option<&Entries> {
+        self.shape.entries().map(|entries| &entries.parts()[self.part])
     }
 }
 
 impl Layout {
+    /// That of a model with one `given`, and nothing else.
+    pub(crate) fn of(name: &str, shape: Shape) -> Self {
+        Self { givens: vec![Input { name: name.to_owned(), shape, part: 0 }], ..Self::default() }
+    }
+
     pub(crate) fn fingerprint(&self) -> u64 {
         FxBuildHasher.hash_one(self)
     }

@@ -1,11 +1,19 @@
 //! One puzzle as it was read: its [`Value`]s, and the [`Layout`] that a model asks of them.
 
 mod layout;
+mod places;
+mod range;
+mod shape;
+mod sides;
 mod value;
 
 use std::sync::Arc;
 
-pub(crate) use layout::{Column, Entries, Input, Layout, Param, Shape};
+pub(crate) use layout::{Input, Layout, Param};
+pub(crate) use places::Places;
+pub(crate) use range::{Arithmetic, Bound, Range};
+pub(crate) use shape::{Column, Entries, Shape};
+pub(crate) use sides::SIDES;
 pub(crate) use value::{Map, Row, Value};
 
 use crate::error::Error;
@@ -29,6 +37,7 @@ pub(crate) struct Contents {
     pub(crate) layout: u64,
     /// Its published answer, if keys were asked for. An error says why a file of keys has none.
     pub(crate) key: Option<Box<Result<Key, Error>>>,
+    pub(crate) places: Places,
 }
 
 /// What an instance is called.
@@ -65,7 +74,13 @@ pub(crate) struct Key {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Given {
     Grid(Grid<Value>),
-    /// A number, a word, or a table as a set of rows.
+    /// Clues in a margin, or on links, corners or points.
+    Clues {
+        map: Value,
+        /// The blank board that they imply, if the model has no grid and they come first.
+        board: Option<Grid<Value>>,
+    },
+    /// A number, a word, a list, or a table as a set of rows.
     Value(Value),
 }
 
@@ -137,12 +152,22 @@ impl Instance {
     pub(crate) fn grids(&self) -> impl Iterator<Item = &Grid<Value>> {
         self.givens().iter().filter_map(|given| match given {
             Given::Grid(grid) => Some(grid),
-            Given::Value(_) => None,
+            Given::Clues { .. } | Given::Value(_) => None,
         })
     }
 
-    /// The first grid, which gives the puzzle its shape.
+    /// What gives the puzzle its shape: the first grid, or else the board that its clues imply.
     pub(crate) fn board(&self) -> Option<&Grid<Value>> {
-        self.grids().next()
+        self.givens().iter().find_map(Given::board)
+    }
+}
+
+impl Given {
+    pub(crate) fn board(&self) -> Option<&Grid<Value>> {
+        match self {
+            Self::Grid(grid) => Some(grid),
+            Self::Clues { board, .. } => board.as_ref(),
+            Self::Value(_) => None,
+        }
     }
 }

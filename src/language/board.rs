@@ -104,7 +104,7 @@ impl<'a> Board<'a> {
     fn given_grid(&self, index: usize) -> &'a Grid<Value> {
         match &self.instance.givens()[index] {
             Given::Grid(grid) => grid,
-            Given::Value(_) => unreachable!("the type check knows which givens are grids"),
+            _ => unreachable!("the type check knows which givens are grids"),
         }
     }
 

@@ -15,7 +15,7 @@ pub(super) fn given(program: &Program, board: &Board<'_>, index: usize) -> Value
             in_place(grid.filled().map(|(_, value)| value.clone())),
         ),
         Given::Value(Value::Set(rows)) => table(program, instance, index, rows),
-        Given::Value(value) => value.clone(),
+        Given::Value(value) | Given::Clues { map: value, .. } => value.clone(),
     }
 }
 
@@ -33,7 +33,7 @@ fn table(program: &Program, instance: &Instance, index: usize, rows: &[Value]) -
         Given::Value(rows) => {
             rows.members().first().is_some_and(|row| matches!(row.part(column), Value::Word(_)))
         }
-        Given::Grid(_) => false,
+        _ => false,
     };
     let groups = program
         .mixed

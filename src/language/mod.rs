@@ -17,7 +17,7 @@ mod types;
 
 pub(crate) use features::{Answer, Features};
 pub(crate) use ground::{Machine, Unknowns, Unrolled, ground, ground_with_switches, unroll};
-pub(crate) use judge::{judge, replay};
+pub(crate) use judge::{judge, replay, unmet_requirement};
 pub(crate) use program::Program;
 pub(crate) use spelling::doubtful_word;
 

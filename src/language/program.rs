@@ -1,5 +1,6 @@
 //! A model after the type check: every name resolved, and every operator given its one meaning.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::board::GridWord;
@@ -20,6 +21,7 @@ pub(crate) struct Program {
     pub(super) definitions: Vec<Definition>,
     /// One body for each `let` with parameters, and each list of types that it is called with.
     pub(super) functions: Vec<Term>,
+    pub(super) requirements: Vec<Requirement>,
     /// In a model of moves, these are the goal.
     pub(super) rules: Vec<Rule>,
     pub(super) actions: Vec<Action>,
@@ -60,6 +62,17 @@ pub(super) struct Rule {
     pub(super) span: Span,
     pub(super) clauses: Vec<Clause>,
     pub(super) body: Term,
+}
+
+/// A `require`.
+#[derive(Debug)]
+pub(super) struct Requirement {
+    /// Its name is the message.
+    pub(super) rule: Rule,
+    /// The definitions that it reads, at any remove.
+    pub(super) needs: BTreeSet<usize>,
+    /// The `given`s among them, in the order in which it speaks of them.
+    pub(super) givens: Vec<usize>,
 }
 
 #[derive(Debug)]

@@ -6,7 +6,7 @@
 
 use super::program::{Comparison, Definition, Domain, Node, Op, Program, Term};
 use crate::error::Error;
-use crate::instance::{Entries, Shape, Value};
+use crate::instance::{Entries, Value};
 use crate::words::listed;
 
 /// The first such word. The model is valid all the same.
@@ -54,10 +54,8 @@ impl Program {
                 Definition::Find(find) | Definition::State(find, _) => {
                     self.words_of_domain(&find.domain)
                 }
-                Definition::Given(given) => match &self.layout.givens[*given].shape {
-                    Shape::Grid(Entries::OneOf(words)) => {
-                        Some(words.iter().map(String::as_str).collect())
-                    }
+                Definition::Given(given) => match self.layout.givens[*given].entries()? {
+                    words @ Entries::OneOf(_) => Some(words.words().collect()),
                     _ => None,
                 },
                 Definition::Param(_) | Definition::Let(_) => None,

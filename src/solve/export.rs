@@ -30,6 +30,7 @@ impl Model {
             return Err(Error::new(cause).into());
         }
         let budget = options.budget(Instant::now());
+        self.require(instance, budget)?;
         let (file, label, note) = match self.has_moves() {
             true => self.file_of_moves(instance, options, budget)?,
             false => self.file_of_constraints(instance, options.formulation, budget)?,

@@ -84,6 +84,7 @@ impl Model {
     ) -> Result<(), Halt> {
         self.admit(instance)?;
         let budget = options.budget(start);
+        self.require(instance, budget)?;
         let mut tally = Tally::new(options.unique, options.count.map(u64::from));
         let tuned = match self.hooks.solver {
             Solver::Native(solve) => return solve(instance, route, budget, record),

@@ -7,13 +7,14 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
+use crate::budget::Budget;
 use crate::error::{Error, Source};
 use crate::input::{self, Keys, Reader, Reading, Sources};
 use crate::instance::Instance;
 use crate::language::{self, Features, Program};
 use crate::milp::Subject;
 use crate::puzzles::{BUILT_INS, BuiltIn, Hooks, Solver};
-use crate::record::Digest;
+use crate::record::{Digest, Halt};
 
 /// A puzzle's rules, parsed and checked. It is cheap to clone, and may be shared between threads.
 #[derive(Clone, Debug)]
@@ -141,6 +142,12 @@ impl Model {
             return Err(Error::new(cause).help("read it again with this model"));
         }
         Ok(())
+    }
+
+    /// Refuses an instance that breaks a `require`.
+    pub(crate) fn require(&self, instance: &Instance, budget: Budget<'_>) -> Result<(), Halt> {
+        let unmet = language::unmet_requirement(&self.program, instance, budget)?;
+        unmet.map_or(Ok(()), |error| Err(error.into()))
     }
 
     /// The name of a built-in model, or the one that it was loaded or parsed under.

@@ -59,7 +59,7 @@ fn may_be_prose(line: &Line, legend: Legend<'_>) -> bool {
         Entries::Char => false,
         Entries::Word => text.starts_with("# "),
         Entries::OneOf(_) => text.starts_with('#'),
-        Entries::Positive | Entries::Int | Entries::Digit => true,
+        _ => true,
     };
     let is_part_of_grid = || {
         line.tokens().all(|token| legend.read(token).is_some()) && !text.ends_with(')')

@@ -37,10 +37,13 @@ pub(crate) fn delimiter(line: &Line) -> Option<char> {
 pub(crate) fn value(field: Field<'_>, entries: &Entries, name: &str) -> Result<Value, Error> {
     let text = field.text();
     let (value, expected) = match entries {
-        Entries::Int => (number(text).map(Value::Int), "a whole number"),
+        Entries::Int | Entries::Range(_) => (number(text).map(Value::Int), "a whole number"),
         Entries::Positive => (number(text).filter(|&n| n > 0).map(Value::Int), "a positive number"),
         Entries::Digit => (number(text).filter(|n| (0..10).contains(n)).map(Value::Int), "a digit"),
         Entries::Char => ((text.chars().count() == 1).then(|| Value::word(text)), "one character"),
+        Entries::Arrow | Entries::Cell | Entries::List(_) | Entries::Parts(_) => {
+            (None, "one value")
+        }
         Entries::Word => return Ok(Value::word(&text.replace("\"\"", "\""))),
         Entries::OneOf(words) => {
             let word = words.iter().find(|word| word.to_lowercase() == text.to_lowercase());

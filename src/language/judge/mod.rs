@@ -10,11 +10,13 @@ mod globals;
 mod grids;
 mod operations;
 mod replay;
+mod requirements;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 pub(crate) use replay::replay;
+pub(crate) use requirements::unmet_requirement;
 
 use super::board::Board;
 use super::inputs;

@@ -4,6 +4,7 @@
 //! up past a token that they have taken, so an error is always at the first token that cannot be.
 
 mod expressions;
+mod shapes;
 mod statements;
 mod tokens;
 pub(super) mod tree;

@@ -7,21 +7,25 @@ use nom::multi::{separated_list0, separated_list1};
 use nom::sequence::{preceded, separated_pair, terminated};
 
 use super::expressions::{clauses, close, expression, implication, range, starts_binder};
+use super::shapes::given;
 use super::tokens::{
     Input, Parsed, expect, expected, fail, gap, keyword, name, nested, number, quoted, sign, space,
     word,
 };
 use super::tree::{Action, Clause, Domain, Expr, Name, Statement, Write};
 use crate::flat::Sense;
-use crate::instance::{Column, Entries, Shape, Value};
+use crate::instance::Value;
 use crate::words::nearest;
 
 type Body = for<'a> fn(Input<'a>) -> Parsed<'a, Statement>;
 
-const STATEMENTS: [(&str, Body); 10] = [
+const STATEMENTS: [(&str, Body); 11] = [
     ("given", given),
     ("param", params),
     ("let", definition),
+    ("require", |input| {
+        named.map(|(message, body)| Statement::Require { message, body }).parse(input)
+    }),
     ("find", find),
     ("rule", |input| named.map(|(name, body)| Statement::Rule { name, body }).parse(input)),
     ("minimize", |input| expression.map(|e| Statement::Objective(Sense::Minimize, e)).parse(input)),
@@ -68,37 +72,8 @@ fn statement(input: Input<'_>) -> Parsed<'_, Statement> {
     fail(first.span, format!("no statement starts with `{}`", first.text), Some(&help))
 }
 
-fn names(input: Input<'_>) -> Parsed<'_, Vec<Name>> {
+pub(super) fn names(input: Input<'_>) -> Parsed<'_, Vec<Name>> {
     separated_list1(sign(","), expect("a name", name)).parse(input)
-}
-
-fn given(input: Input<'_>) -> Parsed<'_, Statement> {
-    let of = || expect("`of`", keyword("of"));
-    let column = |name: Name| Column { name: name.text, entries: None };
-    let columns = names.map(|names| names.into_iter().map(column).collect());
-    let kinds = "positive, int, digit, word, char or a set of words";
-    let shape = alt((
-        preceded((keyword("grid"), of()), expect(kinds, entries)).map(Shape::Grid),
-        preceded((keyword("table"), of()), columns).map(Shape::Table),
-        entries.map(Shape::Single),
-    ));
-    let shape = expect("`grid of …`, `table of …`, `int` or `word`", shape);
-    separated_pair(names, expect("`:`", sign(":")), shape)
-        .map(|(names, shape)| Statement::Given(names, shape))
-        .parse(input)
-}
-
-fn entries(input: Input<'_>) -> Parsed<'_, Entries> {
-    let words = separated_list1(sign(","), expect("a word in quotes", quoted));
-    alt((
-        value(Entries::Positive, keyword("positive")),
-        value(Entries::Int, keyword("int")),
-        value(Entries::Digit, keyword("digit")),
-        value(Entries::Word, keyword("word")),
-        value(Entries::Char, keyword("char")),
-        preceded(sign("{"), terminated(words, close("}"))).map(Entries::OneOf),
-    ))
-    .parse(input)
 }
 
 fn params(input: Input<'_>) -> Parsed<'_, Statement> {

@@ -2,7 +2,7 @@
 
 use crate::error::Span;
 use crate::flat::Sense;
-use crate::instance::{Shape, Value};
+use crate::instance::{Entries, Shape, Value};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Name {
@@ -12,7 +12,8 @@ pub(crate) struct Name {
 
 #[derive(Debug)]
 pub(crate) enum Statement {
-    Given(Vec<Name>, Shape),
+    Given(Vec<Name>, Declared),
+    Require { message: Option<String>, body: Expr },
     Params(Vec<(Name, Value)>),
     Let { name: Name, parameters: Option<Vec<Name>>, body: Expr },
     Find(Vec<Name>, Domain),
@@ -21,6 +22,22 @@ pub(crate) enum Statement {
     State { names: Vec<Name>, domain: Domain, start: Expr },
     Action(Action),
     Goal { name: Option<String>, body: Expr },
+}
+
+/// The shape of a `given`.
+#[derive(Debug)]
+pub(crate) enum Declared {
+    Of { shape: fn(Entries) -> Shape, kind: Kind, span: Span },
+    Table(Vec<Name>),
+}
+
+/// Its entries.
+#[derive(Debug)]
+pub(crate) enum Kind {
+    Plain(Entries),
+    Range(Expr),
+    List(Box<Kind>),
+    Parts(Vec<Kind>),
 }
 
 #[derive(Debug)]

@@ -70,10 +70,10 @@ impl<'a> Checker<'a> {
     pub(super) fn allow_input(&self, name: &Name, shape: Option<&Shape>) -> Checked<()> {
         let (count, unit) = match shape {
             Some(Shape::Table(columns)) => (columns.len(), "columns in a table"),
-            Some(Shape::Grid(Entries::OneOf(words)) | Shape::Single(Entries::OneOf(words))) => {
-                (words.len(), "words in a `given`")
+            _ => {
+                let words = shape.and_then(Shape::entries).into_iter().flat_map(Entries::words);
+                (words.count(), "words in a `given`")
             }
-            _ => (0, ""),
         };
         let layout = &self.program.layout;
         if count > MOST_INPUTS {

@@ -7,19 +7,21 @@
 mod builtins;
 mod expressions;
 mod fitting;
+mod givens;
 mod kind;
 mod limits;
 mod moves;
 mod operators;
+mod requirements;
 
 use rustc_hash::FxHashMap;
 
 pub(super) use kind::Type;
 
 use super::program::{Definition, Domain, Find, Program, Rule, Term};
-use super::syntax::tree::{self, Expr, Form, Name, Statement};
+use super::syntax::tree::{self, Declared, Expr, Form, Name, Statement};
 use crate::error::{Error, Source, Span};
-use crate::instance::{Entries, Input, Layout, Param, Shape, Value};
+use crate::instance::{Entries, Layout, Param, Value};
 
 type Checked<T = Term> = Result<T, Error>;
 
@@ -62,6 +64,7 @@ pub(super) fn check(source: Source, statements: &[Statement]) -> Checked<Program
             mixed: Vec::new(),
             definitions: Vec::new(),
             functions: Vec::new(),
+            requirements: Vec::new(),
             rules: Vec::new(),
             actions: Vec::new(),
             objective: None,
@@ -72,7 +75,7 @@ pub(super) fn check(source: Source, statements: &[Statement]) -> Checked<Program
         locals: Vec::new(),
         instances: FxHashMap::default(),
         all_names: statements.iter().flat_map(defined_names).collect(),
-        has_grid: statements.iter().any(|s| matches!(s, Statement::Given(_, Shape::Grid(_)))),
+        has_grid: statements.iter().any(has_board),
         has_state: false,
         depth: 0,
         parts: 0,
@@ -86,6 +89,11 @@ pub(super) fn check(source: Source, statements: &[Statement]) -> Checked<Program
     Ok(checker.program)
 }
 
+fn has_board(statement: &Statement) -> bool {
+    matches!(statement, Statement::Given(_, Declared::Of { shape, .. })
+        if shape(Entries::Int).has_board())
+}
+
 fn defined_names(statement: &Statement) -> Vec<&Name> {
     match statement {
         Statement::Given(names, _) | Statement::Find(names, _) | Statement::State { names, .. } => {
@@ -93,7 +101,8 @@ fn defined_names(statement: &Statement) -> Vec<&Name> {
         }
         Statement::Params(params) => params.iter().map(|(name, _)| name).collect(),
         Statement::Let { name, .. } => vec![name],
-        Statement::Rule { .. }
+        Statement::Require { .. }
+        | Statement::Rule { .. }
         | Statement::Objective(..)
         | Statement::Action(_)
         | Statement::Goal { .. } => Vec::new(),
@@ -107,9 +116,8 @@ impl<'a> Checker<'a> {
 
     fn statement(&mut self, statement: &'a Statement) -> Checked<()> {
         match statement {
-            Statement::Given(names, shape) => {
-                names.iter().try_for_each(|name| self.given(name, shape))
-            }
+            Statement::Given(names, declared) => self.givens(names, declared),
+            Statement::Require { message, body } => self.requirement(message.as_deref(), body),
             Statement::Params(params) => {
                 params.iter().try_for_each(|(name, v)| self.param(name, v))
             }
@@ -132,7 +140,7 @@ impl<'a> Checker<'a> {
             Statement::State { names, domain, start } => self.state(names, domain, start),
             Statement::Action(action) => self.action(action),
             Statement::Rule { name, body } | Statement::Goal { name, body } => {
-                self.rule(name.as_deref(), body)
+                self.rule(name.as_deref(), body).map(|rule| self.program.rules.push(rule))
             }
             Statement::Objective(_, expr) if self.program.objective.is_some() => {
                 Err(self.error(expr.span, "a model has one objective at most"))
@@ -160,19 +168,6 @@ impl<'a> Checker<'a> {
     fn define(&mut self, name: &'a Name, kind: Type, definition: Definition) -> Checked<()> {
         self.program.definitions.push(definition);
         self.declare(name, Meaning::Value(self.program.definitions.len() - 1, kind))
-    }
-
-    fn given(&mut self, name: &'a Name, shape: &Shape) -> Checked<()> {
-        self.allow_input(name, Some(shape))?;
-        let index = self.program.layout.givens.len();
-        let entry = |entries: &Entries| if entries.are_numbers() { Type::Int } else { Type::Word };
-        let kind = match shape {
-            Shape::Single(entries) => entry(entries),
-            Shape::Grid(entries) => Type::map(Type::Pair, entry(entries), Some(index)),
-            Shape::Table(_) => Type::set(Type::Row(index)),
-        };
-        self.program.layout.givens.push(Input { name: name.text.clone(), shape: shape.clone() });
-        self.define(name, kind, Definition::Given(index))
     }
 
     fn param(&mut self, name: &'a Name, default: &Value) -> Checked<()> {
@@ -210,7 +205,7 @@ impl<'a> Checker<'a> {
         Ok(Find { name: name.text.as_str().into(), span: name.span, kind, domain })
     }
 
-    fn rule(&mut self, name: Option<&str>, expr: &'a Expr) -> Checked<()> {
+    fn rule(&mut self, name: Option<&str>, expr: &'a Expr) -> Checked<Rule> {
         let (body, clauses) = match &expr.form {
             Form::For(body, clauses) => (&**body, self.clauses(clauses)?),
             _ => (expr, Vec::new()),
@@ -219,8 +214,7 @@ impl<'a> Checker<'a> {
         self.locals.clear();
         let line = || format!("line {}", self.program.source.line_of(expr.span)).into();
         let name = name.map_or_else(line, Into::into);
-        self.program.rules.push(Rule { name, span: expr.span, clauses, body });
-        Ok(())
+        Ok(Rule { name, span: expr.span, clauses, body })
     }
 
     /// The body of the function `names[at]` for these argument types.

@@ -152,6 +152,9 @@ fn role(statement: &Statement) -> Option<(&'static str, Span)> {
         Statement::State { names, .. } => ("state", names[0].span),
         Statement::Action(action) => ("action", action.name.span),
         Statement::Goal { body, .. } => ("goal", body.span),
-        Statement::Given(..) | Statement::Params(_) | Statement::Let { .. } => return None,
+        Statement::Given(..)
+        | Statement::Require { .. }
+        | Statement::Params(_)
+        | Statement::Let { .. } => return None,
     })
 }

@@ -37,7 +37,7 @@ impl Clues {
                 }
                 Given::Grid(grid) => apart.push(alone(index, grid, is_hex, look)),
                 Given::Value(Value::Set(rows)) => apart.push(lists::rows(rows, &[])),
-                Given::Value(_) => {}
+                Given::Clues { .. } | Given::Value(_) => {}
             }
         }
         let mut clues = Self { board: None, name: String::new(), apart, is_warehouse: false };

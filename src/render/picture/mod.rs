@@ -112,7 +112,7 @@ impl Look {
         let features = model.features();
         let givens = model.reading.layout.givens.clone();
         let hides_helpers = model.is_built_in() && !features.unknowns.is_empty();
-        let has_grid = givens.iter().any(|given| matches!(given.shape, Shape::Grid(_)));
+        let has_grid = givens.iter().any(|given| given.shape.has_board());
         let wording = model.hooks.sketch.filter(|_| !has_grid);
         Self { features, givens, hides_helpers, wording }
     }
@@ -212,7 +212,7 @@ impl Book {
         let remark =
             exhibit.grade.iter().map(|grade| grade.name().to_owned()).chain(settings).join(" · ");
         let numbers = look.givens.iter().zip(instance.givens()).filter_map(|pair| match pair {
-            (_, Given::Grid(_) | Given::Value(Value::Set(_))) => None,
+            (_, Given::Grid(_) | Given::Clues { .. } | Given::Value(Value::Set(_))) => None,
             (input, Given::Value(value)) => Some((input.name.as_str().into(), value.clone())),
         });
         let scene = Clues::of(instance, look).at_the_start(instance).scene(look);
