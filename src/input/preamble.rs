@@ -1,6 +1,6 @@
 //! All that stands above a `given`: blank lines, comments, titles, settings and a size header.
 
-use super::keys;
+use super::{formats, keys};
 use super::lines::heading::Heading;
 use super::lines::punctuation::bare;
 use super::lines::{Line, Lines};
@@ -68,6 +68,9 @@ impl Preamble<'_> {
     fn note(&mut self, expected: Expected<'_>, has_size: bool) -> Option<Kind> {
         let shape = &self.layout.givens[self.index].shape;
         let is_marked = shape.is_grid() && shape.entries() != Some(&Entries::Char);
+        if matches!(shape, Shape::Square(_) | Shape::Grid(Entries::Positive)) {
+            formats::rewrite(self.lines);
+        }
         if self.settings.take(self.lines.peek(0)?, self.layout) {
             return Some(Kind::Setting);
         }

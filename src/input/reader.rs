@@ -95,6 +95,7 @@ impl Reader {
             Some(notation) => self.next_written(notation, reading),
             None => self.next_givens(reading),
         }?;
+        parts.error = self.settings.other_model(&reading.names).or(parts.error);
         self.count += 1;
         self.lines.begin_puzzle();
         if let Some(title) = parts.title.take_if(|title| title.len() > LONGEST_TITLE) {
@@ -142,6 +143,7 @@ impl Reader {
 
     fn next_written(&mut self, notation: Notation, reading: &Reading) -> Option<Parts> {
         if self.written.len() == 0 {
+            self.settings.take_model(&mut self.lines, &reading.layout);
             self.written = (notation.read)(&mut self.lines).into_iter();
         }
         let failed = |error| Written::untitled(Err(error));

@@ -17,6 +17,8 @@ pub(crate) struct Reading {
     pub(crate) fingerprint: u64,
     pub(crate) settings: Vec<Setting>,
     pub(crate) hole: Option<String>,
+    /// What a `model:` line may call the model, its usual name first.
+    pub(crate) names: Vec<String>,
     pub(crate) notation: Option<Notation>,
     pub(crate) keys: Keys,
 }
@@ -25,7 +27,7 @@ impl Reading {
     pub(crate) fn new(layout: Layout) -> Self {
         let (fingerprint, settings) = (layout.fingerprint(), layout.defaults());
         let (layout, keys) = (Arc::new(layout), Keys::Ignored);
-        Self { layout, fingerprint, settings, hole: None, notation: None, keys }
+        Self { layout, fingerprint, settings, hole: None, names: Vec::new(), notation: None, keys }
     }
 
     pub(crate) fn instance(&self, id: Id, givens: Vec<Given>, params: Vec<Setting>) -> Instance {

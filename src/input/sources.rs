@@ -1,5 +1,6 @@
 //! Files, folders and standard input, as one stream of instances in a fixed order.
 
+use std::fs::File;
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
@@ -7,7 +8,7 @@ use std::sync::Arc;
 
 use walkdir::WalkDir;
 
-use super::formats::json;
+use super::formats::{self, Content, Page, json};
 use super::keys::{KeyFile, Keys};
 use super::lines::limits::LONGEST_MODEL;
 use super::lines::{Line, Lines, cannot_read};
@@ -15,7 +16,9 @@ use super::reader::Reader;
 use super::reading::Reading;
 use super::{Read, Unreadable, jsonl};
 use crate::error::{Error, exceeded};
+use crate::instance::{Entries, Shape};
 use crate::record::Halt;
+use crate::words::shortened;
 
 /// One instance. A JSON line is parsed later, so that many threads can share that work.
 pub(crate) enum Entry {
@@ -82,6 +85,12 @@ impl Names {
         Self { path: path.display().to_string(), id: id.display().to_string() }
     }
 
+    /// Like `week.xlsx[Monday]`.
+    fn of_sheet(&self, sheet: Option<String>) -> Self {
+        let sheet = sheet.map_or(String::new(), |name| format!("[{}]", shortened(&name)));
+        Self { path: format!("{}{sheet}", self.path), id: format!("{}{sheet}", self.id) }
+    }
+
     fn unreadable(&self, error: Error) -> Entry {
         Entry::Read(Err(Unreadable { id: self.id.clone(), error: error.in_file(&self.path) }))
     }
@@ -96,6 +105,8 @@ pub(crate) struct Sources {
     reading: Reading,
     /// The files still to open, the next one last.
     waiting: Vec<(Result<PathBuf, Error>, Names)>,
+    /// The sheets of a workbook that are still to read.
+    pages: std::vec::IntoIter<(Lines, Names)>,
     open: Option<(Open, Arc<Names>)>,
     count: usize,
 }
@@ -104,24 +115,28 @@ impl Sources {
     /// The path `-` is standard input.
     pub(crate) fn new(paths: &[PathBuf], reading: Reading) -> Self {
         let waiting = paths.iter().rev().flat_map(|path| files(path).into_iter().rev()).collect();
-        Self { reading, waiting, open: None, count: 0 }
+        Self { reading, waiting, pages: Vec::new().into_iter(), open: None, count: 0 }
     }
 
-    fn open(&self, path: &Path) -> Result<Open, Error> {
-        let mut lines = match path == Path::new("-") {
-            true => Lines::open(io::stdin()).map_err(|error| cannot_read(&error))?,
-            false => Lines::of_file(path)?,
-        };
+    fn pages(&self, path: &Path) -> Result<Vec<Page>, Error> {
+        let content = content(&self.reading);
+        match path == Path::new("-") {
+            true => formats::open(io::stdin(), content),
+            false => formats::open(File::open(path).map_err(|error| cannot_read(&error))?, content),
+        }
+    }
+
+    fn open(&self, mut lines: Lines, path: &Path) -> Open {
         // A line of tabs may be a grid's first row.
         while lines.peek(0).is_some_and(|line| line.is_idle() && !line.text.contains('\t')) {
             lines.advance(1);
         }
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         let is_named_json = extension == "jsonl" || extension == "ndjson";
-        Ok(match lines.peek(0).is_some_and(|line| is_named_json || json::is_json(line)) {
+        match lines.peek(0).is_some_and(|line| is_named_json || json::is_json(line)) {
             true => Open::Json { lines, count: 0 },
             false => Open::Plain(Reader::new(lines, self.reading.settings.clone())),
-        })
+        }
     }
 
     fn next_in_file(&mut self) -> Option<Entry> {
@@ -147,17 +162,36 @@ impl Sources {
                 Ok(None) => self.open = None,
                 Ok(entry) => return entry,
                 // There is no telling where the next instance of this file starts.
-                Err(_) => {
-                    let fault = Halt::Fault("the rest of this file crashed the reader".to_owned());
-                    return Some(self.open.take()?.1.unreadable(Error::new(fault.to_string())));
-                }
+                Err(_) => return Some(self.open.take()?.1.unreadable(crashed())),
+            }
+            if let Some((lines, names)) = self.pages.next() {
+                self.open = Some((self.open(lines, Path::new(&names.path)), Arc::new(names)));
+                continue;
             }
             let (path, names) = self.waiting.pop()?;
-            match path.and_then(|path| self.open(&path)) {
-                Ok(open) => self.open = Some((open, Arc::new(names))),
+            let pages = |path: PathBuf| catch_unwind(AssertUnwindSafe(|| self.pages(&path)));
+            let pages = match path.and_then(|path| pages(path).unwrap_or_else(|_| Err(crashed()))) {
+                Ok(pages) => pages.into_iter().map(|page| (page.lines, names.of_sheet(page.name))),
                 Err(error) => return Some(names.unreadable(error)),
-            }
+            };
+            self.pages = pages.collect::<Vec<_>>().into_iter();
         }
+    }
+}
+
+fn crashed() -> Error {
+    Error::new(Halt::Fault("the rest of this file crashed the reader".to_owned()).to_string())
+}
+
+/// What the cells of a workbook hold for this model.
+fn content(reading: &Reading) -> Content {
+    let mut shapes = reading.layout.givens.iter().map(|input| &input.shape);
+    if shapes.clone().any(|shape| matches!(shape, Shape::Table(_))) {
+        Content::Fields
+    } else if shapes.any(|shape| *shape == Shape::Grid(Entries::Char)) {
+        Content::Characters
+    } else {
+        Content::Marks
     }
 }
 

@@ -47,6 +47,8 @@ pub(crate) struct Column {
     pub(crate) name: String,
     /// What the model uses it as. If it does not care, the entries decide.
     pub(crate) entries: Option<Entries>,
+    /// The model compares its entries with those of another column.
+    pub(crate) is_matched: bool,
 }
 
 impl Shape {

@@ -40,7 +40,7 @@ impl Model {
             params.for_each(|param| param.choices = choices.to_vec());
         }
         let (hooks, reading) = (built_in.hooks, Reading::new(program.layout.clone()));
-        let reading = Reading { notation: hooks.notation, ..reading };
+        let reading = Reading { notation: hooks.notation, names: vec![name.to_owned()], ..reading };
         Ok(Self { name: name.into(), program: Arc::new(program), hash: None, hooks, reading })
     }
 
@@ -69,7 +69,8 @@ impl Model {
     /// At the first mistake in its syntax, names or types.
     pub fn parse(name: &str, text: &str) -> Result<Self, Error> {
         let program = language::compile(Source::new(name, text))?;
-        let reading = Reading::new(program.layout.clone());
+        let reading =
+            Reading { names: vec![name.to_owned()], ..Reading::new(program.layout.clone()) };
         let (name, program) = (name.into(), Arc::new(program));
         let mut digest = Digest::default();
         text.lines().for_each(|line| digest.feed(line));

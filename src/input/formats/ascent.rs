@@ -4,7 +4,7 @@
 //! `a` to `z` are runs of 1 to 26 blanks, `A` to `Z` are runs of holes, and `_` parts two clues.
 //! The option `m` names the mode. Hexagonal modes are stored in axial columns.
 
-use super::Format;
+use super::{Format, OneLine};
 use crate::error::Error;
 use crate::grid::{Adjacency, Grid, Square};
 use crate::input::lines::Line;
@@ -13,12 +13,12 @@ use crate::input::lines::punctuation::bare;
 use crate::instance::{Entries, Value};
 use crate::words::quoted;
 
-pub(super) const FORMAT: Format = Format {
+pub(super) const FORMAT: Format = Format::Grid(OneLine {
     recognises: |line| GameId::find(line).is_some(),
     read: |line, entries| {
         GameId::find(line).filter(|_| *entries == Entries::Positive).map(|id| id.read())
     },
-};
+});
 
 struct GameId<'a> {
     line: &'a Line,

@@ -1,5 +1,6 @@
 //! A file of keys, and which puzzle each of them is for.
 
+use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -9,9 +10,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::key;
 use super::sections::{self, Section};
 use crate::error::Error;
-use crate::input::formats::json;
 use crate::input::formats::notation::Notation;
-use crate::input::lines::{Line, Lines};
+use crate::input::formats::{self, Content, Page, json};
+use crate::input::lines::{Line, cannot_read};
 use crate::instance::Key;
 use crate::words::counted;
 
@@ -36,8 +37,7 @@ impl KeyFile {
         puzzles: Option<&[String]>,
     ) -> Result<Self, Error> {
         let name: Arc<str> = path.display().to_string().into();
-        let read = || {
-            let mut lines = Lines::of_file(path)?;
+        let titled = |Page { mut lines, .. }: Page| {
             lines.begin("this file of keys");
             while lines.peek(0).is_some_and(Line::is_idle) {
                 lines.advance(1);
@@ -53,8 +53,12 @@ impl KeyFile {
                 let key = |section: Section| (section.title, key(&section.lines, &name, hole));
                 sections.into_iter().map(key).collect()
             };
-            lines.take_failure().map_or(Ok(()), Err)?;
-            Self::new(name.clone(), titled, puzzles)
+            lines.take_failure().map_or(Ok::<Vec<_>, _>(titled), Err)
+        };
+        let read = || {
+            let file = File::open(path).map_err(|error| cannot_read(&error))?;
+            let pages = formats::open(file, Content::Marks)?.into_iter().map(titled);
+            Self::new(name.clone(), pages.flatten_ok().try_collect()?, puzzles)
         };
         read().map_err(|error| error.in_file(&name))
     }

@@ -21,6 +21,9 @@ pub(crate) const MOST_BYTES: usize = 32 << 20;
 /// In bytes. One JSON line holds a whole instance.
 pub(crate) const LONGEST_LINE: usize = 16 << 20;
 
+/// In bytes, both packed and unpacked.
+pub(crate) const LARGEST_WORKBOOK: u64 = 128 << 20;
+
 /// In bytes.
 pub(crate) const LONGEST_MODEL: usize = 1 << 20;
 

@@ -1,8 +1,7 @@
 //! Bytes to numbered lines, as a stream with some lookahead.
 //!
-//! UTF-16 is known by its byte-order mark or its zero bytes. Any other line is UTF-8 if it can be,
-//! and Windows-1252 if not. A line ends at LF, CRLF or a lone CR, or at the CRCRLF that comes
-//! of converting a file twice.
+//! Each line is decoded on its own, since files are joined together and a pipe cannot be read ahead.
+//! It ends at LF, CRLF or a lone CR, or at the CRCRLF that comes of converting a file twice.
 //!
 //! Only so much is read for one instance, so no reader can be made to hold or skip text without end.
 
@@ -20,7 +19,8 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::ops::Range;
 use std::path::Path;
 
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use self::limits::{LONGEST_LINE, MOST_BYTES, MOST_LINES};
@@ -58,6 +58,7 @@ impl Line {
 
 pub(crate) struct Lines {
     bytes: Box<dyn BufRead + Send>,
+    declared: Option<&'static Encoding>,
     ahead: VecDeque<Line>,
     bytes_ahead: usize,
     count: usize,
@@ -95,14 +96,17 @@ fn cut_off(subject: impl Display, most: usize, unit: &str) -> Error {
 
 impl Lines {
     pub(crate) fn open(bytes: impl Read + Send + 'static) -> io::Result<Self> {
-        let mut bytes = BufReader::with_capacity(1 << 16, bytes);
-        let utf16 = match bytes.fill_buf()? {
-            [0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0, ..] => UTF_16LE,
-            [0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255, ..] => UTF_16BE,
-            _ => return Ok(Self::new(Box::new(bytes))),
+        let mut bytes = BufReader::new(bytes);
+        // No decoder knows UTF-16 that lacks its byte-order mark.
+        let unmarked = match bytes.fill_buf()? {
+            [1..=255, 0, 1..=255, 0, ..] => Some(UTF_16LE),
+            [0, 1..=255, 0, 1..=255, ..] => Some(UTF_16BE),
+            _ => None,
         };
-        let decoded = DecodeReaderBytesBuilder::new().encoding(Some(utf16)).build(bytes);
-        Ok(Self::new(Box::new(BufReader::new(decoded))))
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        let decoded =
+            decoder.encoding(unmarked).bom_override(true).utf8_passthru(true).build(bytes);
+        Ok(Self::new(Box::new(BufReader::with_capacity(1 << 16, decoded))))
     }
 
     pub(crate) fn of_file(path: &Path) -> Result<Self, Error> {
@@ -118,6 +122,13 @@ impl Lines {
         Self { count: line - 1, stretch: Stretch { first: line, ..self.stretch }, ..self }
     }
 
+    /// Names the encoding of the lines still to be read. Those that are valid UTF-8 have been saved
+    /// again since, and stay UTF-8.
+    pub(crate) fn declare_encoding(&mut self, label: &str) {
+        let named = Encoding::for_label(label.as_bytes());
+        self.declared = named.filter(|encoding| encoding.output_encoding() != UTF_8);
+    }
+
     /// Counts against the limits afresh, from the next line.
     pub(crate) fn begin(&mut self, name: &'static str) {
         self.stretch = Stretch { name, first: self.next_number(), bytes: self.bytes_ahead };
@@ -128,12 +139,13 @@ impl Lines {
     }
 
     pub(crate) fn next_number(&self) -> usize {
-        self.count - self.ahead.len() + 1
+        self.ahead.front().map_or(self.count + 1, |line| line.number)
     }
 
     fn new(bytes: Box<dyn BufRead + Send>) -> Self {
         Self {
             bytes,
+            declared: None,
             ahead: VecDeque::with_capacity(16),
             bytes_ahead: 0,
             count: 0,
@@ -172,6 +184,15 @@ impl Lines {
         self.bytes_ahead -= taken.map(|line| line.text.len()).sum::<usize>();
     }
 
+    /// Puts `lines` in the place of the next `count`.
+    pub(crate) fn replace(&mut self, count: usize, lines: Vec<Line>) {
+        self.advance(count);
+        for line in lines.into_iter().rev() {
+            self.bytes_ahead += line.text.len();
+            self.ahead.push_front(line);
+        }
+    }
+
     pub(crate) fn pop(&mut self) -> Option<Line> {
         self.bytes_ahead -= self.peek(0)?.text.len();
         self.ahead.pop_front()
@@ -206,11 +227,9 @@ impl Lines {
         };
         if suspect.contains(&0) {
             return Err(Error::new(format!("line {number} is not text"))
-                .help("save a spreadsheet as CSV, and a document as plain text"));
+                .help("save a spreadsheet as .xlsx, .ods or CSV, and a document as plain text"));
         }
-        let mut text = text.unwrap_or_else(|not_utf8| {
-            WINDOWS_1252.decode_without_bom_handling(not_utf8.as_bytes()).0.into_owned()
-        });
+        let mut text = text.unwrap_or_else(|not_utf8| decode(not_utf8.as_bytes(), self.declared));
         // Files that were joined together have byte-order marks in the middle too.
         if !text.is_ascii() {
             text.retain(|c| !matches!(c, '\u{feff}' | '\u{200b}'));
@@ -258,6 +277,16 @@ impl Lines {
         self.bytes.consume(usize::from(is_next));
         Ok(is_next)
     }
+}
+
+/// One line is little evidence, so the detector is told to expect Western European text.
+fn decode(bytes: &[u8], declared: Option<&'static Encoding>) -> String {
+    let encoding = declared.unwrap_or_else(|| {
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(bytes, true);
+        detector.guess(Some(b"fr"), Utf8Detection::Deny)
+    });
+    encoding.decode_without_bom_handling(bytes).0.into_owned()
 }
 
 pub(crate) fn cannot_read(error: &io::Error) -> Error {

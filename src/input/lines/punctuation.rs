@@ -8,13 +8,20 @@ pub(crate) const OPENERS: [char; 3] = ['[', '{', '('];
 pub(crate) const CLOSERS: [char; 3] = [']', '}', ')'];
 
 impl Line {
-    /// The line up to any `//` comment.
+    /// The line up to any `//` comment that is not within quotes.
     pub(crate) fn content(&self) -> &str {
-        let text = self.text.as_str();
+        let (text, mut quotes) = (self.text.as_str(), 0);
+        if memchr::memchr(b'/', text.as_bytes()).is_none() {
+            return text;
+        }
+        let last_quote = text.rfind('"');
         let starts_comment = |&at: &usize| {
-            text[at..].starts_with("//") && (at == 0 || text[..at].ends_with(char::is_whitespace))
+            quotes += usize::from(text[at..].starts_with('"'));
+            text[at..].starts_with("//")
+                && (at == 0 || text[..at].ends_with(char::is_whitespace))
+                && (quotes % 2 == 0 || last_quote < Some(at))
         };
-        let comment = memchr::memchr_iter(b'/', text.as_bytes()).find(starts_comment);
+        let comment = memchr::memchr2_iter(b'/', b'"', text.as_bytes()).find(starts_comment);
         &text[..comment.unwrap_or(text.len())]
     }
 
@@ -23,8 +30,13 @@ impl Line {
         self.content().split(separates).filter(|token| !token.is_empty())
     }
 
+    /// A spreadsheet may put a comment in quotes, but then no other field follows it.
     pub(crate) fn is_comment(&self) -> bool {
-        bare(&self.text).starts_with("//")
+        let is_field = || {
+            let after = self.text.trim_start().strip_prefix('"').and_then(|it| it.rsplit_once('"'));
+            after.is_some_and(|(_, rest)| !bare(rest).is_empty())
+        };
+        bare(&self.text).starts_with("//") && !is_field()
     }
 
     /// Whether the line has only empty fields, if any.

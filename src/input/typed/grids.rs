@@ -7,7 +7,7 @@ use super::expected::Expected;
 use super::fields::{self, Rows};
 use super::marks::Mark;
 use super::size::{Header, Size};
-use super::{align, compact, holes, margins, split};
+use super::{align, compact, holes, margins, split, twins};
 use crate::error::{Error, exceeded};
 use crate::grid::{Grid, Square};
 use crate::input::lines::Line;
@@ -35,6 +35,9 @@ pub(crate) fn read(
         && (draft.height() != size.rows || draft.width != size.columns && !expected.is_hex)
     {
         return Err(header.misfit(draft.height(), draft.width));
+    }
+    if header.is_none() {
+        twins::refuse(&draft, &rows, expected.legend.entries)?;
     }
     let grid = holes::settle(draft, &rows, expected.legend)?;
     finish(grid, expected.is_hex).map_err(|error| lines[0].blame(error))

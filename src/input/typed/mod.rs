@@ -9,7 +9,7 @@
 //! | [`split`] | what separates the [`fields`] of a row: also [`boxes`], [`lists`] and [`compact`] |
 //! | [`align`] | which column each cell is in |
 //! | [`marks`] | what each cell says |
-//! | [`margins`], [`holes`] | which blanks are not part of the puzzle |
+//! | [`margins`], [`twins`], [`holes`] | which blanks are not part of the puzzle |
 //!
 //! The guesses among these are frozen, since files rely on them. A new way to type a puzzle gets a
 //! shape that a model declares, or a [format](super::formats) of its own.
@@ -32,3 +32,4 @@ pub(super) mod settings;
 pub(super) mod size;
 mod split;
 pub(super) mod table;
+mod twins;

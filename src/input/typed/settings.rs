@@ -1,28 +1,39 @@
-//! The `param`s that a file sets, with lines like `adjacency: hex`.
+//! The `param`s that a file sets, with lines like `adjacency: hex`, and the model that it names.
 
 use crate::error::Error;
 use crate::grid::Adjacency;
-use crate::input::lines::{Line, heading};
+use crate::input::lines::limits::LOOKAHEAD;
+use crate::input::lines::punctuation::bare;
+use crate::input::lines::{Line, Lines, heading};
 use crate::instance::{Layout, Setting};
+use crate::words::{quoted, shortened};
+
+const MODEL: &str = "model";
 
 /// A setting holds until the file changes it.
 pub(crate) struct Settings {
     current: Vec<Setting>,
     /// A setting that could not be read spoils every instance that it would have applied to.
     spoilt: Vec<(String, Error)>,
+    /// The latest line like `model: sudoku`.
+    model: Option<Line>,
 }
 
 impl Settings {
     pub(crate) fn new(current: Vec<Setting>) -> Self {
-        Self { current, spoilt: Vec::new() }
+        Self { current, spoilt: Vec::new(), model: None }
     }
 
-    /// Applies the line, if it sets a `param` or misspells one.
+    /// Applies the line, if it sets a `param`, misspells one or names a model.
     pub(crate) fn take(&mut self, line: &Line, layout: &Layout) -> bool {
         let Some((name, value)) = heading::assignment(line) else { return false };
         let name = name.to_lowercase();
         let is_given = layout.givens.iter().any(|input| input.name.to_lowercase() == name);
         let exact = layout.param_names().find(|known| known.to_lowercase() == name);
+        if name == MODEL && !is_given && exact.is_none() && !value.is_empty() {
+            self.model = Some(line.clone());
+            return true;
+        }
         let suits = |known: &str| layout.set(&mut self.current.clone(), known, value).is_ok();
         let is_meant =
             |known: &&str| is_typo(&name, known) || is_slip(&name, known) && suits(known);
@@ -33,6 +44,32 @@ impl Settings {
             self.spoilt.push((param.to_owned(), line.blame(error)));
         }
         true
+    }
+
+    /// Takes a `model:` line from the top of what is left, for a reader that knows no settings.
+    pub(crate) fn take_model(&mut self, lines: &mut Lines, layout: &Layout) {
+        let at = (0..LOOKAHEAD).find(|&at| !lines.peek(at).is_some_and(Line::is_idle)).unwrap_or(0);
+        let names_model = |line: &&Line| {
+            heading::assignment(line).is_some_and(|(name, _)| name.eq_ignore_ascii_case(MODEL))
+        };
+        if lines.peek(at).filter(names_model).is_some_and(|line| self.take(line, layout)) {
+            lines.advance(at + 1);
+        }
+    }
+
+    /// The error for an instance that the file has said is for another model. The one that is reading
+    /// goes by any of `names`, the usual one first.
+    pub(crate) fn other_model(&self, names: &[String]) -> Option<Error> {
+        let (line, usual) = (self.model.as_ref()?, names.first()?);
+        let named = bare(heading::assignment(line)?.1);
+        let spelling = |name: &str| {
+            let stem = name.rsplit(['/', '\\']).next().unwrap_or(name).trim_end_matches(".gw");
+            stem.to_lowercase().replace([' ', '-', '_'], "")
+        };
+        let cause = format!("this puzzle is for the model {}, not `{usual}`", quoted(named));
+        let help = format!("solve it with --model {}", shortened(named).replace(' ', ""));
+        let is_other = !names.iter().any(|name| spelling(name) == spelling(named));
+        is_other.then(|| line.blame(Error::new(cause).help(help)))
     }
 
     pub(crate) fn is_hex(&self, named: Option<Adjacency>) -> bool {

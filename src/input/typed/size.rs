@@ -34,7 +34,10 @@ impl Size {
             return Self::of(rows, columns).filter(|_| is_tight).map(Ok);
         }
         let (shape, touching, rows, columns) = text.split(DELIMITERS).map(bare).collect_tuple()?;
-        let size = Self::of(rows, columns)?;
+        let is_count = |text: &str| !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit());
+        if !is_count(rows) || !is_count(columns) {
+            return None;
+        }
         let adjacency = match (shape, touching) {
             ("Q", "CA") => Ok(Adjacency::King),
             ("Q", "C") => Ok(Adjacency::Rook),
@@ -44,6 +47,11 @@ impl Size {
             )
             .help("type the rows staggered, and add --set adjacency=hex")),
             _ => return None,
+        };
+        let Some(size) = Self::of(rows, columns) else {
+            let cause =
+                format!("a grid has 1 to {MOST_SQUARES} squares, so this cannot be its size");
+            return Some(Err(Error::new(cause)));
         };
         Some(adjacency.map(|adjacency| Self { adjacency: Some(adjacency), ..size }))
     }

@@ -83,7 +83,10 @@ pub(crate) fn read(lines: &[&Line], columns: &[Column]) -> Result<Value, Error> 
     }
     refuse_totals(&rows)?;
     let kind = |(column, &at): (&Column, &usize)| {
-        let are_numbers = rows.iter().all(|row| number(row[at].text()).is_some());
+        // `007` is a name, unless it must match the 7 of another column.
+        let is_number =
+            |text: &str| number(text).is_some_and(|it| column.is_matched || it.to_string() == text);
+        let are_numbers = rows.iter().all(|row| is_number(row[at].text()));
         column.entries.clone().unwrap_or(if are_numbers { Entries::Int } else { Entries::Word })
     };
     let kinds = columns.iter().zip(&places).map(kind).collect_vec();
@@ -95,19 +98,36 @@ pub(crate) fn read(lines: &[&Line], columns: &[Column]) -> Result<Value, Error> 
     rows.iter().enumerate().map(row).try_collect().map(Value::Set)
 }
 
-/// A spreadsheet's last line of totals would pass for one more row.
+/// What spreadsheets call a line of totals, in the languages that they are most used in.
+const TOTALS: [&str; 12] = [
+    "total", "totals", "subtotal", "sum", "summe", "gesamt", "totale", "totaal", "suma", "somme",
+    "soma", "σ",
+];
+
+/// A spreadsheet's line of totals would pass for one more row. It gives itself away by its label or
+/// the lack of one, or by adding up too many numbers to do so by chance.
 fn refuse_totals(rows: &[Vec<Field<'_>>]) -> Result<(), Error> {
-    let [items @ .., last] = rows else { return Ok(()) };
-    let is_label = |field: &Field<'_>| matches!(&*field.text().to_lowercase(), "total" | "sum");
-    let is_sum = |(at, field): (usize, &Field<'_>)| {
-        let wide = |field: &Field<'_>| number(field.text()).map(i128::from);
-        wide(field).is_some() && wide(field) == items.iter().map(|row| wide(&row[at])).sum()
+    let wide = |field: &Field<'_>| number(field.text()).map(i128::from);
+    let sum = |at: usize| rows.iter().map(|row| wide(&row[at]).unwrap_or(0)).sum::<i128>();
+    let sums = (0..rows.first().map_or(0, Vec::len)).map(sum).collect_vec();
+    let is_label = |field: &Field<'_>| {
+        let text = field.text().to_lowercase();
+        text.split(|sign: char| !sign.is_alphabetic()).any(|word| TOTALS.contains(&word))
     };
-    match last.iter().find(|field| is_label(field)) {
-        Some(label) if last.iter().enumerate().any(is_sum) => {
-            Err(label.blame(Error::new("this line adds up the others").help("start it with `//`")))
-        }
-        _ => Ok(()),
+    let is_totals = |(at, row): &(usize, &Vec<Field<'_>>)| {
+        let numbers =
+            || row.iter().zip(&sums).filter_map(|(field, sum)| Some((wide(field)?, *sum)));
+        let totals = numbers().filter(|&(own, all)| 2 * own == all && own != 0).count();
+        let is_last = at + 1 == rows.len();
+        let is_unnamed = row[0].text().is_empty() && is_last && rows.len() > 2;
+        let is_no_chance = is_last && rows.len() > 4 && totals > 1 && totals == numbers().count();
+        totals > 0 && (row.iter().any(is_label) || is_unnamed || is_no_chance)
+    };
+    match rows.iter().enumerate().find(is_totals) {
+        Some((_, row)) => Err(row[0]
+            .line
+            .blame(Error::new("this line adds up the others").help("start it with `//`"))),
+        None => Ok(()),
     }
 }
 

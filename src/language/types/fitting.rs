@@ -107,6 +107,11 @@ impl Checker<'_> {
         if !columns.contains(&b) {
             columns.extend(self.program.mixed_with(b));
             self.program.mixed.retain(|group| !columns.contains(&group[0]));
+            for &(table, column) in &columns {
+                if let Shape::Table(columns) = &mut self.program.layout.givens[table].shape {
+                    columns[column].is_matched = true;
+                }
+            }
             self.program.mixed.push(columns);
         }
         let demand = self.demanded(a).clone().or(self.demanded(b).clone());

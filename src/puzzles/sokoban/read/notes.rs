@@ -20,7 +20,7 @@ pub(super) enum Kind {
     /// Like `; 12` or `Level 12`.
     Name,
     Title,
-    /// `metric: pushes`, even if it is misspelt.
+    /// `metric: pushes`, even if it is misspelt, or a `model:` line.
     Setting,
     /// Like `Author: …`, or a line of a `Comment:` block.
     Field,
@@ -79,12 +79,20 @@ impl Kind {
             _ if line.announces_plan() => Self::Solution,
             Some((name, _)) if name.eq_ignore_ascii_case("title") => Self::Title,
             Some((name, _)) if is_typo(name, Metric::PARAM) => Self::Setting,
-            _ if stage.takes(line) => Self::Moves,
+            Some((name, _)) if name.eq_ignore_ascii_case("model") => Self::Setting,
+            _ if stage.takes(line) || is_plainly_moves(line) => Self::Moves,
             _ if whole.starts_with('[') && whole.ends_with(']') => Self::Idle,
             Some(_) => Self::Field,
             None => Self::Name,
         }
     }
+}
+
+/// Whether a line of moves that nothing announces could not be a name, like `Dull` or `3D`.
+fn is_plainly_moves(line: &Line) -> bool {
+    let text = line.text.trim();
+    let ends_with_push = text.ends_with(char::is_uppercase) && text.contains(char::is_lowercase);
+    line.is_lurd() && (ends_with_push || text.matches(char::is_alphabetic).count() > 8)
 }
 
 /// The line without the marks of a comment.
@@ -168,7 +176,7 @@ fn named(notes: &[Note]) -> Option<String> {
 /// The moves of the first solution. Other text among them, or in their place, is kept to be reported.
 pub(super) fn key(below: &[Note]) -> Vec<Line> {
     let mut notes = below.iter().skip_while(|note| note.kind != Kind::Solution);
-    let Some(heading) = notes.next() else { return Vec::new() };
+    let Some(heading) = notes.next() else { return untitled_key(below) };
     let beside = heading.line.plan();
     let is_text =
         |note: &&Note| note.kind == Kind::Moves || note.kind == Kind::Name && !note.line.is_aside();
@@ -181,4 +189,21 @@ pub(super) fn key(below: &[Note]) -> Vec<Line> {
         line.plan().or_else(|| line.text.trim().parse::<u64>().is_ok().then(|| line.clone()))
     });
     beside.into_iter().chain(moves).collect()
+}
+
+/// In a `.sok` file a solution needs no heading, though a saved game has one.
+fn untitled_key(below: &[Note]) -> Vec<Line> {
+    let is_saved_game = |note: &Note| {
+        let text = note.line.text.to_lowercase().replace(' ', "");
+        text.starts_with("snapshot")
+            || text.starts_with("savegame")
+            || text.starts_with("savedgame")
+    };
+    // A name directly under the board is its title.
+    let is_moves = |(at, note): &(usize, &Note)| {
+        note.kind == Kind::Moves || note.kind == Kind::Name && note.line.is_lurd() && *at > 0
+    };
+    let notes = below.iter().take_while(|note| !is_saved_game(note)).enumerate();
+    let moves = notes.skip_while(|note| !is_moves(note)).take_while(is_moves);
+    moves.map(|(_, note)| note.line.clone()).collect()
 }

@@ -31,6 +31,9 @@ pub(super) fn read(lines: &mut Lines) -> Vec<Written> {
     let mut document = Document::default();
     let mut levels = Vec::new();
     lines.begin(FILE);
+    if let Some(label) = lines.peek(0).and_then(declared_encoding) {
+        lines.declare_encoding(&label);
+    }
     for line in from_fn(|| lines.pop()) {
         document.starts.push((document.text.len(), line.number));
         document.text.extend([&line.text, "\n"]);
@@ -39,6 +42,14 @@ pub(super) fn read(lines: &mut Lines) -> Vec<Written> {
         levels.push(Written::untitled(Err(document.blame(error, at))));
     }
     levels
+}
+
+fn declared_encoding(line: &Line) -> Option<String> {
+    let Event::Decl(declaration) = Reader::from_str(line.text.trim_start()).read_event().ok()?
+    else {
+        return None;
+    };
+    Some(declaration.encoding()?.ok()?.into_owned())
 }
 
 #[derive(Default)]
