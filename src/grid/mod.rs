@@ -3,6 +3,8 @@
 mod adjacency;
 mod cell;
 
+use std::sync::Arc;
+
 pub(crate) use adjacency::Adjacency;
 pub(crate) use cell::Cell;
 
@@ -33,13 +35,30 @@ impl<T> Square<T> {
 pub(crate) struct Grid<T> {
     width: usize,
     squares: Vec<Square<T>>,
+    labels: Option<Arc<Labels>>,
+}
+
+/// The names of a matrix's rows and columns. Either list may be empty.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Labels {
+    pub(crate) side: Vec<String>,
+    pub(crate) top: Vec<String>,
 }
 
 impl<T> Grid<T> {
     /// Takes the squares in reading order.
     pub(crate) fn new(width: usize, squares: Vec<Square<T>>) -> Self {
         assert!(width > 0 && squares.len().is_multiple_of(width), "a grid is a rectangle");
-        Self { width, squares }
+        Self { width, squares, labels: None }
+    }
+
+    pub(crate) fn with_labels(self, labels: Labels) -> Self {
+        let has_any = !labels.side.is_empty() || !labels.top.is_empty();
+        Self { labels: has_any.then(|| Arc::new(labels)), ..self }
+    }
+
+    pub(crate) fn labels(&self) -> Option<&Labels> {
+        self.labels.as_deref()
     }
 
     pub(crate) fn width(&self) -> usize {

@@ -21,6 +21,11 @@ pub(super) fn write(inputs: &[Input], givens: &[Given], is_hex: bool) -> String 
         }
         match (given, &input.shape) {
             (Given::Grid(grid), Shape::Grid(Entries::Char)) => characters(&mut text, grid),
+            (Given::Grid(grid), Shape::Matrix(_))
+                if grid.labels().is_some() || grid.height() != grid.width() =>
+            {
+                matrix(&mut text, grid);
+            }
             (Given::Grid(grid), _) => {
                 if is_sized {
                     let _ = writeln!(text, "{}x{}", grid.height(), grid.width());
@@ -47,6 +52,22 @@ fn entry(value: &Value) -> String {
             format!("\"{}\"", word.replace('"', "\"\""))
         }
         _ => value.to_string(),
+    }
+}
+
+/// Its size tells its labels from its entries.
+fn matrix(text: &mut String, grid: &Grid<Value>) {
+    let (side, top) = grid.labels().map_or((&[][..], &[][..]), |it| (&it.side, &it.top));
+    let label = |label: &String| entry(&Value::word(label));
+    let _ = writeln!(text, "{}x{}", grid.height(), grid.width());
+    if !top.is_empty() {
+        let corner = side.first().map(|_| String::new());
+        let _ = writeln!(text, "{}", corner.into_iter().chain(top.iter().map(label)).format(", "));
+    }
+    for (at, row) in grid.rows().enumerate() {
+        let entries = row.iter().map(|square| square.value().map_or(".".to_owned(), entry));
+        let _ =
+            writeln!(text, "{}", side.get(at).map(label).into_iter().chain(entries).format(", "));
     }
 }
 

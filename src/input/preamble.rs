@@ -1,13 +1,13 @@
 //! All that stands above a `given`: blank lines, comments, titles, settings and a size header.
 
-use super::{formats, keys};
 use super::lines::heading::Heading;
 use super::lines::punctuation::bare;
 use super::lines::{Line, Lines};
 use super::reader::Parts;
 use super::typed::expected::Expected;
 use super::typed::settings::Settings;
-use super::typed::{block, header, prose, table};
+use super::typed::{block, header, matrix, prose, table};
+use super::{formats, keys};
 use crate::instance::{Entries, LONGEST_TITLE, Layout, Shape};
 
 /// Takes the lines above one `given`, and notes what they say.
@@ -87,7 +87,10 @@ impl Preamble<'_> {
     }
 
     fn guess(&mut self, expected: Expected<'_>, has_size: bool) -> Kind {
-        if !has_size && self.take_size(expected) {
+        let is_matrix = matches!(self.layout.givens[self.index].shape, Shape::Matrix(_));
+        if is_matrix && matrix::starts(self.lines, expected.legend) {
+            Kind::Data
+        } else if !has_size && self.take_size(expected) {
             Kind::Size
         } else if !prose::stands_at(self.lines, 0, expected.legend) {
             Kind::Data

@@ -11,8 +11,8 @@ use super::preamble::Preamble;
 use super::reading::Reading;
 use super::typed::expected::Expected;
 use super::typed::settings::Settings;
-use super::typed::size::Header;
-use super::typed::{block, grids, table};
+use super::typed::size::{Header, Size};
+use super::typed::{block, grids, matrix, table};
 use super::{Read, Unreadable, single};
 use crate::error::{Error, exceeded};
 use crate::grid::Adjacency;
@@ -181,7 +181,8 @@ impl Reader {
         let expected = Expected { is_hex: self.settings.is_hex(parts.adjacency), ..expected };
         let input = &layout.givens[index];
         let given = match &input.shape {
-            Shape::Grid(_) | Shape::Square(_) | Shape::Matrix(_) => self.grid(expected, parts),
+            Shape::Grid(_) | Shape::Square(_) => self.grid(expected, parts),
+            Shape::Matrix(_) => self.matrix(expected, parts),
             Shape::List(_)
             | Shape::Margin(_)
             | Shape::Links(_)
@@ -217,20 +218,28 @@ impl Reader {
         }
         let header = parts.header.clone().filter(|_| *expected.legend.entries != Entries::Char);
         let above = parts.last.take().filter(|_| expected.is_first);
-        self.paragraph(header.as_ref(), expected, parts, |lines| {
+        self.paragraph(header.as_ref().map(|header| header.size), expected, parts, |lines| {
             grids::read(lines, header.as_ref(), above.as_ref(), expected).map(Given::Grid)
+        })
+    }
+
+    fn matrix(&mut self, expected: Expected<'_>, parts: &mut Parts) -> Result<Given, Error> {
+        // Matrices differ in size, so a header covers only the one under it.
+        let (header, first) = (parts.header.take(), &self.lines.window(1)[0]);
+        let size = header.as_ref().map(|it| matrix::typed_size(first, it.size, expected.legend));
+        self.paragraph(size, expected, parts, |lines| {
+            matrix::read(lines, header.as_ref(), expected).map(Given::Grid)
         })
     }
 
     /// Takes the lines of one grid or table, whether or not `read` accepts them.
     fn paragraph(
         &mut self,
-        header: Option<&Header>,
+        size: Option<Size>,
         expected: Expected<'_>,
         parts: &mut Parts,
         read: impl FnOnce(&[&Line]) -> Result<Given, Error>,
     ) -> Result<Given, Error> {
-        let size = header.map(|header| header.size);
         let end = block::end(&mut self.lines, 0, size, expected);
         let given = match self.lines.fails_after(end) {
             // The failure itself is what will be reported.

@@ -186,7 +186,7 @@ fn crashed() -> Error {
 /// What the cells of a workbook hold for this model.
 fn content(reading: &Reading) -> Content {
     let mut shapes = reading.layout.givens.iter().map(|input| &input.shape);
-    if shapes.clone().any(|shape| matches!(shape, Shape::Table(_))) {
+    if shapes.clone().any(|shape| matches!(shape, Shape::Table(_) | Shape::Matrix(_))) {
         Content::Fields
     } else if shapes.any(|shape| *shape == Shape::Grid(Entries::Char)) {
         Content::Characters

@@ -11,6 +11,8 @@
 //! | [`marks`] | what each cell says |
 //! | [`margins`], [`twins`], [`holes`] | which blanks are not part of the puzzle |
 //!
+//! A [`matrix`] and a [`table`] share the first stages.
+//!
 //! The guesses among these are frozen, since files rely on them. A new way to type a puzzle gets a
 //! shape that a model declares, or a [format](super::formats) of its own.
 
@@ -24,9 +26,11 @@ pub(super) mod fields;
 pub(super) mod grids;
 pub(super) mod header;
 mod holes;
+mod labels;
 mod lists;
 mod margins;
 pub(super) mod marks;
+pub(super) mod matrix;
 pub(super) mod prose;
 pub(super) mod settings;
 pub(super) mod size;

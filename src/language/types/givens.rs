@@ -15,7 +15,11 @@ impl<'a> Checker<'a> {
         let (shape, span) = match declared {
             Declared::Of { shape, kind, span } => (shape(self.entries(kind)?), *span),
             Declared::Table(columns) => {
-                let column = |name: &Name| Column { name: name.text.clone(), entries: None };
+                let column = |name: &Name| Column {
+                    name: name.text.clone(),
+                    entries: None,
+                    is_matched: false,
+                };
                 (Shape::Table(columns.iter().map(column).collect()), columns[0].span)
             }
         };
