@@ -68,6 +68,7 @@ mod cli;
 mod edit;
 mod engine;
 mod error;
+mod figure;
 mod flat;
 #[cfg(fuzzing)]
 #[path = "../fuzz/hooks.rs"]

@@ -120,7 +120,7 @@ fn rule_instance(flat: &Flat, switch: Switch, board: Option<&Grid<Value>>) -> Ru
     });
     let is_cell = |part: &Value| matches!(part, Value::Pair(cell) if at.contains(cell));
     let binding = (!parts.into_iter().all(is_cell)).then(|| origin.binding.iter().join(", "));
-    RuleInstance { rule: origin.name.to_string(), at, binding }
+    RuleInstance { rule: origin.name.to_string(), at, binding, values: origin.binding.to_vec() }
 }
 
 /// The keys at which two maps differ, or the members that only one of two sets has.

@@ -6,16 +6,16 @@
 //! the [`inputs`] and the [`board`]'s geometry, is common to both.
 
 mod board;
-mod features;
 mod ground;
+mod guess;
 mod inputs;
 mod judge;
 mod program;
+mod show;
 mod spelling;
 mod syntax;
 mod types;
 
-pub(crate) use features::{Answer, Features};
 pub(crate) use ground::{Machine, Unknowns, Unrolled, ground, ground_with_switches, unroll};
 pub(crate) use judge::{judge, replay, unmet_requirement};
 pub(crate) use program::Program;

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::board::GridWord;
+use super::show::Shown;
 use super::types::Type;
 use crate::error::{Source, Span};
 use crate::flat::{Global, Sense};
@@ -26,6 +27,9 @@ pub(crate) struct Program {
     pub(super) rules: Vec<Rule>,
     pub(super) actions: Vec<Action>,
     pub(super) objective: Option<(Sense, Term)>,
+    pub(super) shown: Vec<Shown>,
+    /// The type of each `given`.
+    pub(super) given_kinds: Vec<Type>,
 }
 
 #[derive(Debug)]

@@ -8,7 +8,7 @@ use serde::ser::{SerializeMap, Serializer};
 use super::{Numbered, Record, Status};
 use crate::error::Error;
 use crate::grid::Cell;
-use crate::instance::Instance;
+use crate::instance::{Instance, Value};
 
 /// What an editor wants to know of one puzzle: the search's record, and the findings that follow from it.
 ///
@@ -65,6 +65,9 @@ pub(crate) struct RuleInstance {
     /// The values as they are written, unless `at` says it all.
     #[serde(rename = "for", skip_serializing_if = "Option::is_none")]
     pub(crate) binding: Option<String>,
+    /// The values themselves, by which a clue that is in no cell is found.
+    #[serde(skip)]
+    pub(crate) values: Vec<Value>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

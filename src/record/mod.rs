@@ -25,11 +25,11 @@ pub(crate) use json::{Numbered, VERSION};
 pub(crate) use plan::Plan;
 pub use plan::Step;
 pub(crate) use shard::{Shard, Stamp};
-pub(crate) use solution::Rows;
 pub use solution::Solution;
 pub(crate) use stored::Stored;
 
 use crate::error::Error;
+use crate::figure::{Illustrator, Layer, Moment};
 use crate::instance::Instance;
 
 /// The work that an engine did.
@@ -63,6 +63,8 @@ pub struct Record {
     pub(crate) model: Arc<str>,
     /// Of the model's text, unless it is built in.
     pub(crate) model_hash: Option<Arc<str>>,
+    /// What its model shows.
+    pub(crate) illustrator: Option<Arc<dyn Illustrator>>,
     pub(crate) engine: Engine,
     /// Absent if the instance could not be read.
     pub(crate) instance: Option<Instance>,
@@ -107,6 +109,7 @@ impl Record {
             id,
             model,
             model_hash: None,
+            illustrator: None,
             engine,
             instance: None,
             status: Status::Unknown,
@@ -226,6 +229,12 @@ impl Record {
     /// The optimum of the linear relaxation, in a MILP run of a [`Comparison`] with an objective.
     pub fn lp_bound(&self) -> Option<f64> {
         self.stats.milp.as_ref()?.lp_bound
+    }
+
+    /// What the model shows of the instance at this moment.
+    pub(crate) fn layers(&self, moment: Moment<'_>) -> Vec<Layer> {
+        let both = self.illustrator.as_ref().zip(self.instance.as_ref());
+        both.map_or_else(Vec::new, |(illustrator, instance)| illustrator.layers(instance, moment))
     }
 
     /// Whether a limit left a question open.

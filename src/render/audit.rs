@@ -1,25 +1,19 @@
 //! An audit as text and as CSV. In text, the findings are marked on the grid and then named.
 
 use itertools::{EitherOrBoth, Itertools};
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
 use super::{Outcome, Render, csv, json, sketch};
-use crate::grid::{Adjacency, Cell, Grid, Square};
-use crate::input::arrange;
-use crate::instance::Value;
+use crate::figure::{Figure, Layer, Mark, Moment};
+use crate::grid::Cell;
+use crate::instance::{Given, Value};
 use crate::record::{Audit, Clue, Findings, Marking, Mend, Record, RuleInstance, Solution, Status};
 use crate::words::{counted, listed, printable};
 
 /// Two solutions that need more columns than this stand one above the other.
 const WIDEST: usize = 160;
-
-/// What stands on either side of a value.
-type Brackets = [char; 2];
-const PLAIN: Brackets = [' ', ' '];
-const CLUE: Brackets = ['[', ']'];
-const SPARE: Brackets = ['(', ')'];
-const AT_FAULT: Brackets = ['>', '<'];
 
 impl Render for Audit {
     const FINDS_FLAWS: bool = true;
@@ -100,79 +94,51 @@ fn verdict(audit: &Audit) -> String {
 }
 
 fn picture(Audit { record, findings, .. }: &Audit) -> String {
-    let is_in = |cells: &Option<Vec<Cell>>, cell| {
-        cells.as_ref().is_some_and(|cells| cells.binary_search(&cell).is_ok())
-    };
+    let is_in = |cells: &Option<Vec<Cell>>, key: &Value| matches!((cells, key), (Some(cells), Value::Pair(cell)) if cells.binary_search(cell).is_ok());
     let Some(solution) = &record.solution else {
-        let rules = findings.conflict.iter().chain(&findings.core).flatten();
-        let named = Some(rules.flat_map(|rule| &rule.at).copied().sorted().collect_vec());
-        let board = record.instance.as_ref().and_then(|instance| instance.board());
-        let board = board.filter(|_| named.iter().any(|cells| !cells.is_empty()));
-        return board.map_or_else(String::new, |board| {
-            marked(board, record, |cell| match board.get(cell).value() {
-                _ if is_in(&findings.suspects, cell) => AT_FAULT,
-                Some(_) if is_in(&named, cell) => CLUE,
-                _ => PLAIN,
-            })
-        });
+        let rules = findings.conflict.iter().chain(&findings.core).flatten().collect_vec();
+        let named: FxHashSet<_> = rules.iter().flat_map(|rule| clues_of(rule, record)).collect();
+        let is_placed = !named.is_empty() || rules.iter().any(|rule| !rule.at.is_empty());
+        let Some(instance) = record.instance.as_ref().filter(|_| is_placed) else {
+            return String::new();
+        };
+        let marker = |layer: &Layer, key: &Value| match is_in(&findings.suspects, key) {
+            true => Some(Mark::AtFault),
+            false => {
+                let is_named = |&given: &usize| named.contains(&(given, key.clone()));
+                layer.givens.iter().any(is_named).then_some(Mark::Named)
+            }
+        };
+        return sketch::figure(&Figure::marked(instance, &record.layers(Moment::Puzzle), &marker));
     };
-    let draw = |solution: &Solution| match filled_in(solution, record) {
-        Some((board, filled)) => marked(&filled, record, |cell| match board.get(cell).value() {
-            _ if is_in(&findings.differs, cell) => AT_FAULT,
-            _ if is_in(&findings.spare, cell) => SPARE,
-            Some(_) => CLUE,
-            None => PLAIN,
-        }),
-        None => {
-            let text =
-                sketch::solution(&Record { solution: Some(solution.clone()), ..record.clone() });
-            text.lines().map(|line| line.strip_prefix("  ").unwrap_or(line)).join("\n")
-        }
+    let marker = |layer: &Layer, key: &Value| match layer.is_clue {
+        true => is_in(&findings.spare, key).then_some(Mark::Spare),
+        false => is_in(&findings.differs, key).then_some(Mark::AtFault),
     };
+    let draw = |solution: &Solution| sketch::answer(record, solution, &marker);
     match &record.rival {
         Some(rival) => side_by_side(&draw(solution), &draw(rival)),
         None => draw(solution),
     }
 }
 
-/// The puzzle and its solution as two grids, if the solution does no more than fill in the blanks.
-fn filled_in<'a>(
-    solution: &Solution,
-    record: &'a Record,
-) -> Option<(&'a Grid<Value>, Grid<Value>)> {
-    let (board, [(_, answer)]) = (record.instance.as_ref()?.board()?, &solution.values[..]) else {
-        return None;
-    };
-    let values = solution.as_rows(answer)?.iter().flatten();
-    let square = |(given, value): (&Square<Value>, Option<&Value>)| match (given, value) {
-        (Square::Hole, None) => Some(Square::Hole),
-        (Square::Blank, Some(value)) => Some(Square::Filled(value.clone())),
-        (Square::Filled(clue), Some(value)) if clue == value => Some(given.clone()),
-        _ => None,
-    };
-    let squares = board.squares().iter().zip(values).map(square).collect::<Option<_>>()?;
-    Some((board, Grid::new(board.width(), squares)))
+/// The clues that a rule is about, each as its `given` and its key. They are in the `given`s that the
+/// rule names, at the places that it is applied to.
+fn clues_of(rule: &RuleInstance, record: &Record) -> Vec<(usize, Value)> {
+    let givens = record.illustrator.iter().flat_map(|model| model.givens_of_rule(&rule.rule));
+    // A binder like `(a, b)` takes a link apart.
+    let link = rule.values.as_array().map(|[a, b]| Value::link(a.clone(), b.clone()));
+    let keys = rule.at.iter().map(|&cell| Value::Pair(cell)).chain(rule.values.clone()).chain(link);
+    let clues = givens.cartesian_product(keys.unique().collect_vec());
+    clues.filter(|(given, key)| value_of(record, *given, key).is_some()).collect()
 }
 
-fn marked(grid: &Grid<Value>, record: &Record, brackets: impl Fn(Cell) -> Brackets) -> String {
-    let width = grid.filled().map(|(_, value)| value.to_string().width()).max().unwrap_or(1);
-    let square = |(cell, square): (Cell, &Square<Value>)| {
-        let mark = square.value().map_or_else(|| ".".to_owned(), Value::to_string);
-        let ([open, close], padding) =
-            (brackets(cell), " ".repeat(width.saturating_sub(mark.width())));
-        match square {
-            Square::Hole => Square::Hole,
-            _ => Square::Filled(format!("{open}{padding}{mark}{close}")),
-        }
-    };
-    let squares = Cell::rectangle(grid.height(), grid.width()).zip(grid.squares()).map(square);
-    let is_hex = record.instance.iter().any(|it| it.adjacency() == Some(Adjacency::Hex));
-    let (marks, hole) = (Grid::new(grid.width(), squares.collect()), " ".repeat(width + 2));
-    let mut text = String::new();
-    arrange(&mut text, &marks, is_hex, width + 2, |square, text| {
-        text.push_str(square.value().unwrap_or(&hole));
-    });
-    text
+fn value_of<'a>(record: &'a Record, given: usize, key: &Value) -> Option<&'a Value> {
+    match (&record.instance.as_ref()?.givens()[given], key) {
+        (Given::Grid(grid), Value::Pair(cell)) => grid.get(*cell).value(),
+        (Given::Clues { map, .. }, _) => map.as_map().get(key),
+        _ => None,
+    }
 }
 
 fn side_by_side(left: &str, right: &str) -> String {
@@ -239,11 +205,17 @@ fn ranges(numbers: Vec<i64>) -> Vec<String> {
 }
 
 /// What a rule is applied to, in few words.
-fn binding(RuleInstance { at, binding, .. }: &RuleInstance, record: &Record) -> Option<String> {
+fn binding(rule: &RuleInstance, record: &Record) -> Option<String> {
+    let RuleInstance { at, binding, values, .. } = rule;
+    if let Some((given, key)) = clues_of(rule, record).first()
+        && (values[..] == [key.clone()] || binding.is_none() && at.len() == 1)
+    {
+        return Some(format!("{} at {key}", value_of(record, *given, key)?));
+    }
     let (first, last) = match (binding, &at[..]) {
         (Some(binding), _) if binding.contains(", ") => return Some(format!("[{binding}]")),
         (Some(_), _) | (None, []) => return binding.clone(),
-        (None, &[cell]) => return Some(clue(record, cell)),
+        (None, &[cell]) => return Some(cell.to_string()),
         (None, &[first, .., last]) => (first, last),
     };
     let columns = first.column..=last.column;

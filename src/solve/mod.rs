@@ -53,7 +53,8 @@ impl Model {
     }
 
     fn record(&self, id: String, engine: Engine) -> Record {
-        Record { model_hash: self.hash.clone(), ..Record::new(id, self.name.clone(), engine) }
+        let (model_hash, illustrator) = (self.hash.clone(), Some(self.illustrator()));
+        Record { model_hash, illustrator, ..Record::new(id, self.name.clone(), engine) }
     }
 
     fn run(&self, instance: &Instance, options: &Options, route: Route) -> Record {

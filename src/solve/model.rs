@@ -9,9 +9,10 @@ use rustc_hash::FxBuildHasher;
 
 use crate::budget::Budget;
 use crate::error::{Error, Source};
+use crate::figure::Illustrator;
 use crate::input::{self, Keys, Reader, Reading, Sources};
 use crate::instance::Instance;
-use crate::language::{self, Features, Program};
+use crate::language::{self, Program};
 use crate::milp::Subject;
 use crate::puzzles::{BUILT_INS, BuiltIn, Hooks, Solver};
 use crate::record::{Digest, Halt};
@@ -197,8 +198,8 @@ impl Model {
         }
     }
 
-    pub(crate) fn features(&self) -> Features {
-        self.program.features()
+    pub(crate) fn illustrator(&self) -> Arc<dyn Illustrator> {
+        self.program.clone()
     }
 
     pub(crate) fn needs_input(&self) -> bool {

@@ -11,12 +11,14 @@ mod grids;
 mod operations;
 mod replay;
 mod requirements;
+mod show;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 pub(crate) use replay::replay;
 pub(crate) use requirements::unmet_requirement;
+pub(super) use show::shown;
 
 use super::board::Board;
 use super::inputs;
@@ -81,6 +83,11 @@ impl<'a> Judge<'a> {
 
     fn work(&mut self, steps: usize) -> Evaluated<()> {
         self.meter.work(steps).or(Err(Missing))
+    }
+
+    /// Fails unless there is memory for a collection of this size.
+    fn afford(&mut self, members: usize) -> Evaluated<()> {
+        self.meter.afford(members.saturating_mul(size_of::<Value>())).or(Err(Missing))
     }
 
     /// Evaluates the definitions, with `answer` for the `find`s and with each state at its start.
@@ -203,6 +210,9 @@ impl<'a> Judge<'a> {
             Node::For(body, clauses) => {
                 let mut members = Vec::new();
                 self.each(clauses, &mut |judge| {
+                    if members.len() == members.capacity() {
+                        judge.afford(members.len())?;
+                    }
                     judge.evaluate(body).map(|member| members.push(member))
                 })?;
                 Ok(Value::List(members.into()))
@@ -220,6 +230,9 @@ impl<'a> Judge<'a> {
             [left, right] => &[self.evaluate(left)?, self.evaluate(right)?],
             _ => &self.evaluate_all(operands)?,
         };
+        if let (Op::Range, [first, last]) = (op, operands) {
+            self.afford(usize::try_from(last.int().saturating_sub(first.int())).unwrap_or(0))?;
+        }
         let work = |operand: &Value| match operand {
             Value::Set(members) | Value::List(members) => members.len().max(WORK_A_COLLECTION),
             Value::Map(map) => map.keys.len().max(WORK_A_COLLECTION),

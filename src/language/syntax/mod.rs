@@ -5,6 +5,7 @@
 
 mod expressions;
 mod shapes;
+mod show;
 mod statements;
 mod tokens;
 pub(super) mod tree;

@@ -19,7 +19,7 @@ use crate::words::nearest;
 
 type Body = for<'a> fn(Input<'a>) -> Parsed<'a, Statement>;
 
-const STATEMENTS: [(&str, Body); 11] = [
+const STATEMENTS: [(&str, Body); 12] = [
     ("given", given),
     ("param", params),
     ("let", definition),
@@ -33,6 +33,7 @@ const STATEMENTS: [(&str, Body); 11] = [
     ("state", state),
     ("action", action),
     ("goal", |input| named.map(|(name, body)| Statement::Goal { name, body }).parse(input)),
+    ("show", super::show::show),
 ];
 
 pub(super) fn file(input: Input<'_>) -> Parsed<'_, Vec<Statement>> {

@@ -22,6 +22,15 @@ pub(crate) enum Statement {
     State { names: Vec<Name>, domain: Domain, start: Expr },
     Action(Action),
     Goal { name: Option<String>, body: Expr },
+    Show { caption: Option<String>, values: Vec<Shown> },
+}
+
+/// `value for clauses as style`
+#[derive(Debug)]
+pub(crate) struct Shown {
+    pub(crate) value: Expr,
+    pub(crate) clauses: Vec<Clause>,
+    pub(crate) style: Option<Name>,
 }
 
 /// The shape of a `given`.

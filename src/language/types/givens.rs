@@ -37,6 +37,7 @@ impl<'a> Checker<'a> {
             let index = self.program.layout.givens.len();
             let kind = value_type(&input, index);
             self.program.layout.givens.push(input);
+            self.program.given_kinds.push(kind.clone());
             self.define(name, kind, Definition::Given(index))?;
         }
         Ok(())

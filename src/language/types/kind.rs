@@ -31,7 +31,7 @@ pub(crate) enum Type {
 }
 
 impl Type {
-    pub(super) fn set(member: Self) -> Self {
+    pub(crate) fn set(member: Self) -> Self {
         Self::Set(Box::new(member))
     }
 
@@ -39,11 +39,11 @@ impl Type {
         Self::List(Box::new(member))
     }
 
-    pub(super) fn link(end: Self) -> Self {
+    pub(crate) fn link(end: Self) -> Self {
         Self::Link(Box::new(end))
     }
 
-    pub(super) fn map(key: Self, value: Self, grid: Option<usize>) -> Self {
+    pub(crate) fn map(key: Self, value: Self, grid: Option<usize>) -> Self {
         Self::Map { key: Box::new(key), value: Box::new(value), grid }
     }
 

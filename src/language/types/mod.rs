@@ -13,6 +13,7 @@ mod limits;
 mod moves;
 mod operators;
 mod requirements;
+mod show;
 
 use rustc_hash::FxHashMap;
 
@@ -68,6 +69,8 @@ pub(super) fn check(source: Source, statements: &[Statement]) -> Checked<Program
             rules: Vec::new(),
             actions: Vec::new(),
             objective: None,
+            shown: Vec::new(),
+            given_kinds: Vec::new(),
         },
         names: Vec::new(),
         places: FxHashMap::default(),
@@ -105,7 +108,8 @@ fn defined_names(statement: &Statement) -> Vec<&Name> {
         | Statement::Rule { .. }
         | Statement::Objective(..)
         | Statement::Action(_)
-        | Statement::Goal { .. } => Vec::new(),
+        | Statement::Goal { .. }
+        | Statement::Show { .. } => Vec::new(),
     }
 }
 
@@ -139,6 +143,9 @@ impl<'a> Checker<'a> {
             }
             Statement::State { names, domain, start } => self.state(names, domain, start),
             Statement::Action(action) => self.action(action),
+            Statement::Show { caption, values } => {
+                values.iter().try_for_each(|value| self.show(caption.as_deref(), value))
+            }
             Statement::Rule { name, body } | Statement::Goal { name, body } => {
                 self.rule(name.as_deref(), body).map(|rule| self.program.rules.push(rule))
             }

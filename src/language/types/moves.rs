@@ -152,7 +152,8 @@ fn role(statement: &Statement) -> Option<(&'static str, Span)> {
         Statement::State { names, .. } => ("state", names[0].span),
         Statement::Action(action) => ("action", action.name.span),
         Statement::Goal { body, .. } => ("goal", body.span),
-        Statement::Given(..)
+        Statement::Show { .. }
+        | Statement::Given(..)
         | Statement::Require { .. }
         | Statement::Params(_)
         | Statement::Let { .. } => return None,

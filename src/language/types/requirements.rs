@@ -46,7 +46,7 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn spelling(&self, expr: &Expr) -> String {
+    pub(super) fn spelling(&self, expr: &Expr) -> String {
         let text = &self.program.source.text[expr.span.start..expr.span.end];
         text.split_whitespace().collect::<Vec<_>>().join(" ")
     }

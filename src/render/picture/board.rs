@@ -1,17 +1,16 @@
-//! A grid and all that stands on it. Things may be added in any order, and are drawn in layers:
-//! shading, trails, ruling, lines, signs, and then text.
-
-use std::collections::{BTreeMap, BTreeSet};
+//! A figure's board in print, from the lowest layer up: shading, broad strokes, ruling, lines, signs,
+//! and then [`lettering`](super::lettering).
 
 use itertools::Itertools;
 
-use super::font::Weight;
-use super::lattice::{Cells, Lattice, inset};
-use super::scene::{Align, Grey, Pen, Scene, Style, point};
-use super::signs::Sign;
+use super::lattice::{Lattice, inset};
+use super::lettering;
+use super::scene::{Grey, Pen, Point, Run, Scene, closed, point};
+use super::signs::{self, Setting};
+use crate::figure::{Board, Cells, Fill, Outline, Place, Ruling, Sign, Slot, Stroke};
 use crate::grid::Cell;
 
-const THIN: Pen = Grey::BLACK.pen(0.016);
+pub(super) const THIN: Pen = Grey::BLACK.pen(0.016);
 const MEDIUM: Pen = Grey::BLACK.pen(0.075).round();
 const HEAVY: Pen = Grey::BLACK.pen(0.1);
 const CAGE: Pen = Grey::BLACK.pen(0.018).dashed(0.06);
@@ -19,153 +18,265 @@ const CAGE: Pen = Grey::BLACK.pen(0.018).dashed(0.06);
 /// A line that is the answer.
 pub(super) const LINE: Pen = Grey::BLACK.pen(0.12).round();
 /// A line that runs beneath the text, and leaves it legible.
-pub(super) const TRAIL: Pen = Grey::LIGHT.pen(0.17).round();
+const TRAIL: Pen = Grey::LIGHT.pen(0.17).round();
 
-/// The size of an entry, and the width that it may take up.
-const ENTRY: f32 = 0.54;
-const ENTRY_BELOW_NOTE: f32 = 0.46;
-const ROOM: f32 = 0.76;
-const ROOM_IN_RING: f32 = 0.64;
-/// One long entry shrinks the others, but no further than this.
-const SMALLEST_SHARED: f32 = 0.3;
+/// From a board with no ruling to the frame that parts it from its neighbours.
+const FRAME: f32 = 0.45;
 
-#[derive(Clone)]
-pub(super) struct Board {
+/// A board, and where its places lie on the paper.
+pub(super) struct Plate<'a> {
+    pub(super) board: &'a Board,
     pub(super) lattice: Lattice,
-    pub(super) cells: Cells,
-    /// Dots at the corners take the place of the ruling.
-    pub(super) is_dotted: bool,
-    pub(super) shades: BTreeMap<Cell, Grey>,
-    /// Sets of cells with a solid line around each, and sets with a dashed line inside.
-    pub(super) regions: Vec<Cells>,
-    pub(super) cages: Vec<Cells>,
-    pub(super) trails: Scene,
-    pub(super) lines: Scene,
-    pub(super) signs: BTreeSet<(Cell, Sign)>,
-    /// Clues are bold.
-    pub(super) entries: BTreeMap<Cell, (String, Weight)>,
-    /// Entries are sized as if this were among them.
-    pub(super) widest: String,
-    /// Small print, in a cell's top left.
-    pub(super) notes: BTreeMap<Cell, String>,
-    /// Cells that a diagonal splits, with the texts below it and above it.
-    pub(super) splits: BTreeMap<Cell, [String; 2]>,
+    /// The board's cells, and the holes that they enclose.
+    cells: Cells,
+    shades: std::collections::BTreeMap<Cell, Grey>,
 }
 
-impl Board {
-    /// What the cells enclose is drawn too, as solid blocks.
-    pub(super) fn new(mut cells: Cells, is_hex: bool) -> Self {
-        let lattice = Lattice::around(&cells, is_hex);
+pub(super) fn scene(board: &Board) -> Scene {
+    let plate = Plate::new(board);
+    let mut scene = plate.lattice.scene();
+    for &grey in plate.shades.values().unique() {
+        let cells = plate.shades.iter().filter(|(_, own)| **own == grey).map(|(&cell, _)| cell);
+        scene.fill(plate.lattice.outline(&cells.collect()), grey);
+    }
+    plate.pills(&mut scene);
+    plate.thermometers(&mut scene);
+    plate.trails(&mut scene);
+    plate.rule(&mut scene);
+    plate.lines(&mut scene);
+    for &(place, sign) in &board.signs {
+        let setting = Setting {
+            is_in_cell: place.cell().is_some(),
+            is_on_goal: board.signs.contains(&(place, Sign::Goal)),
+            text: board.entry(place, Slot::Middle).map(|entry| entry.text()),
+            ink: plate.ink(place, false),
+        };
+        signs::draw(&mut scene, sign, plate.lattice.at(place), &setting);
+    }
+    lettering::letter(&mut scene, &plate);
+    plate.with_margins(scene)
+}
+
+impl<'a> Plate<'a> {
+    fn new(board: &'a Board) -> Self {
+        let mut cells: Cells = board.shape.cells().map(|(cell, _)| cell).collect();
+        let lattice = Lattice::around(&cells, board.is_hex);
         let holes = lattice.enclosed(&cells);
         cells.extend(&holes);
-        Self {
-            lattice,
-            cells,
-            is_dotted: false,
-            shades: holes.into_iter().map(|hole| (hole, Grey::DARK)).collect(),
-            regions: Vec::new(),
-            cages: Vec::new(),
-            trails: Scene::default(),
-            lines: Scene::default(),
-            signs: BTreeSet::new(),
-            entries: BTreeMap::new(),
-            widest: String::new(),
-            notes: BTreeMap::new(),
-            splits: BTreeMap::new(),
+
+        let has = |wanted: fn(Sign) -> bool| board.signs.iter().any(|&(_, sign)| wanted(sign));
+        let wall = match () {
+            () if board.entries.keys().any(|&(_, slot)| slot >= Slot::Down) => Grey::LIGHT,
+            () if has(|sign| sign == Sign::Crate) => Grey::MIDDLE,
+            () if has(|sign| matches!(sign, Sign::Triangle(_))) => Grey::BLACK,
+            () => Grey::DARK,
+        };
+        // Shading must differ from walls, and leave borders, lines and signs plain to see.
+        let is_alone = holes.is_empty()
+            && !board.fills.values().contains(&Fill::Wall)
+            && board.groups.is_empty()
+            && board.strokes.is_empty()
+            && !has(|sign| sign != Sign::Ring);
+        let (shade, tubes) = (if is_alone { Grey::DARK } else { Grey::SHADE }, board.tubes());
+        let fills = board.fills.iter().filter_map(|(&cell, fill)| match fill {
+            Fill::Wall => Some((cell, wall)),
+            Fill::Shade => (!tubes.contains(&cell.into())).then_some((cell, shade)),
+            Fill::Highlight => Some((cell, Grey::PALE)),
+        });
+        let shades = holes.into_iter().map(|hole| (hole, Grey::DARK)).chain(fills).collect();
+        Self { board, lattice, cells, shades }
+    }
+
+    /// The grey that can be read at the place, on its shading or if `is_on_top` on its signs.
+    pub(super) fn ink(&self, place: Place, is_on_top: bool) -> Grey {
+        let under = self.board.signs_at(place).filter(|_| is_on_top).filter_map(signs::face).last();
+        let under = under.or_else(|| self.shades.get(&place.cell()?).copied());
+        if under.is_some_and(|grey| grey.0 <= Grey::MIDDLE.0) { Grey::WHITE } else { Grey::BLACK }
+    }
+
+    pub(super) fn is_shaded(&self, cell: Cell) -> bool {
+        self.shades.contains_key(&cell)
+    }
+
+    fn run(&self, places: &[Place]) -> Run {
+        // A run of one point must have some length to be drawn.
+        let again = places.iter().exactly_one().ok();
+        again.into_iter().chain(places).map(|&place| self.lattice.at(place)).collect()
+    }
+
+    fn runs(&self, wanted: Stroke) -> Vec<Run> {
+        let own = self.board.strokes.iter().filter(|(stroke, _)| *stroke == wanted);
+        own.map(|(_, places)| self.run(places)).collect()
+    }
+
+    fn groups(&self, wanted: Outline) -> impl Iterator<Item = &Cells> {
+        self.board.groups.iter().filter(move |(own, _)| *own == wanted).map(|(_, cells)| cells)
+    }
+
+    fn pills(&self, scene: &mut Scene) {
+        for cells in self.groups(Outline::Pill) {
+            let steps = cells.iter().cartesian_product([Cell::new(0, 0), Cell::EAST, Cell::SOUTH]);
+            let joins = steps.filter_map(|(&cell, step)| Some([cell, cell.plus(step)?]));
+            let joins = joins.filter(|[_, next]| cells.contains(next));
+            let runs = joins.map(|ends| self.run(&ends.map(Place::from))).collect_vec();
+            scene.stroke(runs.clone(), Grey::BLACK.pen(0.92).round());
+            scene.stroke(runs, Grey::LIGHT.pen(0.83).round());
         }
     }
 
-    pub(super) fn shade(&mut self, cells: impl IntoIterator<Item = Cell>, grey: Grey) {
-        self.shades.extend(cells.into_iter().map(|cell| (cell, grey)));
-    }
-
-    pub(super) fn sign(&mut self, cells: impl IntoIterator<Item = Cell>, sign: Sign) {
-        self.signs.extend(cells.into_iter().map(|cell| (cell, sign)));
-    }
-
-    /// Adds to any small print that the cell has.
-    pub(super) fn note(&mut self, cell: Cell, text: &str) {
-        *self.notes.entry(cell).or_default() += &format!("{text} ");
-    }
-
-    pub(super) fn scene(self) -> Scene {
-        let mut scene = self.lattice.scene();
-        for &grey in self.shades.values().unique() {
-            let cells = self.shades.iter().filter(|(_, own)| **own == grey).map(|(&cell, _)| cell);
-            scene.fill(self.lattice.outline(&cells.collect()), grey);
+    fn thermometers(&self, scene: &mut Scene) {
+        let Self { board, lattice, .. } = self;
+        let (tubes, is_bulb) =
+            (self.runs(Stroke::Tube), |&&(_, sign): &&(Place, Sign)| sign == Sign::Bulb);
+        let bulbs = board.signs.iter().filter(is_bulb).map(|&(place, _)| place).collect_vec();
+        // Beneath numbers they are a plain grey. With none they are glass, to be filled.
+        let is_glass = board.groups.is_empty()
+            && !board.awaits_entries
+            && board.entries.keys().all(|&(place, _)| board.margin(place).is_some());
+        let coats: &[(Grey, f32)] = if is_glass {
+            &[(Grey::BLACK, 0.045), (Grey::WHITE, 0.0)]
+        } else {
+            &[(Grey::LIGHT, -0.02)]
+        };
+        for &(grey, more) in coats {
+            scene.stroke(tubes.clone(), grey.pen(0.34 + 2.0 * more).round());
+            bulbs.iter().for_each(|&bulb| scene.disc(lattice.at(bulb), 0.36 + more, grey));
         }
-        scene.marks.extend_from_slice(&self.trails.marks);
-        self.rule(&mut scene);
-        scene.marks.extend_from_slice(&self.lines.marks);
-        for &(cell, sign) in &self.signs {
-            let is_on_goal = self.signs.contains(&(cell, Sign::Goal));
-            sign.draw(&mut scene, self.lattice.centre(cell), is_on_goal);
+        let is_filled =
+            |at: &Place| at.cell().is_some_and(|cell| board.fills.get(&cell) == Some(&Fill::Shade));
+        let tubes = board.strokes.iter().filter(|(stroke, _)| *stroke == Stroke::Tube);
+        let halves = tubes.flat_map(|(_, places)| {
+            places.iter().tuple_windows().flat_map(|(a, b)| [(a, b), (b, a)])
+        });
+        let halves =
+            halves.filter(|(from, _)| is_filled(from)).map(|(&from, &to)| [from, from.halfway(to)]);
+        let halves = halves.map(|half| self.run(&half)).collect_vec();
+        scene.stroke(
+            halves.iter().map(|half| vec![half[0]; 2]).collect(),
+            Grey::MIDDLE.pen(0.34).round(),
+        );
+        scene.stroke(halves, Grey::MIDDLE.pen(0.34));
+        for bulb in bulbs.into_iter().filter(is_filled) {
+            scene.disc(lattice.at(bulb), 0.36, Grey::MIDDLE);
         }
-        self.letter(&mut scene);
-        scene
+    }
+
+    /// Whether the lines pass through a bare number, which a black line would make illegible.
+    fn are_lines_pale(&self) -> bool {
+        let board = self.board;
+        let lines = board.strokes.iter().filter(|(stroke, _)| *stroke == Stroke::Lines(1));
+        lines.flat_map(|(_, places)| places).any(|&place| {
+            board.entry(place, Slot::Middle).is_some()
+                && board.signs_at(place).all(|sign| signs::face(sign).is_none())
+        })
+    }
+
+    fn trails(&self, scene: &mut Scene) {
+        for run in self.runs(Stroke::Chain) {
+            // Jumps cross one another all the time, and a broad line would merge them.
+            let jumps = run.iter().tuple_windows().any(|(&a, &b)| (b - a).dot(b - a) > 3.0);
+            scene.stroke(vec![run], if jumps { Pen { width: 0.06, ..TRAIL } } else { TRAIL });
+        }
+        scene.stroke(self.runs(Stroke::Path), TRAIL);
+        if self.are_lines_pale() {
+            scene.stroke(self.runs(Stroke::Lines(1)), Pen { width: 0.26, ..TRAIL });
+        }
+        for run in self.runs(Stroke::Route) {
+            // The head of the arrow fills the last cell.
+            signs::arrow(scene, longer(run, 0.45), 0.85, Pen { width: 0.4, ..TRAIL });
+        }
+        for run in self.runs(Stroke::Arrow) {
+            signs::arrow(scene, longer(run, 0.2), 0.3, Grey::SHADE.pen(0.07));
+        }
     }
 
     fn rule(&self, scene: &mut Scene) {
         let Self { lattice, cells, .. } = self;
-        if self.is_dotted {
-            let corners = cells.iter().flat_map(|cell| {
-                Cell::rectangle(2, 2)
-                    .filter_map(|at| cell.plus(Cell::new(at.row - 1, at.column - 1)))
-            });
-            for corner in corners.collect::<Cells>() {
-                scene.disc(lattice.top_left(corner), 0.06, Grey::BLACK);
+        match self.board.ruling {
+            Ruling::Lines => {
+                scene.stroke(lattice.ruling(cells), THIN);
+                scene.stroke(lattice.outline(cells), HEAVY);
             }
-        } else {
-            scene.stroke(lattice.ruling(cells), THIN);
-            scene.stroke(lattice.outline(cells), HEAVY);
+            Ruling::Dots => {
+                let ways = [(-1, -1), (-1, 1), (1, -1), (1, 1)]
+                    .map(|(row, column)| Cell::new(row, column));
+                let corners = cells
+                    .iter()
+                    .cartesian_product(ways)
+                    .map(|(&cell, way)| Place::from(cell).plus(way));
+                corners
+                    .sorted()
+                    .dedup()
+                    .for_each(|at| scene.disc(lattice.at(at), 0.06, Grey::BLACK));
+            }
+            Ruling::None => {}
         }
-        scene.stroke(self.regions.iter().flat_map(|own| lattice.outline(own)).collect(), MEDIUM);
-        let cages = self.cages.iter().flat_map(|own| lattice.outline(own));
+        scene.stroke(
+            self.groups(Outline::Box).flat_map(|own| lattice.outline(own)).collect(),
+            MEDIUM,
+        );
+        let cages = self.groups(Outline::Cage).flat_map(|own| lattice.outline(own));
         scene.stroke(cages.map(|run| inset(&run, 0.1)).collect(), CAGE);
     }
 
-    fn letter(&self, scene: &mut Scene) {
-        let ringed = self.signs.iter().filter(|(_, sign)| *sign == Sign::Ring);
-        let ringed: Cells = ringed.map(|&(cell, _)| cell).collect();
-        // The 100 in its ring should not shrink the other 99.
-        let plain = self.entries.iter().filter(|(cell, _)| !ringed.contains(cell));
-        let texts = plain.map(|(_, (text, _))| text).chain([&self.widest]);
-        let widest = texts.map(|text| Weight::Bold.width(text)).fold(0.0, f32::max);
-
-        let (largest, drop) =
-            if self.notes.is_empty() { (ENTRY, 0.0) } else { (ENTRY_BELOW_NOTE, 0.05) };
-        let size = (ROOM / widest).clamp(SMALLEST_SHARED, largest);
-
-        for (&cell, (text, weight)) in &self.entries {
-            let style = Style { grey: self.ink(cell), ..Style::new(size, *weight, Align::Centre) };
-            let room = if ringed.contains(&cell) { ROOM_IN_RING } else { ROOM };
-            scene.text(
-                text,
-                self.lattice.centre(cell) + point(0.0, drop),
-                style.fitted(text, room),
-            );
-        }
-        for (&cell, text) in &self.notes {
-            let (text, at) = (text.trim_end(), self.lattice.nook(cell));
-            let style = Style::new(0.26, Weight::Regular, Align::Left).fitted(text, ROOM);
-            if !self.cages.is_empty() && !self.shades.contains_key(&cell) {
-                let gap = point(style.width(text) + 0.04, 0.0);
-                scene.stroke(vec![vec![at - point(0.02, 0.0), at + gap]], Grey::WHITE.pen(0.25));
-            }
-            scene.text(text, at, Style { grey: self.ink(cell), ..style });
-        }
-        for (&cell, texts) in &self.splits {
-            let (centre, half) = (self.lattice.centre(cell), point(0.5, 0.5));
-            scene.stroke(vec![vec![centre - half, centre + half]], THIN);
-            for (text, side) in texts.iter().zip([point(-0.2, 0.25), point(0.2, -0.25)]) {
-                let style = Style::new(0.33, Weight::Bold, Align::Centre).fitted(text, 0.42);
-                scene.text(text, centre + side, style);
-            }
+    fn lines(&self, scene: &mut Scene) {
+        let counts = self.board.strokes.iter().filter_map(|(stroke, places)| match *stroke {
+            Stroke::Lines(count) => Some((count, self.run(places))),
+            _ => None,
+        });
+        let side_by_side = |(count, run): (u8, Run)| {
+            let across = run[0].towards(run[1]).turned() * if count > 2 { 0.15 } else { 0.22 };
+            let shift = move |line: u8| across * (f32::from(line) - f32::from(count - 1) / 2.0);
+            (0..count).map(move |line| run.iter().map(|&at| at + shift(line)).collect())
+        };
+        let is_pale = self.are_lines_pale();
+        let runs = counts.filter(|&(count, _)| count > 1 || !is_pale).flat_map(side_by_side);
+        let are_many = self.board.ruling == Ruling::None
+            || self.board.strokes.iter().any(|(stroke, _)| matches!(stroke, Stroke::Lines(2..)));
+        let pen = match () {
+            () if are_many => Pen { width: 0.07, ..LINE },
+            // A black line would be taken for the border of a room.
+            () if self.groups(Outline::Box).next().is_some() => Grey::MIDDLE.pen(0.17).round(),
+            () => LINE,
+        };
+        scene.stroke(runs.collect(), pen);
+        for run in self.runs(Stroke::Track) {
+            scene.disc(run[0], 0.16, Grey::DARK);
+            scene.stroke(vec![run], Grey::DARK.pen(0.09).round());
         }
     }
 
-    fn ink(&self, cell: Cell) -> Grey {
-        let is_dark = self.shades.get(&cell).is_some_and(|grey| grey.0 <= Grey::MIDDLE.0);
-        if is_dark { Grey::WHITE } else { Grey::BLACK }
+    /// Makes room for what stands outside the cells.
+    fn with_margins(&self, mut inner: Scene) -> Scene {
+        let Self { board, lattice, .. } = self;
+        let size = point(inner.width, inner.height);
+        let is_framed = board.ruling == Ruling::Dots
+            || board.ruling == Ruling::None
+                && board.signs.iter().all(|(_, sign)| *sign == Sign::Ring);
+        let frame = point(FRAME, FRAME) * if board.ruling == Ruling::Dots { 1.0 } else { 0.4 };
+        let (mut least, mut most) = (Point::default(), size);
+        if is_framed {
+            (least, most) = (least - frame, most + frame);
+            let corners = [least, point(most.x, least.y), most, point(least.x, most.y)];
+            inner.stroke(vec![closed(corners)], Grey::MIDDLE.pen(0.025));
+        }
+        let on_border = board.taken().filter(|place| place.cell().is_none());
+        let on_border =
+            on_border.flat_map(|place| [-0.34, 0.34].map(|by| lattice.at(place) + point(by, by)));
+        for at in on_border.chain(lettering::reach(self)) {
+            least = point(least.x.min(at.x), least.y.min(at.y));
+            most = point(most.x.max(at.x), most.y.max(at.y));
+        }
+        let mut scene = Scene::new(most.x - least.x, most.y - least.y);
+        scene.place(inner, least * -1.0, 1.0);
+        scene
     }
+}
+
+/// The run, with its last leg this much longer.
+fn longer(mut run: Run, by: f32) -> Run {
+    if let [.., before, ref mut last] = run[..] {
+        *last = *last + before.towards(*last) * by;
+    }
+    run
 }

@@ -8,9 +8,8 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::scene::{Point, Run, Scene, closed, opened, point};
+use crate::figure::{Cells, Place};
 use crate::grid::Cell;
-
-pub(super) type Cells = BTreeSet<Cell>;
 
 /// From a hexagon's centre to its corners: 1 / √3.
 const RADIUS: f32 = 0.577_350_3;
@@ -59,13 +58,12 @@ impl Lattice {
         Scene::new(self.size.x, self.size.y)
     }
 
-    pub(super) fn centre(&self, cell: Cell) -> Point {
-        self.origin + self.down * cell.row as f32 + point(cell.column as f32, 0.0)
+    fn centre(&self, cell: Cell) -> Point {
+        self.at(cell.into())
     }
 
-    /// The corner that the language names after this cell.
-    pub(super) fn top_left(&self, cell: Cell) -> Point {
-        self.centre(cell) + SQUARE[0].1
+    pub(super) fn at(&self, place: Place) -> Point {
+        self.origin + (self.down * place.row as f32 + point(place.column as f32, 0.0)) * 0.5
     }
 
     /// Where the small print starts, in a cell's top left.
@@ -131,7 +129,7 @@ impl Lattice {
     }
 
     /// The cells that can be reached from `seeds`, side to side, through those that are `open`.
-    pub(super) fn flood(&self, mut seeds: Vec<Cell>, is_open: impl Fn(Cell) -> bool) -> Cells {
+    fn flood(&self, mut seeds: Vec<Cell>, is_open: impl Fn(Cell) -> bool) -> Cells {
         let mut reached = Cells::new();
         while let Some(cell) = seeds.pop() {
             if is_open(cell) && reached.insert(cell) {

@@ -1,7 +1,5 @@
 //! What is best shown as text: tables, values, and the names of pictures. The unit is still a cell.
 
-use std::sync::Arc;
-
 use itertools::Itertools;
 
 use super::font::Weight;
@@ -21,10 +19,6 @@ const MOST_ROWS: usize = 50;
 pub(super) fn named(name: &str, picture: Scene) -> Scene {
     let room = picture.width.max(NARROWEST / 2.0);
     Scene::column([paragraph([name.to_owned()], room), picture], 0.1)
-}
-
-pub(super) fn values(values: &[(Arc<str>, Value)], width: f32) -> Scene {
-    block(values.iter().map(|(name, value)| format!("{name} = {value}")).collect(), width)
 }
 
 /// Much text makes a block, and not a thin strip.

@@ -2,21 +2,18 @@
 //!
 //! | Stage | Files |
 //! |---|---|
-//! | What a model's values look like | [`clues`], [`answer`], [`plan`], [`warehouse`], [`tour`], [`lists`] |
-//! | A grid in layers | [`board`], [`lattice`], [`signs`] |
+//! | A [`Figure`], and a plan as several | [`panels`], [`plan`], [`tour`], [`lists`] |
+//! | Its board | [`board`], [`lettering`], [`signs`], [`lattice`] |
 //! | Pictures on pages | [`page`], [`slots`] |
 //! | Paths and text, and the files that hold them | [`scene`], [`font`], [`svg`], [`pdf`] |
-//!
-//! No puzzle has drawing code of its own. A user's model is drawn like a built-in one, by the kinds of
-//! its values and by its [`Features`].
 
-mod answer;
 mod board;
-mod clues;
 mod font;
 mod lattice;
+mod lettering;
 mod lists;
 mod page;
+mod panels;
 mod pdf;
 mod plan;
 mod scene;
@@ -24,23 +21,21 @@ mod signs;
 mod slots;
 mod svg;
 mod tour;
-mod warehouse;
 
 use std::iter::once;
 
-use clues::Clues;
 use itertools::Itertools;
 pub use page::Paper;
 use page::{MILLIMETRE, Page, Scale, Section};
 use scene::Scene;
-use slots::Figure;
+use slots::Picture;
 
 use crate::budget::Interrupt;
 use crate::error::Error;
+use crate::figure::{Figure, Moment};
 use crate::grid::Adjacency;
-use crate::instance::{Given, Input, Instance, Setting, Shape, Value};
-use crate::language::Features;
-use crate::record::{Grade, Record, Solution, Status};
+use crate::instance::{Instance, Setting};
+use crate::record::{Grade, Record, Status};
 use crate::solve::Model;
 
 /// Cells that are narrower than this many millimetres earn a warning.
@@ -97,33 +92,6 @@ pub(crate) struct PrintReport {
     pub(crate) warnings: Vec<String>,
 }
 
-/// What pictures need to know of a model.
-struct Look {
-    features: Features,
-    givens: Vec<Input>,
-    /// A built-in model's first unknown is its answer, and any others are helpers.
-    hides_helpers: bool,
-    /// How a built-in puzzle with no grid puts its answer in words.
-    wording: Option<fn(&Instance, &Solution) -> String>,
-}
-
-impl Look {
-    fn of(model: &Model) -> Self {
-        let features = model.features();
-        let givens = model.reading.layout.givens.clone();
-        let hides_helpers = model.is_built_in() && !features.unknowns.is_empty();
-        let has_grid = givens.iter().any(|given| given.shape.has_board());
-        let wording = model.hooks.sketch.filter(|_| !has_grid);
-        Self { features, givens, hides_helpers, wording }
-    }
-
-    /// Among sliding tiles, 0 is the gap.
-    fn has_gap(&self) -> bool {
-        self.features.has_moves
-            && self.features.unknowns.iter().any(|name| name.starts_with("tile"))
-    }
-}
-
 impl Book {
     /// Hands `save` the whole book as one file, or each page as a file of its own. An interrupt
     /// leaves no report, and no file that is half done.
@@ -135,12 +103,11 @@ impl Book {
         interrupt: &Interrupt,
         mut save: impl FnMut(usize, Vec<u8>) -> Result<(), E>,
     ) -> Result<Option<PrintReport>, E> {
-        let look = Look::of(model);
         let (mut report, mut smallest, mut lacking) =
             (PrintReport::default(), f32::MAX, Vec::new());
         let only = self.exhibits.iter().exactly_one().ok().and_then(|only| only.title.as_deref());
         let title = self.title.as_deref().or(only).unwrap_or(model.name());
-        let mut pages = self.pages(&look).take_while(|_| !interrupt.is_triggered()).peekable();
+        let mut pages = self.pages(model).take_while(|_| !interrupt.is_triggered()).peekable();
         while pages.peek().is_some() {
             let first = report.pages + 1;
             let scenes = pages.by_ref().take(if is_split { 1 } else { usize::MAX }).map(|page| {
@@ -169,8 +136,8 @@ impl Book {
         Ok((!interrupt.is_triggered()).then_some(report))
     }
 
-    fn pages<'a>(&'a self, look: &'a Look) -> impl Iterator<Item = Page> + 'a {
-        let has_puzzles = self.show != Show::Answers && !look.givens.is_empty();
+    fn pages<'a>(&'a self, model: &'a Model) -> impl Iterator<Item = Page> + 'a {
+        let has_puzzles = self.show != Show::Answers && model.needs_input();
         let section = |scale, name: &str| {
             let heading = match self.title.clone() {
                 Some(title) => [title, name.to_owned()],
@@ -179,9 +146,9 @@ impl Book {
             Section { paper: self.paper, scale, per_page: self.per_page, heading }
         };
         let puzzles = self.exhibits.iter().filter(move |_| has_puzzles);
-        let puzzles = puzzles.map(move |exhibit| self.puzzle(exhibit, look));
+        let puzzles = puzzles.map(move |exhibit| self.puzzle(exhibit, model));
         let answers = self.exhibits.iter().filter(|_| self.show != Show::Puzzles);
-        let answers = answers.flat_map(move |exhibit| self.answers(exhibit, look));
+        let answers = answers.flat_map(move |exhibit| self.answers(exhibit, model));
         let name = match self.exhibits.len() {
             _ if !has_puzzles && self.paper == Paper::Fit => "",
             1 => "Answer",
@@ -206,41 +173,47 @@ impl Book {
         }
     }
 
-    fn puzzle(&self, exhibit: &Exhibit, look: &Look) -> Figure {
+    fn puzzle(&self, exhibit: &Exhibit, model: &Model) -> Picture {
         let instance = &exhibit.instance;
         let settings = instance.params().iter().filter_map(setting);
         let remark =
             exhibit.grade.iter().map(|grade| grade.name().to_owned()).chain(settings).join(" · ");
-        let numbers = look.givens.iter().zip(instance.givens()).filter_map(|pair| match pair {
-            (_, Given::Grid(_) | Given::Clues { .. } | Given::Value(Value::Set(_))) => None,
-            (input, Given::Value(value)) => Some((input.name.as_str().into(), value.clone())),
-        });
-        let scene = Clues::of(instance, look).at_the_start(instance).scene(look);
-        let scene = answer::beneath(scene, &numbers.collect_vec());
-        Figure { title: self.caption(exhibit), remark, scene }
+        let layers = model.illustrator().layers(instance, Moment::Puzzle);
+        let scene = panels::scene(&Figure::new(instance, &layers));
+        Picture { title: self.caption(exhibit), remark, scene }
     }
 
     /// A puzzle that has no answer is shown as it is set, under the reason.
     fn answers<'a>(
         &self,
         exhibit: &'a Exhibit,
-        look: &'a Look,
-    ) -> Box<dyn Iterator<Item = Figure> + 'a> {
+        model: &'a Model,
+    ) -> Box<dyn Iterator<Item = Picture> + 'a> {
         let Some(record) = &exhibit.record else { return Box::new(std::iter::empty()) };
-        let scenes: Box<dyn Iterator<Item = Scene>> = match &record.solution {
-            None => Box::new(once(self.puzzle(exhibit, look).scene)),
-            Some(solution) => match &solution.plan {
-                Some(plan) => plan::scenes(&exhibit.instance, solution, plan, look),
-                None => Box::new(once(answer::scene(&exhibit.instance, solution, look))),
+        let instance = &exhibit.instance;
+        // A puzzle with no grid puts its answer in its own words.
+        let wording = model.hooks.sketch.filter(|_| instance.board().is_none());
+        let only = |scene| -> Box<dyn Iterator<Item = Scene>> { Box::new(once(scene)) };
+        let scenes = match (&record.solution, wording) {
+            (None, _) => only(self.puzzle(exhibit, model).scene),
+            (Some(solution), Some(wording)) => {
+                only(lists::block(wording(instance, solution).lines().map_into().collect(), 0.0))
+            }
+            (Some(solution), None) => match &solution.plan {
+                Some(plan) => plan::scenes(instance, record, solution, plan),
+                None => {
+                    let layers = record.layers(Moment::Answer(&solution.values));
+                    only(panels::scene(&Figure::new(instance, &layers)))
+                }
             },
         };
-        let unit = if look.features.has_moves { "cost" } else { "objective" };
+        let unit = if model.has_moves() { "cost" } else { "objective" };
         let objective = record.objective.map(|objective| format!("{unit} {objective}"));
         let remark = objective.into_iter().chain(caveat(record).map(String::from)).join(" · ");
         let remarks = once(remark).chain(std::iter::repeat("continued".to_owned()));
         let title = self.caption(exhibit);
-        let figure = move |(scene, remark)| Figure { title: title.clone(), remark, scene };
-        Box::new(scenes.zip(remarks).map(figure))
+        let picture = move |(scene, remark)| Picture { title: title.clone(), remark, scene };
+        Box::new(scenes.zip(remarks).map(picture))
     }
 }
 

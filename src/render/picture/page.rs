@@ -1,13 +1,13 @@
-//! Figures on pages, in points.
+//! Pictures on pages, in points.
 //!
 //! A page is cut into equal slots. Unless the user says how many, it gets as many as leave the cells
-//! of its figures large enough, so a large puzzle has a page to itself and small ones share.
+//! of its pictures large enough, so a large puzzle has a page to itself and small ones share.
 
 use itertools::Itertools;
 
 use super::font::Weight;
 use super::scene::{Align, Grey, Point, Scene, Style, point};
-use super::slots::{Figure, GUTTER, Slots};
+use super::slots::{GUTTER, Picture, Slots};
 
 pub(super) const MILLIMETRE: f32 = 72.0 / 25.4;
 
@@ -42,7 +42,7 @@ impl Paper {
     }
 }
 
-/// How large the cells of a kind of figure should be, and how many may share a page.
+/// How large the cells of a kind of picture should be, and how many may share a page.
 #[derive(Clone, Copy)]
 pub(super) struct Scale {
     least: f32,
@@ -84,21 +84,21 @@ impl Page {
 }
 
 impl Section {
-    /// Holds no more than one page's figures at a time.
+    /// Holds no more than one page's pictures at a time.
     pub(super) fn pages(
         self,
-        mut figures: impl Iterator<Item = Figure>,
+        mut pictures: impl Iterator<Item = Picture>,
     ) -> impl Iterator<Item = Page> {
         let most = self.per_page.or(self.scale.counts.last().copied()).unwrap_or(1);
         let mut waiting = Vec::new();
         (0..).map_while(move |before: usize| {
-            waiting.extend(figures.by_ref().take(most - waiting.len()));
+            waiting.extend(pictures.by_ref().take(most - waiting.len()));
             (!waiting.is_empty()).then(|| self.page(&mut waiting, before == 0))
         })
     }
 
-    /// Takes as many of the figures as the page holds.
-    fn page(&self, waiting: &mut Vec<Figure>, is_first: bool) -> Page {
+    /// Takes as many of the pictures as the page holds.
+    fn page(&self, waiting: &mut Vec<Picture>, is_first: bool) -> Page {
         let top = if self.heading.iter().all(String::is_empty) { 0.0 } else { HEADING };
         let borders = |margin: f32| point(2.0 * margin, 2.0 * margin + top);
         let (slots, margin, most) = match self.paper.size() {
@@ -107,22 +107,22 @@ impl Section {
             }
             None => (Slots::around(waiting, Scale::FREE), GUTTER / 2.0, Scale::FREE),
         };
-        let figures = waiting.drain(..slots.count.min(waiting.len())).collect_vec();
-        let (size, cell) = (slots.area + borders(margin), slots.smallest_cell(&figures).min(most));
+        let pictures = waiting.drain(..slots.count.min(waiting.len())).collect_vec();
+        let (size, cell) = (slots.area + borders(margin), slots.smallest_cell(&pictures).min(most));
         let mut full = Scene::new(size.x, size.y);
         if top > 0.0 {
             self.head(&mut full, margin);
         }
-        slots.fill(&mut full, figures, point(margin, margin + top), most);
+        slots.fill(&mut full, pictures, point(margin, margin + top), most);
 
         let (mut scene, shrink) = (Scene::default(), (LONGEST / size.x.max(size.y)).min(1.0));
         scene.place(full, Point::default(), shrink);
         Page { scene, cell: cell * shrink }
     }
 
-    fn slots(&self, figures: &[Figure], area: Point, is_first: bool) -> Slots {
+    fn slots(&self, pictures: &[Picture], area: Point, is_first: bool) -> Slots {
         let best = |count: usize| {
-            let own = &figures[..count.min(figures.len())];
+            let own = &pictures[..count.min(pictures.len())];
             let ways = (1..=count).map(|columns| Slots { area, columns, count });
             // Of ways that are equally good, the last is taken: the one with the fewest columns.
             let cell = |slots: &Slots| slots.smallest_cell(own).min(self.scale.most);
@@ -133,10 +133,13 @@ impl Section {
         if let Some(count) = self.per_page {
             return best(count).1;
         }
-        // A few figures spread over their only page, but a last page is cut like those before it.
+        // A few pictures spread over their only page, but a last page is cut like those before it.
         let counts = self.scale.counts.iter().copied();
-        let counts = counts.take_while_inclusive(|&count| !is_first || count < figures.len());
-        let roomy = counts.map(best).filter(|(cell, _)| *cell >= self.scale.least);
+        let counts = counts.take_while_inclusive(|&count| !is_first || count < pictures.len());
+        let Scale { least, most, .. } = self.scale;
+        let roomy = counts.map(best).filter(|(_, slots)| {
+            slots.is_roomy(&pictures[..slots.count.min(pictures.len())], least, most)
+        });
         roomy.last().unwrap_or_else(|| best(1)).1
     }
 

@@ -1,25 +1,20 @@
 //! A plan as a route, as frames, or as a table of its steps.
 //!
-//! A state that is always one cell is a walker. If nothing else on the board changes, its route says
+//! A state that is shown as one cell is a walker. If nothing else on the board changes, its route says
 //! it all. Otherwise there is a frame for each change, which shows the board after it. The walk that
 //! leads up to a change shares its frame, and so does the same step made again, so a long push takes
 //! one frame. A plan with no state on the board is a table.
 
-use std::collections::HashSet;
-use std::mem::discriminant;
 use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::answer::{self, lies_on};
-use super::board::{Board, TRAIL};
-use super::clues::Clues;
-use super::font::Weight;
-use super::scene::{Grey, Pen, Run, Scene};
-use super::signs::{self, Sign};
-use super::{Look, lists};
+use super::scene::Scene;
+use super::{lists, panels};
+use crate::figure::{Figure, Fill, Layer, Moment, Place, Slot, Stroke};
 use crate::instance::{Instance, Value};
-use crate::record::{Plan, Solution};
+use crate::record::{Plan, Record, Solution};
+use crate::render::plan::in_words;
 
 /// How much of a page, in cells, the frames of one scene may fill.
 const SHEET: (f32, f32) = (36.0, 46.0);
@@ -30,36 +25,36 @@ const MOST_ACROSS: usize = 5;
 
 /// A long plan takes several scenes. Each is drawn when it is asked for.
 pub(super) fn scenes<'a>(
-    instance: &Instance,
-    solution: &'a Solution,
+    instance: &'a Instance,
+    record: &'a Record,
+    solution: &Solution,
     plan: &'a Plan,
-    look: &'a Look,
 ) -> Box<dyn Iterator<Item = Scene> + 'a> {
-    let only = |scene| -> Box<dyn Iterator<Item = Scene>> {
-        Box::new(std::iter::once(answer::beneath(scene, &solution.values)))
-    };
-    let Clues { board: Some(board), is_warehouse, .. } = Clues::of(instance, look) else {
-        return only(table(plan));
-    };
-    let history = |state: usize| plan.states.iter().map(move |values| &values[state]);
-    let (shown, written): (Vec<_>, _) = (0..plan.names.len())
-        .partition(|&state| history(state).all(|value| lies_on(value, &board)));
-    let walker =
-        shown.iter().copied().find(|&state| matches!(plan.states[0][state], Value::Pair(_)));
-    let pieces = shown.into_iter().filter(|&state| Some(state) != walker).collect();
-    let film = Film { plan, look, board, is_warehouse, walker, pieces, written };
-    match (walker, &film.pieces[..]) {
-        (None, []) => only(table(plan)),
-        (Some(walker), []) => only(film.route(walker)),
-        _ => Box::new(film.sheets(solution)),
+    let extras = solution.values.iter().map(|(name, value)| format!("{name} = {value}")).collect();
+    let mut film = Film { instance, record, plan, walker: None, pieces: Vec::new() };
+    for layer in film.layers(0).iter().filter(|layer| layer.is_placed()) {
+        match (&layer.value, &layer.states[..]) {
+            (Some(cell @ Value::Pair(_)), &[state])
+                if film.walker.is_none() && plan.states[0][state] == *cell =>
+            {
+                film.walker = Some(state);
+            }
+            (_, states) => film.pieces.extend(states),
+        }
     }
+    let only = match (film.walker, &film.pieces[..]) {
+        (None, []) => table(instance, plan),
+        (Some(_), []) => panels::pictures(&film.tracked(0, 0..plan.steps.len(), Stroke::Route)),
+        _ => return Box::new(film.sheets(extras)),
+    };
+    Box::new(std::iter::once(panels::beneath(only, extras)))
 }
 
-fn table(plan: &Plan) -> Scene {
+fn table(instance: &Instance, plan: &Plan) -> Scene {
     let names = plan.names.iter().map(ToString::to_string);
     let heading = ["step".to_owned(), "action".to_owned()].into_iter().chain(names).collect_vec();
-    let actions =
-        ["start".to_owned()].into_iter().chain(plan.steps.iter().map(ToString::to_string));
+    let actions = (0..plan.steps.len()).map(|step| in_words(instance, plan, step));
+    let actions = ["start".to_owned()].into_iter().chain(actions);
     let line = |(number, action, state): (i64, String, &Vec<Value>)| {
         ([&[Value::Int(number), Value::word(&action)], &state[..]].concat(), false)
     };
@@ -68,40 +63,40 @@ fn table(plan: &Plan) -> Scene {
 
 /// The states are named by their places in the plan's list.
 struct Film<'a> {
+    instance: &'a Instance,
+    record: &'a Record,
     plan: &'a Plan,
-    look: &'a Look,
-    board: Board,
-    is_warehouse: bool,
     walker: Option<usize>,
     /// The other states that lie on the board.
     pieces: Vec<usize>,
-    /// The states that do not.
-    written: Vec<usize>,
 }
 
 impl<'a> Film<'a> {
-    fn track(&self, walker: usize, steps: Range<usize>) -> Run {
-        let cells =
-            self.plan.states[steps.start..=steps.end].iter().map(|state| state[walker].cell());
-        cells.dedup().map(|cell| self.board.lattice.centre(cell)).collect()
+    /// What is shown after this many steps. Clues that stand apart from the board are in the puzzle.
+    fn layers(&self, steps: usize) -> Vec<Layer> {
+        let mut layers = self.record.layers(Moment::State(&self.plan.states[steps]));
+        layers.retain(|layer| !layer.is_clue || layer.is_placed() && layer.caption.is_none());
+        layers
     }
 
-    fn route(mut self, walker: usize) -> Scene {
-        let mut run = self.track(walker, 0..self.plan.steps.len());
-        // The head of the arrow fills the last cell.
-        if let [.., before, ref mut last] = run[..] {
-            *last = *last + before.towards(*last) * 0.45;
+    /// The figure after `shown` steps, with the walker's way during `steps`.
+    fn tracked(&self, shown: usize, steps: Range<usize>, stroke: Stroke) -> Figure {
+        let mut figure = Figure::new(self.instance, &self.layers(shown));
+        if let (Some(walker), Some(board)) = (self.walker, figure.board()) {
+            let cells =
+                self.plan.states[steps.start..=steps.end].iter().map(|state| &state[walker]);
+            let way: Vec<Place> = cells.filter_map(|cell| board.place(cell)).dedup().collect();
+            board.strokes.extend((way.len() > 1).then_some((stroke, way)));
         }
-        signs::arrow(&mut self.board.trails, run, 0.85, Pen { width: 0.4, ..TRAIL });
-        self.board.sign([self.plan.states[0][walker].cell()], Sign::Ring);
-        self.board.scene()
+        figure
     }
 
     /// The steps that each frame shows. The first frame is the start, and shows none.
     fn cuts(&self) -> Vec<Range<usize>> {
         let Plan { steps, states, .. } = self.plan;
         let changes = |step: usize| {
-            self.pieces.iter().any(|&piece| states[step][piece] != states[step + 1][piece])
+            let mut pieces = self.pieces.iter().filter(|&&piece| Some(piece) != self.walker);
+            pieces.any(|&piece| states[step][piece] != states[step + 1][piece])
         };
         let ends_frame = |&step: &usize| match steps.get(step + 1) {
             Some(next) if self.walker.is_some() => changes(step) && *next != steps[step],
@@ -111,8 +106,8 @@ impl<'a> Film<'a> {
         [0, 0].into_iter().chain(ends).tuple_windows().map(|(from, to)| from..to).collect()
     }
 
-    fn sheets(self, solution: &'a Solution) -> impl Iterator<Item = Scene> + 'a {
-        let (cuts, size) = (self.cuts(), self.board.lattice.scene());
+    fn sheets(self, extras: Vec<String>) -> impl Iterator<Item = Scene> + 'a {
+        let (cuts, size) = (self.cuts(), panels::pictures(&self.tracked(0, 0..0, Stroke::Track)));
         let width = size.width.max(CAPTION.0);
         let height = size.height + CAPTION.1 + GAP;
         let across = (((SHEET.0 + GAP) / (width + GAP)) as usize).clamp(1, MOST_ACROSS);
@@ -123,88 +118,35 @@ impl<'a> Film<'a> {
                 Scene::row(cuts.iter().map(|steps| self.frame(steps.clone(), width)), GAP)
             };
             let sheet = Scene::column(own.chunks(across).map(row), GAP / 2.0);
-            answer::beneath(sheet, if first + each < cuts.len() { &[] } else { &solution.values })
+            panels::beneath(
+                sheet,
+                if first + each < cuts.len() { Vec::new() } else { extras.clone() },
+            )
         })
     }
 
     fn frame(&self, steps: Range<usize>, width: f32) -> Scene {
-        let Plan { names, states, .. } = self.plan;
-        let (before, after, mut board) =
-            (&states[steps.start], &states[steps.end], self.board.clone());
-        if let Some(walker) = self.walker {
-            let run = self.track(walker, steps.clone());
-            if run.len() > 1 {
-                board.lines.disc(run[0], 0.16, Grey::DARK);
-                board.lines.stroke(vec![run], Grey::DARK.pen(0.09).round());
-            }
-            let cell = after[walker].cell();
-            let has_entry = board.entries.contains_key(&cell);
-            board.sign([cell], if has_entry { Sign::Ring } else { Sign::Player });
-        }
-        let mut kinds = HashSet::new();
-        for &piece in &self.pieces {
-            let (name, value) = (&*names[piece], &after[piece]);
-            match kinds.insert(discriminant(value)) {
-                true => self.piece(&mut board, name, &before[piece], value),
-                false => in_small_print(&mut board, name, value),
+        let mut figure = self.tracked(steps.end, steps.clone(), Stroke::Track);
+        let mut before = Figure::new(self.instance, &self.layers(steps.start));
+        if let (Some(board), Some(before)) = (figure.board(), before.board()) {
+            for (&(place, slot), entry) in &mut board.entries {
+                if let (Some(cell), Slot::Middle) = (place.cell(), slot)
+                    && !entry.is_clue
+                    && before.entry(place, slot) != Some(entry)
+                {
+                    board.fills.entry(cell).or_insert(Fill::Highlight);
+                }
             }
         }
         let action = match steps.len() {
             0 => "start".to_owned(),
             1 if self.walker.is_none() => {
-                format!("{}. {}", steps.end, self.plan.steps[steps.start]).replace(", ", ",")
+                format!("{}. {}", steps.end, in_words(self.instance, self.plan, steps.start))
             }
             1 => format!("move {}", steps.end),
             _ => format!("moves {}–{}", steps.start + 1, steps.end),
         };
-        let written =
-            self.written.iter().map(|&state| format!("{} = {}", names[state], after[state]));
-        let caption = lists::paragraph([action].into_iter().chain(written), width);
-        Scene { width, ..Scene::column([board.scene(), caption], 0.15) }
-    }
-
-    fn piece(&self, board: &mut Board, name: &str, before: &Value, after: &Value) {
-        match (before, after) {
-            (_, Value::Set(cells))
-                if self.is_warehouse && matches!(cells[..], [Value::Pair(_), ..]) =>
-            {
-                board.sign(cells.iter().map(Value::cell), Sign::Crate);
-            }
-            (_, Value::Pair(_)) => in_small_print(board, name, after),
-            // A map began as the clues, so it takes their place.
-            (Value::Map(before), Value::Map(map))
-                if !matches!(map.values[..], [Value::Truth(_), ..]) =>
-            {
-                for ((cell, value), old) in map.iter().zip(&*before.values) {
-                    let cell = cell.cell();
-                    board.entries.remove(&cell);
-                    board.shades.remove(&cell);
-                    if self.look.has_gap() && *value == Value::Int(0) {
-                        board.shade([cell], Grey::DARK);
-                        continue;
-                    }
-                    let weight = if value == old { Weight::Regular } else { Weight::Bold };
-                    board.entries.insert(cell, (value.to_string(), weight));
-                    board.shade((value != old).then_some(cell), Grey::PALE);
-                }
-            }
-            _ => answer::add(board, name, after),
-        }
-    }
-}
-
-/// Only one set can be the shading, and only one map the entries.
-fn in_small_print(board: &mut Board, name: &str, value: &Value) {
-    match value {
-        Value::Pair(cell) => board.note(*cell, name),
-        Value::Set(cells) if matches!(cells[..], [Value::Pair(_), ..]) => {
-            cells.iter().for_each(|cell| in_small_print(board, name, cell));
-        }
-        Value::Map(map) => map.iter().for_each(|(cell, value)| match value {
-            Value::Truth(false) => {}
-            Value::Truth(true) => board.note(cell.cell(), name),
-            _ => board.note(cell.cell(), &value.to_string()),
-        }),
-        _ => answer::add(board, name, value),
+        let caption = lists::paragraph([action].into_iter().chain(panels::written(&figure)), width);
+        Scene { width, ..Scene::column([panels::pictures(&figure), caption], 0.15) }
     }
 }

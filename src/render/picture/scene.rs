@@ -72,6 +72,7 @@ impl Grey {
     pub(super) const BLACK: Self = Self(0x00);
     pub(super) const DARK: Self = Self(0x44);
     pub(super) const MIDDLE: Self = Self(0x88);
+    pub(super) const SHADE: Self = Self(0xaa);
     pub(super) const LIGHT: Self = Self(0xcc);
     pub(super) const PALE: Self = Self(0xe6);
     pub(super) const WHITE: Self = Self(0xff);
@@ -213,6 +214,22 @@ impl Scene {
         self.marks.append(&mut part.marks);
         self.width = self.width.max(corner.x + part.width * scale);
         self.height = self.height.max(corner.y + part.height * scale);
+    }
+
+    /// The size of its smallest text.
+    pub(super) fn smallest_type(&self) -> f32 {
+        let size =
+            |mark: &Mark| if let Mark::Text(.., style) = mark { style.size } else { f32::MAX };
+        self.marks.iter().map(size).fold(f32::MAX, f32::min)
+    }
+
+    /// Widens every line that is thinner than this.
+    pub(super) fn thicken(&mut self, least: f32) {
+        for mark in &mut self.marks {
+            if let Mark::Stroke(_, pen) = mark {
+                pen.width = pen.width.max(least);
+            }
+        }
     }
 
     /// The parts side by side, with their tops level.

@@ -11,24 +11,25 @@ use itertools::Itertools;
 use super::board::LINE;
 use super::font::Weight;
 use super::scene::{Align, Point, Scene, Style, point};
-use super::signs::Sign;
+use super::signs::{self, Setting};
+use crate::figure::Sign;
 use crate::instance::Value;
 
 /// From one town to the next.
 const SPACING: f32 = 1.5;
 
-pub(super) fn scene(links: &[Value]) -> Scene {
+pub(super) fn scene(links: &[[Value; 2]]) -> Scene {
     let order = walk(links);
     let radius = (order.len() as f32 * SPACING / TAU).max(SPACING);
     let centre = point(radius + 0.5, radius + 0.5);
     let place = |rank: usize| centre + Point::on_dial(rank as f32 / order.len() as f32) * radius;
 
     let mut scene = Scene::new(2.0 * centre.x, 2.0 * centre.y);
-    let road = |link: &Value| link.members().iter().map(|town| place(order[town])).collect();
+    let road = |link: &[Value; 2]| link.iter().map(|town| place(order[town])).collect();
     scene.stroke(links.iter().map(road).collect(), LINE);
     for (town, &rank) in &order {
         let name = town.to_string();
-        Sign::Ring.draw(&mut scene, place(rank), false);
+        signs::draw(&mut scene, Sign::Ring, place(rank), &Setting::PLAIN);
         let style = Style::new(0.48, Weight::Bold, Align::Centre).fitted(&name, 0.64);
         scene.text(&name, place(rank), style);
     }
@@ -36,9 +37,8 @@ pub(super) fn scene(links: &[Value]) -> Scene {
 }
 
 /// Each town's place in a walk that starts at a dead end if there is one.
-fn walk(links: &[Value]) -> BTreeMap<&Value, usize> {
-    let ends = links.iter().filter_map(|link| link.members().as_array());
-    let neighbours = ends.flat_map(|[a, b]| [(a, b), (b, a)]).into_group_map();
+fn walk(links: &[[Value; 2]]) -> BTreeMap<&Value, usize> {
+    let neighbours = links.iter().flat_map(|[a, b]| [(a, b), (b, a)]).into_group_map();
     let starts = neighbours.iter().map(|(&town, next)| (next.len(), town)).sorted().rev();
     let (mut waiting, mut order) = (starts.map(|(_, town)| town).collect_vec(), BTreeMap::new());
     while let Some(town) = waiting.pop() {

@@ -109,8 +109,12 @@ impl Conflict<'_> {
 
     /// With no clue to blame, the shape is at fault. The names are those of the model's rules.
     fn report(&self, findings: &mut Findings) {
-        let instance_of =
-            |rule: &str, at| RuleInstance { rule: rule.to_owned(), at, binding: None };
+        let instance_of = |rule: &str, at| RuleInstance {
+            rule: rule.to_owned(),
+            at,
+            binding: None,
+            values: Vec::new(),
+        };
         let cells = self.needed.iter().chain(&self.doubtful).sorted();
         let clues = cells.map(|&cell| instance_of("clue", vec![self.puzzle.cells[cell]]));
         let rules = Some(clues.pad_using(1, |_| instance_of("one chain", Vec::new())).collect());

@@ -1,0 +1,51 @@
+//! A whole figure in print: its pictures next to one another, and beneath them what is written.
+
+use super::scene::Scene;
+use super::{board, lists, tour};
+use crate::figure::{Body, Figure, Panel};
+
+/// Between two pictures, in cells.
+const GAP: f32 = 1.2;
+
+pub(super) fn scene(figure: &Figure) -> Scene {
+    beneath(pictures(figure), written(figure).collect())
+}
+
+pub(super) fn pictures(figure: &Figure) -> Scene {
+    let picture = |Panel { caption, body }: &Panel| {
+        let picture = match body {
+            Body::Board(own) => board::scene(own),
+            Body::Table { rows, chosen } => {
+                lists::rows(rows, chosen.as_deref().unwrap_or_default())
+            }
+            Body::Graph { links, .. } => tour::scene(links),
+            Body::Text { .. } => return None,
+        };
+        Some(match caption {
+            Some(caption) => lists::named(caption, picture),
+            None => picture,
+        })
+    };
+    // A strip, such as a fleet, goes below the board.
+    let join = |whole: Scene, part: Scene| match 2.0 * part.height
+        < whole.height.min(part.width) + 2.0
+        && part.width > part.height + 2.0
+    {
+        true => Scene::column([whole, part], GAP / 2.0),
+        false => Scene::row([whole, part], GAP),
+    };
+    figure.panels.iter().filter_map(picture).reduce(join).unwrap_or_default()
+}
+
+pub(super) fn written(figure: &Figure) -> impl Iterator<Item = String> {
+    figure.panels.iter().filter_map(|Panel { caption, body }| match (body, caption) {
+        (Body::Text { value, .. }, Some(caption)) => Some(format!("{caption}: {value}")),
+        (Body::Text { name, value }, None) => Some(format!("{name} = {value}")),
+        _ => None,
+    })
+}
+
+pub(super) fn beneath(picture: Scene, lines: Vec<String>) -> Scene {
+    let text = lists::block(lines, picture.width);
+    Scene::column([picture, text].into_iter().filter(|part| part.height > 0.0), 0.4)
+}
