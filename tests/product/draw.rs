@@ -287,7 +287,8 @@ fn sets_are_shading_or_signs_or_lines() {
 #[test]
 fn a_users_model_gets_boxes_cages_and_totals_by_its_words() {
     let model = fs::read_to_string(format!("{ROOT}/models/killer.gw")).unwrap();
-    let model = model.replace("total", "amount").replace("cage", "pen");
+    let rules = model.split("\nshow ").next().unwrap();
+    let model = rules.replace("total", "amount").replace("cage", "pen");
     let input = ". 3 . 7\n. . . .\n. . . .\n. . . .\n\nA A B B\nC C C C\nD E E D\nF F F F\n";
     let picture = svg_with(&model, "- --model m.gw --show puzzles", input);
     assert_eq!(runs(&picture, |node| node.has_attribute("stroke-dasharray")).len(), 7);
@@ -346,7 +347,7 @@ fn each_move_of_tiles_has_a_frame() {
     let picture = svg("--model sliding --show answers", "1 2\n0 3\n\n1 2\n3 0\n");
     assert_eq!(
         words(&picture),
-        ["cost 1", "1", "2", "3", "start", "1", "2", "3", "1. slide((2,2),(2,1))"]
+        ["cost 1", "1", "2", "3", "start", "1", "2", "3", "1. slide 3 left"]
     );
 }
 

@@ -18,7 +18,9 @@ const MOST_ROWS: usize = 50;
 
 pub(super) fn named(name: &str, picture: Scene) -> Scene {
     let room = picture.width.max(NARROWEST / 2.0);
-    Scene::column([paragraph([name.to_owned()], room), picture], 0.1)
+    let name = paragraph([name.to_owned()], room);
+    // A picture with no name stays level with those beside it.
+    Scene::column([Scene { height: name.height.max(LEADING), ..name }, picture], 0.1)
 }
 
 /// Much text makes a block, and not a thin strip.

@@ -12,6 +12,8 @@ pub(super) fn scene(figure: &Figure) -> Scene {
 }
 
 pub(super) fn pictures(figure: &Figure) -> Scene {
+    let is_named = |panel: &Panel| panel.caption.is_some() && !matches!(panel.body, Body::Text { .. });
+    let has_names = figure.panels.iter().any(is_named);
     let picture = |Panel { caption, body }: &Panel| {
         let picture = match body {
             Body::Board(own) => board::scene(own),
@@ -21,10 +23,7 @@ pub(super) fn pictures(figure: &Figure) -> Scene {
             Body::Graph { links, .. } => tour::scene(links),
             Body::Text { .. } => return None,
         };
-        Some(match caption {
-            Some(caption) => lists::named(caption, picture),
-            None => picture,
-        })
+        Some(if has_names { lists::named(caption.as_deref().unwrap_or(""), picture) } else { picture })
     };
     // A strip, such as a fleet, goes below the board.
     let join = |whole: Scene, part: Scene| match 2.0 * part.height

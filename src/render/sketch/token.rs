@@ -100,9 +100,8 @@ impl<'a> Tokens<'a> {
     /// Like `16\7`.
     fn split(&self, place: Place) -> Option<String> {
         let [down, across] = [Slot::Down, Slot::Across].map(|slot| self.small(place, slot));
-        let half = |text: Option<String>| text.unwrap_or_else(|| "██".to_owned());
-        (down.is_some() || across.is_some())
-            .then(|| format!("{:█>2}\\{:█<2}", half(down), half(across)))
+        let is_split = down.is_some() || across.is_some();
+        is_split.then(|| format!("{:>2}\\{:<2}", down.unwrap_or_default(), across.unwrap_or_default()))
     }
 
     fn small(&self, place: Place, slot: Slot) -> Option<String> {
