@@ -5,12 +5,14 @@
 //! margins. What has no place there becomes a panel of its own, so nothing that is shown is lost.
 
 mod board;
+mod labels;
 mod paint;
 mod place;
 mod sign;
 mod strokes;
 mod style;
 
+use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
@@ -22,8 +24,8 @@ pub(crate) use place::Place;
 pub(crate) use sign::{Colour, Sign, direction};
 pub(crate) use style::Style;
 
-use crate::grid::{Adjacency, Cell};
-use crate::instance::{Given, Instance, Value};
+use crate::grid::{Adjacency, Grid};
+use crate::instance::{Instance, Value};
 
 /// In a model with no grid, cells that lie further out than this are written and not drawn.
 const FARTHEST_WITHOUT_GRID: i64 = 1000;
@@ -89,6 +91,8 @@ pub(crate) enum Body {
     Graph {
         name: Arc<str>,
         links: Vec<[Value; 2]>,
+        /// What each point is called.
+        names: BTreeMap<Value, Value>,
     },
     /// A value that is written out.
     Text {
@@ -108,7 +112,7 @@ impl Figure {
         for (index, layer) in layers.iter().enumerate() {
             let shares_board = |other: &&Layer| other.caption == layer.caption && other.is_placed();
             if !layer.is_placed() {
-                figure.set_apart(layer);
+                figure.set_apart(instance, layer);
             } else if !layers[..index].iter().any(|earlier| shares_board(&earlier)) {
                 let own = layers.iter().filter(shares_board).collect_vec();
                 // A matrix is the data of a problem, and no part of an answer that lies elsewhere.
@@ -131,20 +135,21 @@ impl Figure {
 
     fn add_board(&mut self, instance: &Instance, layers: &[&Layer], marker: Marker<'_>) {
         let Some(board) = empty_board(instance, layers) else {
-            return layers.iter().for_each(|layer| self.set_apart(layer));
+            return layers.iter().for_each(|layer| self.set_apart(instance, layer));
         };
         let (mut board, left) = Painter::paint(board, layers, marker);
-        if layers.iter().any(|layer| layer.style == Style::Matrix) {
-            number_the_margins(&mut board);
-        }
+        let labels = grid_of(instance, layers).and_then(Grid::labels);
+        let is_matrix = labels.is_some() || layers.iter().any(|own| own.style == Style::Matrix);
+        let legend = is_matrix.then(|| labels::head(&mut board, labels)).flatten();
         if left.len() < layers.len() {
             self.panels
                 .push(Panel { caption: layers[0].caption.clone(), body: Body::Board(board) });
+            self.panels.extend(legend);
         }
-        left.into_iter().for_each(|layer| self.set_apart(layer));
+        left.into_iter().for_each(|layer| self.set_apart(instance, layer));
     }
 
-    fn set_apart(&mut self, layer: &Layer) {
+    fn set_apart(&mut self, instance: &Instance, layer: &Layer) {
         let Some(value) = &layer.value else { return };
         let (name, value) = (layer.name.clone(), true_keys(value));
         let members = match &value {
@@ -157,7 +162,13 @@ impl Figure {
             (Style::Table, Some(_)) => Body::Table { rows: members.clone(), chosen: Some(members) },
             (Style::Line, Some(Value::Link(_))) => {
                 let ends = |link: &Value| [0, 1].map(|end| link.part(end));
-                Body::Graph { name, links: members.iter().map(ends).collect() }
+                let links = members.iter().map(ends).collect_vec();
+                let labels = instance.board().and_then(Grid::labels);
+                let towns = links
+                    .iter()
+                    .flatten()
+                    .map(|town| (town.clone(), labels::town(town.clone(), labels)));
+                Body::Graph { name, names: towns.collect(), links }
             }
             (Style::Ships, _) if let Some(board) = strokes::fleet(&members) => Body::Board(board),
             _ => Body::Text { name, value },
@@ -208,16 +219,17 @@ impl Layer {
     }
 }
 
-/// The board has the shape of the first grid. One with a caption that shows just one grid has that
-/// grid's. With no grid at all it is just large enough.
+/// A board has the shape of the first grid. One with a caption that shows just one grid has that
+/// grid's.
+fn grid_of<'a>(instance: &'a Instance, layers: &[&Layer]) -> Option<&'a Grid<Value>> {
+    let given = layers.iter().flat_map(|layer| &layer.givens).all_equal_value().ok();
+    let own = given.filter(|_| layers[0].caption.is_some());
+    own.and_then(|&at| instance.givens()[at].board()).or(instance.board())
+}
+
+/// With no grid, it is just large enough for the layers.
 fn empty_board(instance: &Instance, layers: &[&Layer]) -> Option<Board> {
-    let givens = layers.iter().flat_map(|layer| &layer.givens).all_equal_value().ok();
-    let own = match givens.filter(|_| layers[0].caption.is_some()).map(|&at| &instance.givens()[at])
-    {
-        Some(Given::Grid(grid)) => Some(grid),
-        _ => None,
-    };
-    let Some(grid) = own.or(instance.board()) else {
+    let Some(grid) = grid_of(instance, layers) else {
         let keys = layers.iter().flat_map(|layer| &layer.value).flat_map(|value| match value {
             Value::Map(map) => &map.keys,
             Value::Set(members) | Value::List(members) => &**members,
@@ -232,15 +244,6 @@ fn empty_board(instance: &Instance, layers: &[&Layer]) -> Option<Board> {
     };
     let board = Board::new(grid.height(), grid.width(), |cell| !grid.get(cell).is_hole());
     Some(Board { is_hex: instance.adjacency() == Some(Adjacency::Hex), ..board })
-}
-
-fn number_the_margins(board: &mut Board) {
-    let rows = (1..=board.shape.height() as i64).map(|row| (Cell::new(row, 0), row));
-    let columns = (1..=board.shape.width() as i64).map(|column| (Cell::new(0, column), column));
-    for (cell, number) in rows.chain(columns) {
-        let entry = Entry { value: Value::Int(number), is_clue: false };
-        board.entries.entry((cell.into(), Slot::Middle)).or_insert(entry);
-    }
 }
 
 /// The value, with each map to truth values as the set of its true keys.

@@ -12,7 +12,8 @@ pub(super) fn scene(figure: &Figure) -> Scene {
 }
 
 pub(super) fn pictures(figure: &Figure) -> Scene {
-    let is_named = |panel: &Panel| panel.caption.is_some() && !matches!(panel.body, Body::Text { .. });
+    let is_named =
+        |panel: &Panel| panel.caption.is_some() && !matches!(panel.body, Body::Text { .. });
     let has_names = figure.panels.iter().any(is_named);
     let picture = |Panel { caption, body }: &Panel| {
         let picture = match body {
@@ -20,10 +21,14 @@ pub(super) fn pictures(figure: &Figure) -> Scene {
             Body::Table { rows, chosen } => {
                 lists::rows(rows, chosen.as_deref().unwrap_or_default())
             }
-            Body::Graph { links, .. } => tour::scene(links),
+            Body::Graph { links, names, .. } => tour::scene(links, names),
             Body::Text { .. } => return None,
         };
-        Some(if has_names { lists::named(caption.as_deref().unwrap_or(""), picture) } else { picture })
+        Some(if has_names {
+            lists::named(caption.as_deref().unwrap_or(""), picture)
+        } else {
+            picture
+        })
     };
     // A strip, such as a fleet, goes below the board.
     let join = |whole: Scene, part: Scene| match 2.0 * part.height

@@ -52,8 +52,9 @@ pub(super) fn figure(figure: &Figure) -> String {
         let picture = match body {
             Body::Board(own) => board::draw(own),
             Body::Table { rows, chosen } => table(chosen.as_ref().unwrap_or(rows)),
-            Body::Graph { name, links } => tour(links).unwrap_or_else(|| {
-                let links = links.iter().map(|[a, b]| format!("{}-{}", shown(a), shown(b)));
+            Body::Graph { name, links, names } => tour(links, names).unwrap_or_else(|| {
+                let links =
+                    links.iter().map(|[a, b]| format!("{}-{}", shown(&names[a]), shown(&names[b])));
                 format!("{name} = {{{}}}\n", links.format(", "))
             }),
             Body::Text { name, value } => return written(caption.as_deref(), name, value),
@@ -83,7 +84,7 @@ fn written(caption: Option<&str>, name: &str, value: &Value) -> String {
 }
 
 /// The points in order, if the links form one path or one cycle.
-fn tour(links: &[[Value; 2]]) -> Option<String> {
+fn tour(links: &[[Value; 2]], names: &BTreeMap<Value, Value>) -> Option<String> {
     let mut unused: BTreeMap<&Value, Vec<&Value>> = BTreeMap::new();
     for [a, b] in links.iter().rev() {
         unused.entry(a).or_default().push(b);
@@ -96,7 +97,8 @@ fn tour(links: &[[Value; 2]]) -> Option<String> {
         points.push(next);
         here = next;
     }
-    (points.len() == links.len() + 1).then(|| points.into_iter().map(shown).join(" ─ ") + "\n")
+    (points.len() == links.len() + 1)
+        .then(|| points.into_iter().map(|point| shown(&names[point])).join(" ─ ") + "\n")
 }
 
 fn table(rows: &[Value]) -> String {

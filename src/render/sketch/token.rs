@@ -101,7 +101,8 @@ impl<'a> Tokens<'a> {
     fn split(&self, place: Place) -> Option<String> {
         let [down, across] = [Slot::Down, Slot::Across].map(|slot| self.small(place, slot));
         let is_split = down.is_some() || across.is_some();
-        is_split.then(|| format!("{:>2}\\{:<2}", down.unwrap_or_default(), across.unwrap_or_default()))
+        is_split
+            .then(|| format!("{:>2}\\{:<2}", down.unwrap_or_default(), across.unwrap_or_default()))
     }
 
     fn small(&self, place: Place, slot: Slot) -> Option<String> {
