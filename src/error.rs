@@ -137,16 +137,26 @@ pub(crate) fn exceeded(subject: impl fmt::Display, most: usize, unit: &str) -> E
     Error::new(format!("{subject} has more than {most} {unit}, which is the limit"))
 }
 
+/// The texts that a model is made of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum File {
+    #[default]
+    Model,
+    /// Where the derived words are defined.
+    Prelude,
+}
+
 /// A stretch of a [`Source`], in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Span {
+    pub(crate) file: File,
     pub(crate) start: usize,
     pub(crate) end: usize,
 }
 
 impl Span {
     pub(crate) fn to(self, last: Self) -> Self {
-        Self { start: self.start, end: last.end }
+        Self { end: last.end, ..self }
     }
 }
 

@@ -6,6 +6,7 @@
 //! the [`inputs`] and the [`board`]'s geometry, is common to both.
 
 mod board;
+mod builtins;
 mod ground;
 mod guess;
 mod inputs;
@@ -16,17 +17,19 @@ mod spelling;
 mod syntax;
 mod types;
 
+#[cfg(test)]
+pub(crate) use builtins::{Word, words};
 pub(crate) use ground::{Machine, Unknowns, Unrolled, ground, ground_with_switches, unroll};
 pub(crate) use judge::{judge, replay, unmet_requirement};
 pub(crate) use program::Program;
 pub(crate) use spelling::doubtful_word;
 
-use crate::error::{Error, Source};
+use crate::error::{Error, File, Source};
 
 /// How deeply expressions may nest, counting through the `let`s that they call.
 const DEEPEST: usize = 200;
 
 pub(crate) fn compile(source: Source) -> Result<Program, Error> {
-    let statements = syntax::parse(&source)?;
+    let statements = syntax::parse(&source, File::Model)?;
     types::check(source, &statements)
 }

@@ -10,13 +10,15 @@ mod statements;
 mod tokens;
 pub(super) mod tree;
 
+#[cfg(test)]
+pub(super) use statements::statement_words;
 use tokens::{Input, Unexpected};
 use tree::Statement;
 
-use crate::error::{Error, Source};
+use crate::error::{Error, File, Source};
 
-pub(super) fn parse(source: &Source) -> Result<Vec<Statement>, Error> {
-    match statements::file(Input::new_extra(&source.text, 0)) {
+pub(super) fn parse(source: &Source, file: File) -> Result<Vec<Statement>, Error> {
+    match statements::file(Input::new_extra(&source.text, (file, 0))) {
         Ok((_, statements)) => Ok(statements),
         Err(
             nom::Err::Error(Unexpected { span, cause, help })

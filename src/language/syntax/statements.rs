@@ -1,5 +1,6 @@
 //! Statements. Each starts with a word that is special only there.
 
+use itertools::Itertools;
 use nom::Parser;
 use nom::branch::alt;
 use nom::combinator::{opt, value};
@@ -36,6 +37,11 @@ const STATEMENTS: [(&str, Body); 12] = [
     ("show", super::show::show),
 ];
 
+/// The words that start a statement.
+pub(crate) fn statement_words() -> impl Iterator<Item = &'static str> {
+    STATEMENTS.into_iter().map(|(keyword, _)| keyword)
+}
+
 pub(super) fn file(input: Input<'_>) -> Parsed<'_, Vec<Statement>> {
     let (mut rest, mut statements) = (space(input), Vec::new());
     while !rest.is_empty() {
@@ -60,14 +66,13 @@ fn statement(input: Input<'_>) -> Parsed<'_, Statement> {
     if let Some((_, body)) = STATEMENTS.iter().find(|(keyword, _)| *keyword == first.text) {
         return body(rest);
     }
-    let keywords = STATEMENTS.map(|(keyword, _)| keyword);
-    let help = match nearest(&first.text, keywords) {
+    let help = match nearest(&first.text, statement_words()) {
         Some(meant) if first.text != "in" && first.text != "if" => {
             format!("did you mean `{meant}`?")
         }
         _ => format!(
             "start with {}; or indent the line to continue the one above",
-            keywords.join(", ")
+            statement_words().join(", ")
         ),
     };
     fail(first.span, format!("no statement starts with `{}`", first.text), Some(&help))

@@ -9,12 +9,12 @@ use nom::{IResult, Input as _, Parser};
 use nom_locate::LocatedSpan;
 
 use super::tree::Name;
-use crate::error::Span;
+use crate::error::{File, Span};
 use crate::language::DEEPEST;
 use crate::words;
 
-/// The text that is left, with the number of brackets that are open.
-pub(super) type Input<'a> = LocatedSpan<&'a str, usize>;
+/// The text that is left, with its file and the number of brackets that are open.
+pub(super) type Input<'a> = LocatedSpan<&'a str, (File, usize)>;
 
 pub(super) type Parsed<'a, T> = IResult<Input<'a>, T, Unexpected>;
 
@@ -60,7 +60,7 @@ pub(super) fn expected<'a, T>(what: &str, input: Input<'a>) -> Parsed<'a, T> {
     let word = next.split(|c: char| !continues_name(c)).next().filter(|word| !word.is_empty());
     let sign = next.split_inclusive(|_| true).next().filter(|sign| !sign.trim().is_empty());
     let Some(found) = word.or(sign).filter(|found| *found != "#") else {
-        let span = Span { start: input.location_offset(), end: input.location_offset() };
+        let span = span_at(input, 0);
         let help = "indent a line to continue the statement above it";
         return fail(span, format!("expected {what}, but the statement ends here"), Some(help));
     };
@@ -78,9 +78,8 @@ pub(super) fn expected<'a, T>(what: &str, input: Input<'a>) -> Parsed<'a, T> {
         "." => Some("all numbers are whole, and a range is written `1..9`"),
         _ => None,
     };
-    let start = next.location_offset();
     fail(
-        Span { start, end: start + found.len() },
+        span_at(next, found.len()),
         format!("expected {what}, found {}", words::quoted(found)),
         help,
     )
@@ -102,13 +101,13 @@ pub(super) fn nested<'a, T>(
     mut parser: impl Parser<Input<'a>, Output = T, Error = Unexpected>,
 ) -> impl FnMut(Input<'a>) -> Parsed<'a, T> {
     move |input| {
-        if input.extra >= MOST_BRACKETS {
+        if input.extra.1 >= MOST_BRACKETS {
             let cause =
                 format!("this is nested more than {MOST_BRACKETS} deep, which is the limit");
             return fail(span_between(input, input), cause, None);
         }
-        let (rest, value) = parser.parse(input.map_extra(|depth| depth + 1))?;
-        Ok((rest.map_extra(|depth| depth - 1), value))
+        let (rest, value) = parser.parse(input.map_extra(|(file, depth)| (file, depth + 1)))?;
+        Ok((rest.map_extra(|(file, depth)| (file, depth - 1)), value))
     }
 }
 
@@ -130,8 +129,14 @@ pub(super) fn gap(input: Input<'_>) -> Input<'_> {
 
 /// From the next token of `from` to the start of `to`.
 pub(super) fn span_between(from: Input<'_>, to: Input<'_>) -> Span {
-    let start = gap(from).location_offset();
-    Span { start, end: to.location_offset().max(start) }
+    let start = gap(from);
+    span_at(start, to.location_offset().saturating_sub(start.location_offset()))
+}
+
+/// So many bytes from the start of `input`.
+fn span_at(input: Input<'_>, bytes: usize) -> Span {
+    let start = input.location_offset();
+    Span { file: input.extra.0, start, end: start + bytes }
 }
 
 pub(super) fn sign<'a>(sign: &'static str) -> impl FnMut(Input<'a>) -> Parsed<'a, ()> {
@@ -152,7 +157,7 @@ fn continues_name(c: char) -> bool {
 pub(super) fn word(input: Input<'_>) -> Parsed<'_, Name> {
     let first = satisfy(|c| c.is_alphabetic() || c == '_');
     let (rest, text) = recognize((first, take_while(continues_name))).parse(gap(input))?;
-    let span = Span { start: text.location_offset(), end: rest.location_offset() };
+    let span = span_at(text, text.len());
     if text.chars().nth(LONGEST_NAME).is_some() {
         let cause =
             format!("this name has more than {LONGEST_NAME} characters, which is the limit");

@@ -1,180 +1,280 @@
-//! The built-in words and their types.
-
-use std::ops::RangeInclusive;
+//! Calls of the built-in words, checked against their signatures.
 
 use itertools::Itertools;
 
 use super::fitting::has_never;
 use super::{Checked, Checker, Type};
-use crate::error::Span;
+use crate::error::{Error, Span};
 use crate::flat::Global;
-use crate::grid::{Adjacency, Cell};
+use crate::grid::Adjacency;
 use crate::instance::Value;
-use crate::language::board::{GridWord, Whole, step_set, unknown_steps};
+use crate::language::board::{GridWord, Whole, unknown_steps};
+use crate::language::builtins::{self, Operation, Sort, Word};
 use crate::language::program::{Definition, Node, Op, Term};
 use crate::language::syntax::tree::Name;
-use crate::words::counted;
+use crate::words::{counted, listed};
 
-const VALUES: [&str; 16] = [
-    "cells", "width", "height", "rows", "columns", "boxes", "borders", "links", "compass", "north",
-    "east", "south", "west", "true", "false", "bool",
-];
-
-/// Each function, with how many arguments it takes.
-const FUNCTIONS: [(&str, Op, RangeInclusive<usize>); 25] = [
-    ("sum", Op::Sum, 1..=1),
-    ("size", Op::Size, 1..=1),
-    ("any", Op::Any, 1..=1),
-    ("all", Op::All, 1..=1),
-    ("min", Op::Min, 1..=usize::MAX),
-    ("max", Op::Max, 1..=usize::MAX),
-    ("abs", Op::Abs, 1..=1),
-    ("first", Op::First, 1..=1),
-    ("last", Op::Last, 1..=1),
-    ("keys", Op::Keys, 1..=1),
-    ("link", Op::Link, 2..=2),
-    ("corner", Op::Corner, 1..=1),
-    ("area", Op::Grid(GridWord::Area(0)), 1..=1),
-    ("regions", Op::Grid(GridWord::Regions(None)), 1..=1),
-    ("windows", Op::Grid(GridWord::Windows), 2..=2),
-    ("beside", Op::Grid(GridWord::Beside), 1..=1),
-    ("around", Op::Grid(GridWord::Around), 1..=1),
-    ("ray", Op::Grid(GridWord::Ray), 2..=3),
-    ("steps", Op::Grid(GridWord::Steps), 1..=1),
-    ("sides", Op::Grid(GridWord::Sides), 1..=1),
-    ("distinct", Op::Global(Global::Distinct), 1..=1),
-    ("sequence", Op::Global(Global::Sequence), 2..=2),
-    ("path", Op::Global(Global::Path), 2..=3),
-    ("loop", Op::Global(Global::Loop), 1..=1),
-    ("connected", Op::Global(Global::Connected), 1..=1),
-];
-
-/// What other languages call things, and what to write here.
-const HABITS: [(&str, &str); 7] = [
-    ("int integer positive digit", "a domain is finite, as in `0..100`"),
-    ("alldifferent alldiff all_different unique", "write `distinct(…)`"),
-    ("forall", "write `all(… for x in …)`, or end the rule with `for x in …`"),
-    ("exists", "write `any(… for x in …)`"),
-    (
-        "count len length card",
-        "write `size(…)` for a collection, or `sum(…)` to count what is true",
-    ),
-    ("cols", "write `columns`"),
-    ("neighbours neighbors", "write `beside(c)`, or `around(c)` with the diagonals"),
-];
-
-pub(super) fn instead_of(name: &str) -> Option<&'static str> {
-    HABITS.iter().find(|(names, _)| names.split(' ').contains(&name)).map(|(_, help)| *help)
+fn forms(name: &Name) -> Vec<&'static Word> {
+    builtins::words().filter(|word| word.name() == name.text).collect()
 }
 
-pub(super) fn names<'a>() -> impl Iterator<Item = &'a str> {
-    VALUES.into_iter().chain(FUNCTIONS.map(|(name, ..)| name))
-}
-
-fn cell_set() -> Type {
-    Type::set(Type::Pair)
+/// An argument that a form does not take.
+struct Misfit {
+    position: usize,
+    sort: &'static str,
+    /// The argument as the parameter would have it, and what `T` was by then.
+    term: Term,
+    same: Type,
 }
 
 impl Checker<'_> {
-    pub(super) fn builtin_value(&self, name: &Name) -> Checked {
-        let constant = |value, kind| Ok(self.constant(value, kind, name.span));
-        let step = |step| constant(Value::Pair(step), Type::Pair);
-        let whole =
-            |whole, kind| self.on_board(GridWord::Whole(whole), Vec::new(), kind, name.span);
-        match name.text.as_str() {
-            "cells" => whole(Whole::Cells, cell_set()),
-            "width" => whole(Whole::Width, Type::Int),
-            "height" => whole(Whole::Height, Type::Int),
-            "rows" => whole(Whole::Rows, Type::list(cell_set())),
-            "columns" => whole(Whole::Columns, Type::list(cell_set())),
-            "boxes" => whole(Whole::Boxes, Type::list(cell_set())),
-            "borders" => whole(Whole::Borders, Type::set(Type::link(Type::Corner))),
-            "links" => whole(Whole::Links, Type::set(Type::link(Type::Pair))),
-            "compass" => constant(step_set(Adjacency::Rook), cell_set()),
-            "north" => step(Cell::NORTH),
-            "east" => step(Cell::EAST),
-            "south" => step(Cell::SOUTH),
-            "west" => step(Cell::WEST),
-            "true" => constant(true.into(), Type::Truth),
-            "false" => constant(false.into(), Type::Truth),
-            "bool" => constant(Value::set([false.into(), true.into()]), Type::set(Type::Truth)),
-            text if names().contains(&text) => Err(self.needs_arguments(name)),
-            _ => Err(self.unknown(name)),
+    pub(super) fn builtin_value(&mut self, name: &Name) -> Checked {
+        match forms(name).first() {
+            Some(word) if word.is_value() => {
+                self.applied(word, Vec::new(), &Type::Never, name.span)
+            }
+            Some(_) => Err(self.needs_arguments(name)),
+            None => Err(self.unknown(name)),
         }
     }
 
     pub(super) fn builtin_call(
         &mut self,
         name: &Name,
-        arguments: Vec<Term>,
+        mut arguments: Vec<Term>,
         span: Span,
     ) -> Checked {
-        let Some((_, op, count)) = FUNCTIONS.into_iter().find(|(known, ..)| *known == name.text)
-        else {
-            let is_value = VALUES.contains(&name.text.as_str());
-            return Err(if is_value { self.takes_no_arguments(name) } else { self.unknown(name) });
-        };
-        if !count.contains(&arguments.len()) {
-            let wanted = match count.into_inner() {
-                (least, usize::MAX) => format!("at least {}", counted(least, "argument")),
-                (least, most) if least == most => counted(least, "argument"),
-                (least, most) => format!("{least} or {most} arguments"),
-            };
-            let error = self
-                .error(span, format!("`{}` takes {wanted}, not {}", name.text, arguments.len()));
-            let gathers = matches!(op, Op::Sum | Op::Any | Op::All | Op::Global(Global::Distinct));
-            return Err(if gathers {
-                error.help("put several values in a list: `[a, b]`")
-            } else {
-                error
-            });
-        }
-        let is_condition = matches!(op, Op::Any | Op::All | Op::Global(_));
+        let forms = self.forms_taking(name, arguments.len(), span)?;
         if has_never(&arguments) {
-            return Ok(self.impossible(arguments, is_condition, span));
+            return Ok(self.impossible(arguments, forms[0].result() == "truth", span));
         }
-        match op {
-            Op::Grid(word) => self.grid_word(word, arguments, span),
-            Op::Global(global) => self.global(global, arguments, span),
-            Op::Link => self.link(arguments, span),
-            Op::Min | Op::Max if arguments.len() > 1 => {
-                let list = self.list(arguments, span)?;
-                self.of_one(op, list, span)
+        if let Some(term) = self.irregular(forms[0], &mut arguments, span)? {
+            return Ok(term);
+        }
+        let mut misfits = Vec::new();
+        for form in forms {
+            match self.fit_arguments(form, &arguments) {
+                Ok((operands, same)) => return self.applied(form, operands, &same, span),
+                Err(misfit) => misfits.push(*misfit),
             }
-            _ => self.of_one(op, arguments.into_iter().next().expect("it was counted"), span),
+        }
+        Err(self.refusal(misfits.into_iter().max_set_by_key(|misfit| misfit.position)))
+    }
+
+    /// The forms of a word that take this many arguments. There is at least one.
+    fn forms_taking(&self, name: &Name, count: usize, span: Span) -> Checked<Vec<&'static Word>> {
+        let mut forms = forms(name);
+        let Some(&first) = forms.first() else { return Err(self.unknown(name)) };
+        if first.is_value() {
+            return Err(self.takes_no_arguments(name));
+        }
+        let ends = forms.iter().flat_map(|form| <[_; 2]>::from(form.arity().into_inner()));
+        let wanted = match ends.minmax().into_option().unwrap_or_default() {
+            (least, usize::MAX) => format!("at least {}", counted(least, "argument")),
+            (least, most) if least == most => counted(least, "argument"),
+            (least, most) => format!("{least} or {most} arguments"),
+        };
+        forms.retain(|form| form.arity().contains(&count));
+        if !forms.is_empty() {
+            return Ok(forms);
+        }
+        let error = self.error(span, format!("`{}` takes {wanted}, not {count}", name.text));
+        Err(error.help(match first.parameters().exactly_one() {
+            Ok((_, sort)) if sort.starts_with("list") => {
+                "put several values in a list: `[a, b]`".to_owned()
+            }
+            _ => {
+                let names = first.parameters().map(|(name, _)| name).join(", ");
+                format!("write `{}({names})`", name.text)
+            }
+        }))
+    }
+
+    /// The operands for this form, and the type that its `T` stands for.
+    fn fit_arguments(
+        &mut self,
+        form: &Word,
+        arguments: &[Term],
+    ) -> Result<(Vec<Term>, Type), Box<Misfit>> {
+        let mut same = Type::Never;
+        let fit = |(position, (argument, (_, text))): (usize, (&Term, (&str, &'static str)))| {
+            let sort = Sort::parse(text);
+            let term = self.coerced(argument, &sort);
+            match self.admits(&sort, &term.kind, &mut same) {
+                true => Ok(term),
+                false => Err(Box::new(Misfit { position, sort: text, term, same: same.clone() })),
+            }
+        };
+        let operands =
+            arguments.iter().zip(form.parameters()).enumerate().map(fit).try_collect()?;
+        Ok((operands, same))
+    }
+
+    /// A map never stands for a set, since a map of truth values would stand for all of its keys.
+    fn coerced(&self, argument: &Term, sort: &Sort) -> Term {
+        let term = argument.clone();
+        let coerced = match sort {
+            Sort::Set(_) if !matches!(term.kind, Type::Map { .. }) => self.as_set(term).ok(),
+            Sort::List(_) => self.as_values(term).ok(),
+            Sort::Collection(_) => self.as_members(term).ok(),
+            _ => Some(term),
+        };
+        coerced.unwrap_or_else(|| argument.clone())
+    }
+
+    fn admits(&mut self, sort: &Sort, kind: &Type, same: &mut Type) -> bool {
+        match (sort, kind) {
+            (Sort::Anything, _) | (_, Type::Never) => true,
+            (Sort::Plain(wanted), _) => self.join(kind, wanted).as_ref() == Some(wanted),
+            (Sort::Same, _) => self.join(same, kind).map(|joined| *same = joined).is_some(),
+            (Sort::Link(sort), Type::Link(kind))
+            | (Sort::Set(sort), Type::Set(kind))
+            | (Sort::List(sort) | Sort::Collection(sort), Type::Set(kind) | Type::List(kind)) => {
+                self.admits(sort, kind, same)
+            }
+            (Sort::Map(sorts), Type::Map { key, value, .. }) => {
+                self.admits(&sorts[0], key, same) && self.admits(&sorts[1], value, same)
+            }
+            _ => false,
         }
     }
 
-    fn of_one(&mut self, op: Op, argument: Term, span: Span) -> Checked {
-        let mut of_values = |wanted: Type, argument| {
-            let values = self.as_values(argument)?;
-            Ok((self.fit_members(values, wanted.clone())?, wanted))
+    /// The error for an argument that none of these forms takes.
+    fn refusal(&mut self, misfits: Vec<Misfit>) -> Error {
+        let Misfit { sort, term, same, .. } = &misfits[0];
+        let (sort, is_only) = (Sort::parse(sort), misfits.iter().map(|it| it.sort).all_equal());
+        let fitted = match (&sort, &term.kind) {
+            _ if !is_only => None,
+            (Sort::Set(_), Type::Map { .. }) => {
+                let help = "find a `subset of …`, or write `{k for k in m if m[k]}` or `keys(m)`";
+                return self.mismatch(term, "a set").help(help);
+            }
+            (Sort::Set(_) | Sort::List(_) | Sort::Collection(_), kind) if !kind.is_collection() => {
+                return self.mismatch(term, "a set or a list");
+            }
+            (Sort::List(member), _) => Some(self.fit_members(term.clone(), member.with(same))),
+            (Sort::Plain(_) | Sort::Same, _) => Some(self.fit(term.clone(), &sort.with(same))),
+            _ => None,
         };
-        let (operand, kind) = match op {
-            Op::Sum => of_values(Type::Int, argument)?,
-            Op::Any | Op::All => of_values(Type::Truth, argument)?,
-            Op::Abs => (self.fit(argument, &Type::Int)?, Type::Int),
-            Op::Corner => (self.fit(argument, &Type::Pair)?, Type::Corner),
-            Op::Size => (self.as_members(argument)?, Type::Int),
-            Op::Keys if matches!(argument.kind, Type::Map { .. }) => {
-                return self.as_members(argument);
+        let wanted = |misfit: &Misfit| match misfit.sort {
+            "map from T to anything" => "a map".to_owned(),
+            sort if misfit.same == Type::Never || sort.ends_with("anything") => {
+                format!("a {}", sort.replace(" between T", "").replace(" of T", ""))
             }
-            Op::Keys => return Err(self.mismatch(&argument, "a map")),
-            Op::First | Op::Last => {
-                let members = self.as_members(argument)?;
-                let member = members.kind.member();
-                (members, member)
-            }
-            _ => {
-                let values = self.as_values(argument)?;
-                if !matches!(values.kind.member(), Type::Int | Type::Truth) {
-                    let end = if op == Op::Min { Op::First } else { Op::Last };
-                    return self.of_one(end, self.as_set(values)?, span);
+            sort => Sort::parse(sort).with(&misfit.same).to_string(),
+        };
+        let wanted = listed(misfits.iter().map(wanted).unique(), "or");
+        fitted.and_then(Result::err).unwrap_or_else(|| self.mismatch(term, wanted))
+    }
+
+    fn applied(&mut self, word: &Word, operands: Vec<Term>, same: &Type, span: Span) -> Checked {
+        let kind = Sort::parse(word.result()).with(same);
+        match word.operation {
+            Operation::Constant(value) => Ok(self.constant(value(), kind, span)),
+            Operation::OnBoard(word) => self.on_board(word, operands, kind, span),
+            Operation::Derived(index) => self.derived(index, operands, kind, span),
+            Operation::Apply(op) => {
+                if let Op::Global(global) = op {
+                    self.uses(global);
                 }
-                (values, Type::Int)
+                Ok(self.apply(op, operands, kind, span))
             }
+        }
+    }
+
+    pub(super) fn uses(&mut self, global: Global) {
+        if !self.program.globals.contains(&global) {
+            self.program.globals.push(global);
+        }
+    }
+
+    /// Each use gets a body of its own, all of whose spans are that use.
+    fn derived(&mut self, index: usize, arguments: Vec<Term>, kind: Type, span: Span) -> Checked {
+        let (parameters, body) = builtins::definition(index);
+        let (caller, kinds) = (self.located(span), arguments.iter().map(|it| it.kind.clone()));
+        let outer = std::mem::replace(&mut self.caller, caller);
+        let function = self.function(parameters, body, kinds.collect(), 0);
+        self.caller = outer;
+        Ok(self.term(Node::Call(function?, arguments), kind, span))
+    }
+
+    fn on_board(&self, word: GridWord, operands: Vec<Term>, kind: Type, span: Span) -> Checked {
+        if !self.has_grid {
+            let error =
+                self.error(span, "this describes the first grid, but the model has no grid");
+            return Err(error.help("add one, as in `given clue: grid of int`"));
+        }
+        Ok(self.apply(Op::Grid(word), operands, kind, span))
+    }
+
+    /// What a signature cannot say. It gives the whole call, or else readies the arguments.
+    fn irregular(
+        &mut self,
+        form: &Word,
+        arguments: &mut Vec<Term>,
+        span: Span,
+    ) -> Checked<Option<Term>> {
+        let op = match form.operation {
+            Operation::Apply(op) => op,
+            Operation::OnBoard(word) => Op::Grid(word),
+            Operation::Constant(_) | Operation::Derived(_) => return Ok(None),
         };
-        Ok(self.apply(op, [operand], kind, span))
+        let cells = Type::set(Type::Pair);
+        Ok(Some(match (op, arguments[0].kind.clone()) {
+            (Op::Keys, Type::Map { .. }) => self.as_members(arguments.remove(0))?,
+            (Op::Min | Op::Max, _) => self.extreme(op, std::mem::take(arguments), span)?,
+            (Op::Link, _) => self.link(std::mem::take(arguments), span)?,
+            (Op::Grid(GridWord::Area(_)), Type::Map { grid: Some(given), .. }) => {
+                self.on_board(GridWord::Area(given), Vec::new(), cells, span)?
+            }
+            (Op::Grid(GridWord::Area(_)), _) => {
+                return Err(self.mismatch(&arguments[0], "a given grid"));
+            }
+            (Op::Grid(GridWord::Regions(_)), Type::Map { key, grid, .. }) => {
+                let (op, kind) = (Op::Grid(GridWord::Regions(grid)), Type::list(Type::Set(key)));
+                self.apply(op, std::mem::take(arguments), kind, span)
+            }
+            (Op::Grid(GridWord::Regions(_)), _) => {
+                return Err(self.mismatch(&arguments[0], "a grid of labels"));
+            }
+            (Op::Grid(GridWord::Steps), Type::Set(_)) => self.fit(arguments.remove(0), &cells)?,
+            (Op::Grid(GridWord::Steps), _) => {
+                return self.restrict_to_steps(&arguments[0]).map(|()| None);
+            }
+            (Op::Grid(GridWord::Ray), _) if arguments.len() == 2 => {
+                arguments.push(self.on_board(
+                    GridWord::Whole(Whole::Cells),
+                    vec![],
+                    cells,
+                    span,
+                )?);
+                let name = Name { text: form.name().to_owned(), span };
+                self.builtin_call(&name, std::mem::take(arguments), span)?
+            }
+            // Here a grid may stand for its filled cells.
+            (Op::Grid(GridWord::Ray) | Op::Global(Global::Sequence), _) => {
+                let is_grid = |last: &mut Term| matches!(&last.kind, Type::Map { key, .. } if **key == Type::Pair);
+                let keys = arguments.pop_if(is_grid).map(|grid| self.as_members(grid));
+                arguments.extend(keys.transpose()?);
+                return Ok(None);
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    /// Of anything but numbers, `min` and `max` are the ends of a set.
+    fn extreme(&mut self, op: Op, mut arguments: Vec<Term>, span: Span) -> Checked {
+        let values = match arguments.len() {
+            1 => self.as_values(arguments.remove(0))?,
+            _ => self.list(arguments, span)?,
+        };
+        Ok(match values.kind.member() {
+            Type::Int | Type::Truth => self.apply(op, [values], Type::Int, span),
+            member => {
+                let end = if op == Op::Min { Op::First } else { Op::Last };
+                self.apply(end, [self.as_set(values)?], member, span)
+            }
+        })
     }
 
     fn link(&mut self, ends: Vec<Term>, span: Span) -> Checked {
@@ -188,66 +288,6 @@ impl Checker<'_> {
             return Err(self.mismatch(&ends[0], "a number, a cell or a corner"));
         }
         Ok(self.apply(Op::Link, ends, Type::link(end), span))
-    }
-
-    fn on_board(&self, word: GridWord, operands: Vec<Term>, kind: Type, span: Span) -> Checked {
-        if !self.has_grid {
-            let error =
-                self.error(span, "this describes the first grid, but the model has no grid");
-            return Err(error.help("add one, as in `given clue: grid of int`"));
-        }
-        Ok(self.apply(Op::Grid(word), operands, kind, span))
-    }
-
-    fn fit_each(&mut self, arguments: Vec<Term>, wanted: &[Type]) -> Checked<Vec<Term>> {
-        let fit = |(term, wanted): (Term, &Type)| {
-            let term = if wanted.is_collection() { self.as_set(term)? } else { term };
-            self.fit(term, wanted)
-        };
-        arguments.into_iter().zip(wanted).map(fit).collect()
-    }
-
-    fn grid_word(&mut self, word: GridWord, mut arguments: Vec<Term>, span: Span) -> Checked {
-        let (wanted, kind) = match (word, arguments[0].kind.clone()) {
-            (GridWord::Area(_), Type::Map { grid: Some(given), .. }) => {
-                return self.on_board(GridWord::Area(given), Vec::new(), cell_set(), span);
-            }
-            (GridWord::Area(_), _) => return Err(self.mismatch(&arguments[0], "a given grid")),
-            (GridWord::Regions(_), Type::Map { key, grid, .. }) => {
-                let word = Op::Grid(GridWord::Regions(grid));
-                return Ok(self.apply(word, arguments, Type::list(Type::Set(key)), span));
-            }
-            (GridWord::Regions(_), _) => {
-                return Err(self.mismatch(&arguments[0], "a grid of labels"));
-            }
-            (GridWord::Windows, _) => (vec![Type::Int, Type::Int], Type::list(cell_set())),
-            (GridWord::Beside | GridWord::Around, _) => (vec![Type::Pair], cell_set()),
-            (GridWord::Sides, _) => (vec![Type::Pair], Type::set(Type::link(Type::Corner))),
-            (GridWord::Ray, _) => {
-                (vec![Type::Pair, Type::Pair, cell_set()], Type::list(Type::Pair))
-            }
-            (GridWord::Steps, Type::Set(_)) => return self.fit(arguments.remove(0), &cell_set()),
-            (GridWord::Steps, _) => {
-                self.restrict_to_steps(&arguments[0])?;
-                (vec![Type::Word], cell_set())
-            }
-            (GridWord::Whole(_), _) => unreachable!("these take no arguments"),
-        };
-        if arguments.len() < wanted.len() {
-            arguments.push(self.on_board(
-                GridWord::Whole(Whole::Cells),
-                Vec::new(),
-                cell_set(),
-                span,
-            )?);
-        }
-        let operands = self.fit_each(arguments, &wanted)?;
-        match word {
-            GridWord::Windows | GridWord::Beside | GridWord::Around => {
-                self.on_board(word, operands, kind, span)
-            }
-            _ => Ok(self.apply(Op::Grid(word), operands, kind, span)),
-        }
     }
 
     /// Catches a wrong name for `steps` before any instance is read, also in `--set`.
@@ -270,35 +310,5 @@ impl Checker<'_> {
             }
             _ => Ok(()),
         }
-    }
-
-    fn global(&mut self, global: Global, mut arguments: Vec<Term>, span: Span) -> Checked {
-        let takes_a_set = matches!(global, Global::Connected | Global::Loop | Global::Path);
-        if takes_a_set && matches!(arguments[0].kind, Type::Map { .. }) {
-            let help = "find a `subset of …`, or write `{k for k in m if m[k]}` or `keys(m)`";
-            return Err(self.mismatch(&arguments[0], "a set").help(help));
-        }
-        let operands = match global {
-            Global::Distinct => vec![self.as_values(arguments.remove(0))?],
-            Global::Connected => self.fit_each(arguments, &[cell_set()])?,
-            Global::Sequence => {
-                self.fit_each(arguments, &[Type::map(Type::Pair, Type::Int, None), cell_set()])?
-            }
-            Global::Loop | Global::Path => {
-                let links = self.as_set(arguments.remove(0))?;
-                let end = match links.kind.member() {
-                    Type::Link(end) => *end,
-                    Type::Never => Type::Never,
-                    _ => return Err(self.mismatch(&links, "a set of links")),
-                };
-                arguments.iter().try_fold(end, |end, point| self.agree(&end, point))?;
-                arguments.insert(0, links);
-                arguments
-            }
-        };
-        if !self.program.globals.contains(&global) {
-            self.program.globals.push(global);
-        }
-        Ok(self.apply(Op::Global(global), operands, Type::Truth, span))
     }
 }

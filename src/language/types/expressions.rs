@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
-use super::{Checked, Checker, Meaning, Type, builtins, literal_type};
+use super::{Checked, Checker, Meaning, Type, literal_type};
 use crate::error::{Error, Span};
 use crate::instance::Shape;
+use crate::language::builtins;
 use crate::language::program::{Clause, Node, Op, Pattern, Term};
 use crate::language::syntax::tree::{self, Expr, Form, Name};
 use crate::words::counted;
@@ -123,7 +124,8 @@ impl<'a> Checker<'a> {
         if let Some(help) = builtins::instead_of(&name.text) {
             return error.help(help);
         }
-        error.suggest(&name.text, locals.chain(defined).chain(builtins::names()))
+        error
+            .suggest(&name.text, locals.chain(defined).chain(builtins::words().map(|it| it.name())))
     }
 
     fn call(&mut self, name: &Name, arguments: Vec<Term>, span: Span) -> Checked {

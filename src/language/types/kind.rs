@@ -35,7 +35,7 @@ impl Type {
         Self::Set(Box::new(member))
     }
 
-    pub(super) fn list(member: Self) -> Self {
+    pub(crate) fn list(member: Self) -> Self {
         Self::List(Box::new(member))
     }
 

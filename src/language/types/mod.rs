@@ -21,7 +21,7 @@ pub(super) use kind::Type;
 
 use super::program::{Definition, Domain, Find, Program, Rule, Term};
 use super::syntax::tree::{self, Declared, Expr, Form, Name, Statement};
-use crate::error::{Error, Source, Span};
+use crate::error::{Error, File, Source, Span};
 use crate::instance::{Entries, Layout, Param, Value};
 
 type Checked<T = Term> = Result<T, Error>;
@@ -48,6 +48,8 @@ struct Checker<'a> {
     instances: FxHashMap<(usize, Vec<Type>), usize>,
     /// Every name that the file defines, for the hint that one is used too early.
     all_names: Vec<&'a Name>,
+    /// Where the model uses the derived word that is being checked.
+    caller: Span,
     has_grid: bool,
     /// A `state` has been declared.
     has_state: bool,
@@ -79,6 +81,7 @@ pub(super) fn check(source: Source, statements: &[Statement]) -> Checked<Program
         instances: FxHashMap::default(),
         all_names: statements.iter().flat_map(defined_names).collect(),
         has_grid: statements.iter().any(has_board),
+        caller: Span::default(),
         has_state: false,
         depth: 0,
         parts: 0,
@@ -115,7 +118,12 @@ fn defined_names(statement: &Statement) -> Vec<&Name> {
 
 impl<'a> Checker<'a> {
     fn error(&self, span: Span, cause: impl Into<String>) -> Error {
-        self.program.source.error(span, cause)
+        self.program.source.error(self.located(span), cause)
+    }
+
+    /// Users never see the prelude, so all of a derived word stands where they use it.
+    fn located(&self, span: Span) -> Span {
+        if span.file == File::Prelude { self.caller } else { span }
     }
 
     fn statement(&mut self, statement: &'a Statement) -> Checked<()> {
@@ -234,13 +242,25 @@ impl<'a> Checker<'a> {
             unreachable!("only functions have instances")
         };
         self.allow_name(self.names[at].0)?;
+        let function = self.function(parameters, body, key.1.clone(), at)?;
+        self.instances.insert(key, function);
+        Ok(function)
+    }
+
+    /// Adds a function's body for these argument types. It sees only the first `visible` names.
+    fn function(
+        &mut self,
+        parameters: &'a [Name],
+        body: &'a Expr,
+        kinds: Vec<Type>,
+        visible: usize,
+    ) -> Checked<usize> {
         let names = parameters.iter().map(|name| name.text.as_str());
-        let locals = std::mem::replace(&mut self.locals, names.zip(key.1.clone()).collect());
-        let visible = std::mem::replace(&mut self.visible, at);
+        let locals = std::mem::replace(&mut self.locals, names.zip(kinds).collect());
+        let visible = std::mem::replace(&mut self.visible, visible);
         let body = self.expression(body);
         (self.locals, self.visible) = (locals, visible);
         self.program.functions.push(body?);
-        self.instances.insert(key, self.program.functions.len() - 1);
         Ok(self.program.functions.len() - 1)
     }
 }

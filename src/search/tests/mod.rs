@@ -23,7 +23,7 @@ const BILLION: i64 = 1_000_000_000;
 
 fn empty() -> Flat {
     let mut flat = Flat::new(Source::new("test.gw", "rule"));
-    let span = Span { start: 0, end: 4 };
+    let span = Span { end: 4, ..Span::default() };
     flat.origins.push(Origin { name: "rule".into(), span, binding: Vec::new() });
     flat
 }

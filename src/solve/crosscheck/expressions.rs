@@ -1,17 +1,17 @@
-//! Random well-typed expressions, from a table of templates.
+//! Random well-typed expressions, from templates: a table of them for the operators, and
+//! [`calls`](super::calls) for the built-in words.
 //!
 //! In a template, `$I` is a random expression of the kind with that letter. `@I` names a new binder
 //! of that kind, the same one each time it stands in the template.
 
 use fastrand::Rng;
 
+use super::calls::{CALLS, Call};
 use super::scene::Scene;
 
-/// What the models of a test run must have used between them. `_` is a space.
-pub(super) const VOCABULARY: &str = "_+_ _-_ _*_ _/_ _%_ _&_ .. _=_ _!=_ _<_ _<=_ _>_ _>=_ _in_ not_in _and_ _or_ \
-    not_ _implies_ (if sum( size( any( all( min( max( abs( first( last( keys( area( link( rows columns regions( \
-    windows( beside( around( ray( compass steps( borders sides( links distinct( sequence( path( loop( connected( \
-    minimize maximize .weight .row twice( near(";
+/// What the models of a test run must have used between them, beside every word. `_` is a space.
+pub(super) const OPERATORS: &str = "_+_ _-_ _*_ _/_ _%_ _&_ .. _=_ _!=_ _<_ _<=_ _>_ _>=_ _in_ not_in _and_ _or_ \
+    not_ _implies_ (if minimize maximize .weight .row twice( near(";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -33,10 +33,21 @@ pub(super) enum Kind {
     Array,
     /// A map from numbers to sets of them.
     Nested,
+    Truths,
+    Corner,
+    Corners,
+    /// Links between corners.
+    Fence,
+    /// A list of cells.
+    Line,
+    /// A list of sets of cells.
+    Blocks,
+    /// A map from links between cells to numbers.
+    Loads,
 }
 
-/// Each kind's letter, its leaves and its other templates. ` | ` parts two templates.
-const TEMPLATES: [(Kind, char, &str, &str); 14] = [
+/// Each kind's letter, its leaves and its operators. ` | ` parts two templates.
+const TEMPLATES: [(Kind, char, &str, &str); 21] = [
     (
         Kind::Truth,
         'T',
@@ -44,27 +55,24 @@ const TEMPLATES: [(Kind, char, &str, &str); 14] = [
         "$I = $I | $I != $I | $I < $I | $I <= $I | $I > $I | $I >= $I | $I = $I | $I in $S | $I not in $S | $I in $L \
          | $I in $I..$I | $C in $Z | $C = $C | $C < $C | $W = $W | $W > $W | $S = $S | $S < $S | $Z != $Z | $L = $L \
          | $L <= $L | $G = $G | $A != $A | $A < $A | link($C, $C) in $K | link($I, $I) in $O | $R in $B | $T = $T \
-         | $T and $T | $T or $T | $T implies $T | not $T | (if $T then $T else $T) | near($I, $I) | [$T, $T][$I] \
-         | any($T for @I in $S) | all($T for @C in $Z) | all($T for @I in $L if $T) | any([$T, $T]) | all([$T, $T]) \
-         | distinct($L) | distinct($G) | distinct($A) | distinct([$C, $C, $C]) | distinct([$S, $S]) | connected($Z) \
-         | loop($K) | loop($O) | path($K, $C) | path($K, $C, $C) | path($O, $I) | path($O, $I, $I) \
-         | sequence($G, steps(\"king\")) | sequence($G, compass) | sequence($G, {east, south, (1, -1)})",
+         | $T and $T | $T or $T | $T implies $T | not $T | (if $T then $T else $T) | near($I, $I) | $U[$I] \
+         | any($T for @I in $S) | all($T for @C in $Z) | all($T for @I in $L if $T) | distinct([$S, $S]) \
+         | $Z in $Y | $Y = $Y | $P in $Q | $C in $E",
     ),
     (
         Kind::Int,
         'I',
         "0 | 1 | 2 | 3 | -1 | k | width | 150",
-        "$I + $I | $I - $I | $I * $I | 2 * $I | $I / $I | $I % $I | $I / -2 | $I % 3 | -$I | abs($I) | twice($I) \
-         | (if $T then $I else $I) | $T + 0 | sum($L) | sum($S) | sum($G) | size($S) | size($L) | size($Z) | size($K) \
-         | size($O) | size($B) | min($L) | max($L) | min($S) | max($I, $I) | first($L) | last($L) | last($S) \
+        "$I + $I | $I - $I | $I * $I | 2 * $I | $I / $I | $I % $I | $I / -2 | $I % 3 | -$I | twice($I) \
+         | (if $T then $I else $I) | $T + 0 | size($K) | size($O) | size($B) | size($F) | size($Y) \
          | $G[$C] | $A[$I] | $L[$I] | $C.row | $R.weight + 0 | sum(@R.weight for @R in $B) | sum($T for @C in $Z) \
-         | sum(a * b for (a, b) in $O) | size(borders & sides($C))",
+         | sum(a * b for (a, b) in $O)",
     ),
     (
         Kind::Cell,
         'C',
         "(1, 1) | (1, 2) | (2, 1) | last(cells) | east",
-        "$C + $C | $C - south | $I * east + $C | ($I % 3, 1) | first($Z) | max($Z) | (if $T then $C else $C) | first(first($K))",
+        "$C + $C | $C - south | $I * east + $C | ($I % 3, 1) | (if $T then $C else $C) | first(first($K))",
     ),
     (
         Kind::Word,
@@ -76,7 +84,7 @@ const TEMPLATES: [(Kind, char, &str, &str); 14] = [
         Kind::Ints,
         'S',
         "1..3 | {0, 2} | {1} - {1}",
-        "$S + $S | $S - $S | $S & $S | {$I, $I} | $I % 4..2 | {$I for @I in $S if $T} | (if $T then $S else $S) | $N[$I] | keys($A)",
+        "$S + $S | $S - $S | $S & $S | {$I, $I} | $I % 4..2 | {$I for @I in $S if $T} | (if $T then $S else $S) | $N[$I]",
     ),
     (
         Kind::List,
@@ -88,8 +96,8 @@ const TEMPLATES: [(Kind, char, &str, &str); 14] = [
         Kind::Cells,
         'Z',
         "cells | keys(g) | area(g) | rows[1] | last(columns) | compass",
-        "$Z + $Z | $Z - $Z | $Z & $Z | cells - $Z | beside($C) | around($C) | {$C, $C} | {@C for @C in $Z if $T} \
-         | (if $T then $Z else $Z) | ray($C, east) & cells | regions(g)[$I] | windows(1, 2)[$I] | {c for l in $K, c in l}",
+        "$Z + $Z | $Z - $Z | $Z & $Z | cells - $Z | {$C, $C} | {@C for @C in $Z if $T} \
+         | (if $T then $Z else $Z) | $E & cells | $Y[$I] | {c for l in $K, c in l}",
     ),
     (
         Kind::Links,
@@ -108,6 +116,18 @@ const TEMPLATES: [(Kind, char, &str, &str); 14] = [
     (Kind::Grid, 'G', "g", "(if $T then $G else $G)"),
     (Kind::Array, 'A', "", ""),
     (Kind::Nested, 'N', "", ""),
+    (
+        Kind::Truths,
+        'U',
+        "[$T, $T] | [c in $Z for c in cells] | [i in $S for i in 0..4] | [l in $K for l in links]",
+        "[$T, $T, $T] | [$T for @C in $Z] | $U + $U",
+    ),
+    (Kind::Corner, 'P', "corner((2, 2)) | corner((1, 2))", "(if $T then $P else $P)"),
+    (Kind::Corners, 'Q', "{corner(c) for c in $Z}", "$Q + {$P}"),
+    (Kind::Fence, 'F', "{l for c in $Z, l in sides(c)}", "$F - $F"),
+    (Kind::Line, 'E', "[$C, $C]", "[$C, $C, $C] | $E + $E"),
+    (Kind::Blocks, 'Y', "rows | [$Z, $Z]", "[$Z] + $Y | (if $T then $Y else $Y)"),
+    (Kind::Loads, 'M', "", ""),
 ];
 
 /// Rules that reach the back ends as whole globals.
@@ -119,6 +139,10 @@ pub(super) struct Writer<'a> {
     rng: &'a mut Rng,
     /// The unknowns, then the binders in scope.
     names: Vec<(String, Kind)>,
+}
+
+pub(super) fn letter_of(kind: Kind) -> char {
+    TEMPLATES.iter().find(|entry| entry.0 == kind).expect("each kind has a letter").1
 }
 
 fn kind_of(letter: char) -> Kind {
@@ -147,13 +171,37 @@ impl<'a> Writer<'a> {
         format!("rule {}", self.fill(templates, depth))
     }
 
+    /// A rule about this call, which stands by itself, negated, implied or counted.
+    pub(super) fn rule_about(&mut self, call: &Call) -> Option<String> {
+        let (own, text) = (letter_of(call.kind), &call.template);
+        let mut conditions = match call.kind {
+            Kind::Truth => text.clone(),
+            _ => format!("{text} = ${own} | {text} != ${own} | ${own} < {text}"),
+        };
+        match call.kind {
+            Kind::Int => conditions += &format!(" | {text} = 2 | {text} = 4 | {text} <= 1"),
+            Kind::List => conditions += &format!(" | {text} = [2] | {text} = [1, 1] | {text} = []"),
+            Kind::Cells | Kind::Line => {
+                let sizes = ["= 2", "< 3", "> 1", "= $I"].map(|it| format!("size({text}) {it}"));
+                conditions += &format!(" | {} | $C in {text}", sizes.join(" | "));
+                conditions += &format!(" | all(v.row = 1 or v not in $Z for v in {text})");
+            }
+            _ => {}
+        }
+        let condition = self.is_possible(text).then(|| self.fill(&conditions, 1))?;
+        let place = self.fill("? | ? | not ? | $T implies ? | ? or $T | ? + $T = 1", 2);
+        Some(format!("rule {}", place.replace('?', &format!("({condition})"))))
+    }
+
     pub(super) fn write(&mut self, kind: Kind, depth: usize) -> String {
         let (.., leaves, others) =
             TEMPLATES.iter().find(|entry| entry.0 == kind).expect("each kind has templates");
         let named: Vec<_> =
             self.names.iter().filter(|name| name.1 == kind).map(|name| name.0.clone()).collect();
         if depth > 0 && !others.is_empty() && self.rng.u8(..4) > u8::from(kind != Kind::Truth) {
-            format!("({})", self.fill(others, depth))
+            let calls = CALLS.iter().filter(|call| call.kind == kind && self.rng.bool());
+            let templates = calls.fold(others.to_string(), |all, it| all + " | " + &it.template);
+            format!("({})", self.fill(&templates, depth))
         } else if !named.is_empty() && (leaves.is_empty() || self.rng.u8(..4) > 0) {
             named[self.rng.usize(..named.len())].clone()
         } else {
@@ -161,14 +209,15 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// A kind with no leaves needs an unknown.
+    fn is_possible(&self, template: &str) -> bool {
+        let kinds = template.split('$').skip(1).map(|rest| kind_of(rest.as_bytes()[0].into()));
+        let has_leaves = |kind| TEMPLATES.iter().any(|it| it.0 == kind && !it.2.is_empty());
+        kinds.into_iter().all(|kind| has_leaves(kind) || self.names.iter().any(|it| it.1 == kind))
+    }
+
     fn fill(&mut self, templates: &str, depth: usize) -> String {
-        // Two kinds have no leaves, and so need an unknown.
-        let has = |kind| self.names.iter().any(|name| name.1 == kind);
-        let is_possible = |template: &&str| {
-            (!template.contains("$A") || has(Kind::Array))
-                && (!template.contains("$N") || has(Kind::Nested))
-        };
-        let templates: Vec<_> = templates.split(" | ").filter(is_possible).collect();
+        let templates: Vec<_> = templates.split(" | ").filter(|it| self.is_possible(it)).collect();
         let template = templates[self.rng.usize(..templates.len())];
         let outer = self.names.len();
         let binder = template

@@ -5,6 +5,7 @@
 //! solution set and its optimum. `GRIDWRIGHT_MODELS` sets how many models, and `GRIDWRIGHT_SEED` the
 //! first seed.
 
+mod calls;
 mod expressions;
 mod moves;
 mod scene;
@@ -19,10 +20,11 @@ use crate::budget::Budget;
 use crate::engine::{BackEnd, Search};
 use crate::flat::Progress;
 use crate::instance::{Instance, Value};
-use crate::language::{ground, judge};
+use crate::language::{ground, judge, words};
 use crate::milp::{Formulation, Milp};
 use crate::record::{Halt, MilpStats};
 use crate::solve::Model;
+use calls::CALLS;
 use expressions::{Kind, Writer};
 use scene::Scene;
 
@@ -70,7 +72,8 @@ impl Case {
         Self::new(format!("{}{statement}\n", self.text), scene, &candidates)
     }
 
-    fn random(seed: u64) -> Self {
+    /// It tries to have a rule about one of the `unused` forms of words, or else about any.
+    fn random(seed: u64, unused: &mut BTreeSet<&str>) -> Self {
         let mut rng = Rng::with_seed(seed);
         let scene = Scene::random(&mut rng);
         let mut case =
@@ -79,7 +82,13 @@ impl Case {
             if attempt > 2 && case.solutions.len() <= FEW {
                 break;
             }
-            let rule = if attempt < 16 {
+            let form = rng.choice(unused.iter().copied().collect_vec());
+            let calls = CALLS.iter().filter(|call| form.is_none_or(|it| it == call.signature));
+            let call = rng.choice(calls.collect_vec()).filter(|_| attempt < 12 && attempt % 2 == 0);
+            let rule = if let Some(call) = call {
+                let Some(rule) = Writer::new(&mut rng, &scene).rule_about(call) else { continue };
+                rule
+            } else if attempt < 20 {
                 Writer::new(&mut rng, &scene).rule()
             } else {
                 scene.pin(&mut rng)
@@ -92,6 +101,7 @@ impl Case {
             let is_telling = (1..case.solutions.len()).contains(&tighter.solutions.len());
             if is_telling || rng.u8(..16) == 0 {
                 case = tighter;
+                call.map(|call| unused.remove(call.signature));
             }
         }
         let sense = ["minimize", "maximize"][rng.usize(..2)];
@@ -154,10 +164,11 @@ fn setting(name: &str, default: u64) -> u64 {
 fn brute_force_search_and_milp_agree_on_random_models() {
     let (first, count) = (setting("GRIDWRIGHT_SEED", 1), setting("GRIDWRIGHT_MODELS", 400));
     let (budget, mut runs, mut refusals) = (Budget::UNLIMITED, 0, 0);
-    let mut unreached: BTreeSet<_> = expressions::VOCABULARY.split(' ').collect();
+    let mut unreached: BTreeSet<_> = expressions::OPERATORS.split(' ').collect();
+    let mut unused: BTreeSet<_> = words().map(|word| word.signature).collect();
     let mut formulations = BTreeSet::new();
     for seed in first..first + count {
-        let case = Case::random(seed);
+        let case = Case::random(seed, &mut unused);
         let rules = &case.text[case.text.find("\nfind").unwrap_or(0)..];
         unreached.retain(|word| !rules.contains(&word.replace('_', " ")));
         let mut took = vec![
@@ -178,6 +189,7 @@ fn brute_force_search_and_milp_agree_on_random_models() {
     println!("{count} models, {runs} runs, {refusals} refusals");
     assert!(refusals * 50 <= runs, "{refusals} of {runs} runs were refused");
     if count >= 400 {
+        assert!(unused.is_empty(), "no model has a rule about {unused:?}");
         assert!(unreached.is_empty(), "no model used {unreached:?}");
         assert!(
             ["assignment", "cuts", "flow", "mtz"].iter().all(|&name| formulations.contains(name))

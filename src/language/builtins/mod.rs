@@ -1,0 +1,71 @@
+//! The built-in words, each declared once.
+//!
+//! A *primitive* is a row of the [`table`], and names an operation that both evaluators know. A
+//! *derived* word is a `let` in `prelude.gw`, and costs no Rust. The type check reads their
+//! signatures, and the reference, the editor grammar, the fuzz dictionary and the random models all
+//! come from [`words`].
+
+#[cfg(test)]
+mod generated;
+mod prelude;
+mod signature;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use std::sync::LazyLock;
+
+pub(super) use prelude::definition;
+pub(super) use signature::Sort;
+
+use super::board::GridWord;
+use super::program::Op;
+use crate::instance::Value;
+
+/// One form of a word. A word has several if it takes different numbers or types of arguments.
+#[derive(Clone, Copy)]
+pub(crate) struct Word {
+    /// As in `windows(h: number, w: number): list of sets of cells`.
+    pub(crate) signature: &'static str,
+    pub(super) operation: Operation,
+    #[cfg_attr(not(test), expect(dead_code, reason = "only the reference reads it"))]
+    pub(crate) help: &'static str,
+    /// One on each line, as `expression → value`, on the grid that the reference shows.
+    #[cfg_attr(not(test), expect(dead_code, reason = "only the reference reads it"))]
+    pub(crate) examples: &'static str,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Operation {
+    Constant(fn() -> Value),
+    Apply(Op),
+    /// It describes the first grid, so the model must have one.
+    OnBoard(GridWord),
+    /// This `let` of the prelude, counted from 0.
+    Derived(usize),
+}
+
+/// Every form of every word, the primitives first.
+pub(crate) fn words() -> impl Iterator<Item = &'static Word> + Clone {
+    static DERIVED: LazyLock<Vec<Word>> = LazyLock::new(prelude::words);
+    table::PRIMITIVES.iter().chain(&*DERIVED)
+}
+
+/// What other languages call things, and what to write here.
+const HABITS: [(&str, &str); 7] = [
+    ("int integer positive digit", "a domain is finite, as in `0..100`"),
+    ("alldifferent alldiff all_different unique", "write `distinct(…)`"),
+    ("forall", "write `all(… for x in …)`, or end the rule with `for x in …`"),
+    ("exists", "write `any(… for x in …)`"),
+    (
+        "count len length card",
+        "write `size(…)` for a collection, or `sum(…)` to count what is true",
+    ),
+    ("cols", "write `columns`"),
+    ("neighbours neighbors", "write `beside(c)`, or `around(c)` with the diagonals"),
+];
+
+pub(super) fn instead_of(name: &str) -> Option<&'static str> {
+    let is_habit = |(names, _): &&(&str, _)| names.split(' ').any(|habit| habit == name);
+    HABITS.iter().find(is_habit).map(|(_, help)| *help)
+}
