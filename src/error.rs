@@ -12,7 +12,15 @@ use crate::words::{nearest, printable, printable_lines};
 /// A mistake in a model, an instance or a setting.
 ///
 /// `{}` prints one line, as `file:line:column: cause`. `{:#}` also shows the line and points at the
-/// mistake.
+/// mistake, and goes on to the [`others`](Self::others).
+///
+/// ```
+/// let error = gridwright::Model::parse("m.gw", "find total: 1..9\nrule totl > 1\nrule 2").unwrap_err();
+/// assert_eq!((error.file(), error.line(), error.column()), (Some("m.gw"), Some(2), Some(6)));
+/// assert_eq!((error.extent(), error.message()), (Some(4), "there is no `totl`"));
+/// assert_eq!(error.hint(), Some("did you mean `total`?"));
+/// assert_eq!(error.others()[0].line(), Some(3));
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Error(Box<Details>);
 
@@ -22,29 +30,79 @@ struct Details {
     help: Option<String>,
     file: Option<String>,
     place: Option<Place>,
+    others: Vec<Error>,
 }
 
 #[derive(Clone, PartialEq, Eq)]
 struct Place {
     line: usize,
-    column: usize,
+    /// The column and the extent, unless the whole line is meant.
+    columns: Option<(usize, usize)>,
     /// The line's text and the bytes at fault, unless it is too long to show.
     quote: Option<(String, Range<usize>)>,
 }
 
 const LONGEST_QUOTE: usize = 1 << 16;
 
+/// The most errors that are reported for one model.
+pub(crate) const MOST_ERRORS: usize = 50;
+
 impl Error {
+    /// The file that has the mistake, or the name that was given to the text.
+    pub fn file(&self) -> Option<&str> {
+        self.0.file.as_deref()
+    }
+
+    /// The mistake's line, from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.0.place.as_ref().map(|place| place.line)
+    }
+
+    /// Where the mistake starts in its line, in characters from 1.
+    pub fn column(&self) -> Option<usize> {
+        self.0.place.as_ref()?.columns.map(|(column, _)| column)
+    }
+
+    /// How many characters of that line are at fault. It is 0 where something is lacking.
+    pub fn extent(&self) -> Option<usize> {
+        self.0.place.as_ref()?.columns.map(|(_, extent)| extent)
+    }
+
+    /// The cause, with no place and no help. It may quote the user's text as it is.
+    pub fn message(&self) -> &str {
+        &self.0.cause
+    }
+
+    /// What to do about it: the text that is printed as help.
+    pub fn hint(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    /// The further mistakes that were found in the same model, each with none of its own.
+    pub fn others(&self) -> &[Self] {
+        &self.0.others
+    }
+
+    /// The first of the errors, with the rest as its others, if there are any.
+    pub(crate) fn unless_any(errors: Vec<Self>) -> Result<(), Self> {
+        let mut errors = errors.into_iter();
+        let Some(mut first) = errors.next() else { return Ok(()) };
+        first.0.others.extend(errors);
+        Err(first)
+    }
+
     pub(crate) fn new(cause: impl Into<String>) -> Self {
-        Self(Box::new(Details { cause: cause.into(), help: None, file: None, place: None }))
+        let (help, file, place, others) = Default::default();
+        Self(Box::new(Details { cause: cause.into(), help, file, place, others }))
     }
 
     /// Points at `bytes` of `text`, which is line number `line`.
     pub(crate) fn at(mut self, line: usize, text: &str, bytes: Range<usize>) -> Self {
         let bytes = text.floor_char_boundary(bytes.start)..text.floor_char_boundary(bytes.end);
-        let column = text[..bytes.start].chars().count() + 1;
+        let extent = text.get(bytes.clone()).map_or(0, |fault| fault.chars().count());
+        let columns = Some((text[..bytes.start].chars().count() + 1, extent));
         let quote = (text.len() <= LONGEST_QUOTE).then(|| (text.to_owned(), bytes));
-        self.0.place = Some(Place { line, column, quote });
+        self.0.place = Some(Place { line, columns, quote });
         self
     }
 
@@ -55,8 +113,9 @@ impl Error {
     }
 
     /// Names a line that is too long, or too far from text, to quote.
-    pub(crate) fn in_line(self, file: &str, line: usize) -> Self {
-        self.in_file(&format!("{file}:{line}"))
+    pub(crate) fn in_line(mut self, file: &str, line: usize) -> Self {
+        self.0.place = Some(Place { line, columns: None, quote: None });
+        self.in_file(file)
     }
 
     /// Names the file, unless one is named already.
@@ -85,7 +144,7 @@ impl Error {
     }
 
     fn with_snippet(&self) -> Option<String> {
-        let Details { cause, help, file, place } = &*self.0;
+        let Details { cause, help, file, place, .. } = &*self.0;
         let Place { line, quote: Some((text, bytes)), .. } = place.as_ref()? else { return None };
         let snippet = Snippet::source(text)
             .line_start(*line)
@@ -96,18 +155,19 @@ impl Error {
             .elements(help.iter().map(|help| Level::HELP.message(printable(help))));
         Some(printable_lines(&Renderer::plain().decor_style(DecorStyle::Ascii).render(&[group])))
     }
-}
 
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn write_alone(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if f.alternate()
             && let Some(snippet) = self.with_snippet()
         {
             return f.write_str(&snippet);
         }
-        let Details { cause, help, file, place } = &*self.0;
+        let Details { cause, help, file, place, .. } = &*self.0;
         let mut line = match (file, place) {
-            (Some(file), Some(place)) => format!("{file}:{}:{}: ", place.line, place.column),
+            (Some(file), Some(Place { line, columns: Some((column, _)), .. })) => {
+                format!("{file}:{line}:{column}: ")
+            }
+            (Some(file), Some(place)) => format!("{file}:{}: ", place.line),
             (None, Some(place)) => format!("line {}: ", place.line),
             (Some(file), None) => format!("{file}: "),
             (None, None) => String::new(),
@@ -120,6 +180,14 @@ impl fmt::Display for Error {
             (Some(help), false) => write!(f, "{line} ({help})"),
             (None, false) => f.write_str(&line),
         }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write_alone(f)?;
+        let others = if f.alternate() { self.others() } else { &[] };
+        others.iter().try_for_each(|other| write!(f, "\n\n{other:#}"))
     }
 }
 

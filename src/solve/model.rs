@@ -67,7 +67,7 @@ impl Model {
     /// The model in `text`. Errors and records call it `name`.
     ///
     /// # Errors
-    /// At the first mistake in its syntax, names or types.
+    /// At the first mistake in its syntax, names or types, with the [others](Error::others).
     pub fn parse(name: &str, text: &str) -> Result<Self, Error> {
         let program = language::compile(Source::new(name, text))?;
         let reading =

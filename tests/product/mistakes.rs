@@ -165,3 +165,29 @@ fn an_indented_statement_is_told_to_start_at_the_margin() {
     let error = Model::parse("m.gw", "  find x: 1..2\n  rule x > 1").unwrap_err().to_string();
     assert!(error.starts_with("m.gw:2:3: this `rule`") && error.contains("left margin"), "{error}");
 }
+
+#[test]
+fn every_mistake_is_reported_once_and_none_that_follows_from_another() {
+    let lines = |model: &str| {
+        let error = Model::parse("m.gw", &model.replace("; ", "\n")).unwrap_err();
+        let all = || std::iter::once(&error).chain(error.others());
+        assert_eq!(format!("{error:#}").matches("error: ").count(), all().count());
+        assert!(!error.to_string().contains('\n'));
+        all().map(|error| error.line().unwrap()).collect::<Vec<_>>()
+    };
+    assert_eq!(
+        lines("find x 1..3; rule x = (1; fnid y: 1..2; rule x = 1; rule x == 1"),
+        [1, 2, 3, 5]
+    );
+    assert_eq!(lines("find x: 1..3; rule x = 1 and; x = 2; rule x +"), [2, 4]);
+    assert_eq!(lines("find x: 1..3; rule y = 1 for i in 1..2; rule i = 1; rule x"), [2, 3, 4]);
+    assert_eq!(lines("let a = b; let c = a + 1; find x: 1..c; rule x = 1; rule 1"), [1, 5]);
+    assert_eq!(lines("let links = nope; rule links = 1; rule links = 1 for links in {true}"), [1]);
+    assert_eq!(
+        lines("let f(a) = a + b; rule f(1) = 1; let g(a) = -a; rule g(\"a\"); rule g(\"a\")"),
+        [1, 3]
+    );
+    assert_eq!(lines("find x: 1..3; find x: bool; rule x"), [2]);
+    assert_eq!(lines("given a: 1..nope; given g: grid of 1..a; rule 1"), [1, 3]);
+    assert_eq!(lines(&"rule 1; ".repeat(1000)).len(), 50);
+}

@@ -42,23 +42,20 @@ pub(crate) fn statement_words() -> impl Iterator<Item = &'static str> {
     STATEMENTS.into_iter().map(|(keyword, _)| keyword)
 }
 
-pub(super) fn file(input: Input<'_>) -> Parsed<'_, Vec<Statement>> {
-    let (mut rest, mut statements) = (space(input), Vec::new());
-    while !rest.is_empty() {
-        let (after, parsed) = statement(rest)?;
-        statements.push(parsed);
-        rest = space(after);
-        if !rest.is_empty() && gap(after).len() == rest.len() {
-            return match word(rest) {
-                Ok((_, next)) if STATEMENTS.iter().any(|(keyword, _)| *keyword == next.text) => {
-                    let cause = format!("this `{}` is within the statement before it", next.text);
-                    fail(next.span, cause, Some("start each statement at the left margin"))
-                }
-                _ => expected("the end of the statement", after),
-            };
-        }
+/// A statement, up to the start of the next.
+pub(super) fn whole_statement(input: Input<'_>) -> Parsed<'_, Statement> {
+    let (after, parsed) = statement(input)?;
+    let rest = space(after);
+    if rest.is_empty() || gap(after).len() != rest.len() {
+        return Ok((rest, parsed));
     }
-    Ok((rest, statements))
+    match word(rest) {
+        Ok((_, next)) if statement_words().any(|keyword| keyword == next.text) => {
+            let cause = format!("this `{}` is within the statement before it", next.text);
+            fail(next.span, cause, Some("start each statement at the left margin"))
+        }
+        _ => expected("the end of the statement", after),
+    }
 }
 
 fn statement(input: Input<'_>) -> Parsed<'_, Statement> {

@@ -81,7 +81,7 @@ impl<'a> Checker<'a> {
         Ok(self.apply(Op::List, members, Type::list(member), span))
     }
 
-    fn local(&self, name: &Name) -> Option<usize> {
+    pub(super) fn local(&self, name: &Name) -> Option<usize> {
         self.locals.iter().rposition(|(local, _)| *local == name.text)
     }
 
@@ -91,6 +91,7 @@ impl<'a> Checker<'a> {
     }
 
     fn name(&mut self, name: &Name) -> Checked {
+        self.unbroken(name)?;
         if let Some(local) = self.local(name) {
             return Ok(self.term(Node::Local(local), self.locals[local].1.clone(), name.span));
         }
@@ -129,6 +130,7 @@ impl<'a> Checker<'a> {
     }
 
     fn call(&mut self, name: &Name, arguments: Vec<Term>, span: Span) -> Checked {
+        self.unbroken(name)?;
         let (at, parameters) = match (self.local(name), self.defined(name)) {
             (None, Some((at, Meaning::Function { parameters, .. }))) => (at, parameters),
             (None, None) => return self.builtin_call(name, arguments, span),

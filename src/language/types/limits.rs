@@ -59,8 +59,18 @@ impl<'a> Checker<'a> {
         }
     }
 
+    fn names_so_far(&self) -> usize {
+        self.names.len() + self.program.functions.len() + self.program.actions.len()
+    }
+
+    /// Whether a limit has been reached that every later statement would run into as well.
+    pub(super) fn is_full(&self) -> bool {
+        let inputs = self.program.layout.givens.len() + self.program.layout.params.len();
+        self.parts > MOST_PARTS || self.names_so_far() >= MOST_NAMES || inputs >= MOST_INPUTS
+    }
+
     pub(super) fn allow_name(&self, name: &Name) -> Checked<()> {
-        match self.names.len() + self.program.functions.len() + self.program.actions.len() {
+        match self.names_so_far() {
             MOST_NAMES.. => Err(self.past(name.span, MOST_NAMES, "names")),
             _ => Ok(()),
         }

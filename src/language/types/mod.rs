@@ -12,12 +12,14 @@ mod kind;
 mod limits;
 mod moves;
 mod operators;
+mod recovery;
 mod requirements;
 mod show;
 
 use rustc_hash::FxHashMap;
 
 pub(super) use kind::Type;
+use recovery::Recovery;
 
 use super::program::{Definition, Domain, Find, Program, Rule, Term};
 use super::syntax::tree::{self, Declared, Expr, Form, Name, Statement};
@@ -50,6 +52,7 @@ struct Checker<'a> {
     all_names: Vec<&'a Name>,
     /// Where the model uses the derived word that is being checked.
     caller: Span,
+    recovery: Recovery<'a>,
     has_grid: bool,
     /// A `state` has been declared.
     has_state: bool,
@@ -82,6 +85,7 @@ pub(super) fn check(source: Source, statements: &[Statement]) -> Checked<Program
         all_names: statements.iter().flat_map(defined_names).collect(),
         has_grid: statements.iter().any(has_board),
         caller: Span::default(),
+        recovery: Recovery::default(),
         has_state: false,
         depth: 0,
         parts: 0,
@@ -91,7 +95,7 @@ pub(super) fn check(source: Source, statements: &[Statement]) -> Checked<Program
         return Err(error.in_file(&checker.program.source.name));
     }
     checker.one_kind(statements)?;
-    statements.iter().try_for_each(|statement| checker.statement(statement))?;
+    checker.every_statement(statements)?;
     Ok(checker.program)
 }
 
@@ -169,12 +173,13 @@ impl<'a> Checker<'a> {
     }
 
     fn declare(&mut self, name: &'a Name, meaning: Meaning<'a>) -> Checked<()> {
-        if let Some(earlier) = self.places.insert(&name.text, self.names.len()) {
+        if let Some(&earlier) = self.places.get(&*name.text) {
             let line = self.program.source.line_of(self.names[earlier].0.span);
             return Err(self
                 .error(name.span, format!("`{}` is already defined, on line {line}", name.text)));
         }
         self.allow_name(name)?;
+        self.places.insert(&name.text, self.names.len());
         self.names.push((name, meaning));
         self.visible = self.names.len();
         Ok(())
