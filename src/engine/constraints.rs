@@ -115,7 +115,9 @@ impl<'a> Grounded<'a> {
         let answer = self.unknowns.decode(values);
         let budget = self.budget.with_grace();
         let why = match language::judge(self.program, self.instance, &answer, budget)? {
-            Ok(objective) if objective == claimed => return Ok(answer),
+            Ok(objective) if objective == claimed => {
+                return Ok(self.program.without_helpers(answer));
+            }
             Ok(_) => "its objective is not as claimed".to_owned(),
             Err(why) => why,
         };

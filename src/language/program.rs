@@ -49,6 +49,8 @@ pub(super) struct Find {
     pub(super) span: Span,
     pub(super) kind: Type,
     pub(super) domain: Domain,
+    /// It is no part of a solution, and need only have some value that fits.
+    pub(super) is_helper: bool,
 }
 
 /// Each term is a set.
@@ -233,9 +235,10 @@ impl Program {
             .unwrap_or_else(|| vec![column])
     }
 
+    /// The unknowns that make up a solution, which the helpers do not.
     pub(super) fn finds(&self) -> impl Iterator<Item = &Find> {
         self.definitions.iter().filter_map(|definition| match definition {
-            Definition::Find(find) => Some(find),
+            Definition::Find(find) if !find.is_helper => Some(find),
             _ => None,
         })
     }
@@ -245,6 +248,12 @@ impl Program {
             Definition::State(state, _) => Some(state),
             _ => None,
         })
+    }
+
+    /// The values of the `find`s, from those of the `find`s and then the helpers.
+    pub(crate) fn without_helpers(&self, mut values: Vec<Value>) -> Vec<Value> {
+        values.truncate(self.finds().count());
+        values
     }
 
     /// Names the values of the `find`s, and shows their truth values as such.

@@ -296,3 +296,18 @@ fn hidato_needs_no_global() {
         r#"{"n":[[6,7,9],[5,2,8],[1,4,3]]}"#
     );
 }
+
+#[test]
+fn answers_that_differ_only_in_helpers_are_one_solution() {
+    let rules = "helper h: 1..3\nfind x: 1..4\nhelper s: subset of 1..2\nrule x > h + size(s)\n";
+    for (objective, count) in [("", 3), ("maximize h + size(s)", 1), ("minimize h", 3)] {
+        let model = Model::parse("m.gw", &format!("{rules}{objective}")).unwrap();
+        for engine in [Engine::Search, Engine::Milp] {
+            let options = Options::default().engine(engine).solutions(100);
+            let record = serde_json::json!(model.solve(&model.instance("").unwrap(), &options));
+            assert_eq!(record["count"], count, "{record}");
+            let names: Vec<_> = record["solution"].as_object().unwrap().keys().collect();
+            assert_eq!(names, ["x"]);
+        }
+    }
+}

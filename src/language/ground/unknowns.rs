@@ -11,7 +11,10 @@ use crate::instance::Value;
 use crate::language::program::{Domain, Find, Node, Op, Term};
 
 #[derive(Debug, Default)]
-pub(crate) struct Unknowns(Vec<(Arc<str>, Unknown)>);
+pub(crate) struct Unknowns {
+    finds: Vec<(Arc<str>, Unknown)>,
+    helpers: Vec<(Arc<str>, Unknown)>,
+}
 
 #[derive(Debug)]
 enum Unknown {
@@ -33,14 +36,18 @@ pub(super) enum Range {
 }
 
 impl Unknowns {
-    /// The value of each `find`, given the value of each flat variable.
+    /// The value of each `find` and then each helper, given the value of each flat variable.
     pub(crate) fn decode(&self, values: &[i64]) -> Vec<Value> {
-        self.0.iter().map(|(_, unknown)| unknown.decode(values)).collect()
+        self.all().map(|(_, unknown)| unknown.decode(values)).collect()
+    }
+
+    fn all(&self) -> impl Iterator<Item = &(Arc<str>, Unknown)> {
+        self.finds.iter().chain(&self.helpers)
     }
 
     pub(crate) fn labels(&self) -> Vec<Label<'_>> {
         let mut labels = Vec::new();
-        self.0.iter().for_each(|(name, unknown)| unknown.label(name, &[], &mut labels));
+        self.all().for_each(|(name, unknown)| unknown.label(name, &[], &mut labels));
         labels
     }
 }
@@ -87,13 +94,19 @@ impl Grounder<'_> {
     /// `Absent` if the unknown has no value to take.
     pub(super) fn find(&mut self, find: &Find) -> Grounded {
         let range = self.domain(&find.domain)?;
-        self.named_unknown(find.name.clone(), &range)
+        let decisions = self.flat.decisions.len();
+        let symbol = self.named_unknown(find.name.clone(), &range)?;
+        if find.is_helper {
+            self.flat.decisions.truncate(decisions);
+            self.unknowns.helpers.extend(self.unknowns.finds.pop());
+        }
+        Ok(symbol)
     }
 
     pub(super) fn named_unknown(&mut self, name: Arc<str>, range: &Range) -> Grounded {
         self.reserve(range.weight().saturating_mul(OVERHEAD))?;
         let (unknown, symbol) = self.unknown(range)?;
-        self.unknowns.0.push((name, unknown));
+        self.unknowns.finds.push((name, unknown));
         Ok(symbol)
     }
 

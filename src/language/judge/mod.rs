@@ -50,7 +50,8 @@ struct Judge<'a> {
     meter: Meter,
 }
 
-/// Accepts `answer`, a value for each `find`, and gives its objective; or says what it breaks.
+/// Accepts `answer`, a value for each `find` and then each helper, and gives its objective; or says
+/// what it breaks.
 pub(crate) fn judge(
     program: &Program,
     instance: &Instance,
@@ -92,13 +93,16 @@ impl<'a> Judge<'a> {
 
     /// Evaluates the definitions, with `answer` for the `find`s and with each state at its start.
     fn define(&mut self, answer: &[Value]) -> Ruling<()> {
-        let mut answer = answer.iter().cloned();
+        let (finds, helpers) = answer.split_at(self.program.finds().count().min(answer.len()));
+        let mut values = [finds, helpers].map(|values| values.iter().cloned());
         for definition in &self.program.definitions {
             let value = match definition {
                 Definition::Given(_) => Err(Missing),
                 Definition::Param(index) => Ok(inputs::param(self.board.instance, *index)),
                 Definition::Let(term) => self.evaluate(term),
-                Definition::Find(find) => Ok(self.within(find, answer.next())?),
+                Definition::Find(find) => {
+                    Ok(self.within(find, values[usize::from(find.is_helper)].next())?)
+                }
                 Definition::State(state, start) => {
                     let start = self.evaluate(start).ok();
                     Ok(self.within(state, start)?)

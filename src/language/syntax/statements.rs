@@ -20,14 +20,15 @@ use crate::words::nearest;
 
 type Body = for<'a> fn(Input<'a>) -> Parsed<'a, Statement>;
 
-const STATEMENTS: [(&str, Body); 12] = [
+const STATEMENTS: [(&str, Body); 13] = [
     ("given", given),
     ("param", params),
     ("let", definition),
     ("require", |input| {
         named.map(|(message, body)| Statement::Require { message, body }).parse(input)
     }),
-    ("find", find),
+    ("find", |input| unknowns.map(|(names, it)| Statement::Find(names, it)).parse(input)),
+    ("helper", |input| unknowns.map(|(names, it)| Statement::Helper(names, it)).parse(input)),
     ("rule", |input| named.map(|(name, body)| Statement::Rule { name, body }).parse(input)),
     ("minimize", |input| expression.map(|e| Statement::Objective(Sense::Minimize, e)).parse(input)),
     ("maximize", |input| expression.map(|e| Statement::Objective(Sense::Maximize, e)).parse(input)),
@@ -100,10 +101,8 @@ fn definition(input: Input<'_>) -> Parsed<'_, Statement> {
         .parse(input)
 }
 
-fn find(input: Input<'_>) -> Parsed<'_, Statement> {
-    separated_pair(names, expect("`:`", sign(":")), domain)
-        .map(|(names, domain)| Statement::Find(names, domain))
-        .parse(input)
+fn unknowns(input: Input<'_>) -> Parsed<'_, (Vec<Name>, Domain)> {
+    separated_pair(names, expect("`:`", sign(":")), domain).parse(input)
 }
 
 fn domain(input: Input<'_>) -> Parsed<'_, Domain> {

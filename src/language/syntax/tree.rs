@@ -17,6 +17,7 @@ pub(crate) enum Statement {
     Params(Vec<(Name, Value)>),
     Let { name: Name, parameters: Option<Vec<Name>>, body: Expr },
     Find(Vec<Name>, Domain),
+    Helper(Vec<Name>, Domain),
     Rule { name: Option<String>, body: Expr },
     Objective(Sense, Expr),
     State { names: Vec<Name>, domain: Domain, start: Expr },

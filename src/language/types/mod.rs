@@ -106,9 +106,10 @@ fn has_board(statement: &Statement) -> bool {
 
 fn defined_names(statement: &Statement) -> Vec<&Name> {
     match statement {
-        Statement::Given(names, _) | Statement::Find(names, _) | Statement::State { names, .. } => {
-            names.iter().collect()
-        }
+        Statement::Given(names, _)
+        | Statement::Find(names, _)
+        | Statement::Helper(names, _)
+        | Statement::State { names, .. } => names.iter().collect(),
         Statement::Params(params) => params.iter().map(|(name, _)| name).collect(),
         Statement::Let { name, .. } => vec![name],
         Statement::Require { .. }
@@ -146,10 +147,11 @@ impl<'a> Checker<'a> {
                 // This finds the mistakes that do not depend on the arguments, even if it is unused.
                 self.instance(self.names.len() - 1, vec![Type::Never; parameters.len()]).map(drop)
             }
-            Statement::Find(names, domain) => {
+            Statement::Find(names, domain) | Statement::Helper(names, domain) => {
+                let is_helper = matches!(statement, Statement::Helper(..));
                 let (domain, kind) = self.domain(domain)?;
                 names.iter().try_for_each(|name| {
-                    let find = self.variable(name, &kind, &domain)?;
+                    let find = Find { is_helper, ..self.variable(name, &kind, &domain)? };
                     self.define(name, kind.clone(), Definition::Find(find))
                 })
             }
@@ -222,7 +224,13 @@ impl<'a> Checker<'a> {
     fn variable(&mut self, name: &Name, kind: &Type, domain: &Domain) -> Checked<Find> {
         self.allow_copy_of_domain(domain, name.span)?;
         let (kind, domain) = (kind.clone(), domain.clone());
-        Ok(Find { name: name.text.as_str().into(), span: name.span, kind, domain })
+        Ok(Find {
+            name: name.text.as_str().into(),
+            span: name.span,
+            kind,
+            domain,
+            is_helper: false,
+        })
     }
 
     fn rule(&mut self, name: Option<&str>, expr: &'a Expr) -> Checked<Rule> {

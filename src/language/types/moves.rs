@@ -13,6 +13,7 @@ impl<'a> Checker<'a> {
         let Some((word, span)) = moves.into_iter().find_map(first) else { return Ok(()) };
         for (other, help) in [
             ("find", "what a move changes is a `state`"),
+            ("helper", "name what follows from the states with `let`"),
             ("rule", "put it in an action's `when`, or make it a `goal`"),
             ("objective", "give each action a `cost`; the cheapest plan is the one found"),
         ] {
@@ -147,6 +148,7 @@ struct Place {
 fn role(statement: &Statement) -> Option<(&'static str, Span)> {
     Some(match statement {
         Statement::Find(names, _) => ("find", names[0].span),
+        Statement::Helper(names, _) => ("helper", names[0].span),
         Statement::Rule { body, .. } => ("rule", body.span),
         Statement::Objective(_, body) => ("objective", body.span),
         Statement::State { names, .. } => ("state", names[0].span),

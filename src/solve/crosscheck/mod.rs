@@ -75,7 +75,7 @@ impl Case {
     /// It tries to have a rule about one of the `unused` forms of words, or else about any.
     fn random(seed: u64, unused: &mut BTreeSet<&str>) -> Self {
         let mut rng = Rng::with_seed(seed);
-        let scene = Scene::random(&mut rng);
+        let scene = Scene::random(&mut rng).with_helpers(seed.is_multiple_of(4));
         let mut case =
             Self::new(scene.header.clone(), &scene, &scene.answers()).expect("a header is valid");
         for attempt in 0..100 {
@@ -144,9 +144,10 @@ impl Case {
         if matches!(ending, Err(Halt::Mistake(_))) {
             return false;
         }
-        let shown = |answer: &Answer| answer.iter().join(" ");
+        assert!(found.iter().all(|it| self.solutions.iter().any(|own| own.0 == *it)), "{context}");
+        let shown = |it: &Answer| self.model.program.without_helpers(it.clone()).iter().join(" ");
         let expected =
-            self.solutions.iter().map(|(answer, _)| shown(answer)).sorted().collect_vec();
+            self.solutions.iter().map(|(answer, _)| shown(answer)).sorted().dedup().collect_vec();
         assert_eq!(
             (ending, found.iter().map(shown).sorted().collect_vec()),
             (Ok(()), expected),
@@ -169,7 +170,7 @@ fn brute_force_search_and_milp_agree_on_random_models() {
     let mut formulations = BTreeSet::new();
     for seed in first..first + count {
         let case = Case::random(seed, &mut unused);
-        let rules = &case.text[case.text.find("\nfind").unwrap_or(0)..];
+        let rules = &case.text[case.text.find(" u0: ").unwrap_or(0)..];
         unreached.retain(|word| !rules.contains(&word.replace('_', " ")));
         let mut took = vec![
             case.holds_for(&mut Search { budget, nodes: &mut 0 }, &format!("seed {seed}, search")),

@@ -78,6 +78,15 @@ impl Scene {
         scene
     }
 
+    /// Makes the later half of the unknowns helpers, if they are wanted.
+    pub(super) fn with_helpers(mut self, are_wanted: bool) -> Self {
+        for (name, ..) in self.unknowns.iter().skip(self.unknowns.len() / 2).filter(|_| are_wanted)
+        {
+            self.header = self.header.replace(&format!("find {name}"), &format!("helper {name}"));
+        }
+        self
+    }
+
     pub(super) fn answers(&self) -> Vec<Answer> {
         self.unknowns
             .iter()
