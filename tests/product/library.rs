@@ -22,6 +22,25 @@ fn each_model_has_a_sample_with_one_solution_or_a_plan_by_both_engines() {
     }
 }
 
+/// A key is fixed text, so it notices a change that fools both engines and the judge alike.
+#[test]
+fn each_sample_has_a_key_that_matches() {
+    let without_keys = "crucible knapsack longest-path masyu numberlink resilience sliding \
+        slitherlink stones tron tsp";
+    for file in std::fs::read_dir(format!("{ROOT}/examples/library")).unwrap() {
+        let path = file.unwrap().path();
+        let name = path.file_stem().unwrap().to_str().unwrap();
+        if !without_keys.split(' ').any(|other| other == name) {
+            let run = run(
+                &format!("check --model {name} examples/library/{name}.txt --format jsonl"),
+                "",
+            );
+            let is_right = run.records().iter().all(|record| record["key"] == "matches");
+            assert!(is_right && run.status == 0, "{run:?}");
+        }
+    }
+}
+
 #[test]
 fn models_prints_the_file() {
     assert_eq!(

@@ -7,6 +7,8 @@
 
 #[cfg(test)]
 mod generated;
+#[cfg(test)]
+mod geometry;
 mod prelude;
 mod signature;
 mod table;

@@ -17,11 +17,15 @@ impl Word {
     }
 }
 
-/// Whether the condition holds, for the judge and for the grounder.
 fn verdicts(condition: &str) -> [bool; 2] {
+    verdicts_on(GRID, condition)
+}
+
+/// Whether the condition holds on the grid `g`, for the judge and for the grounder.
+pub(super) fn verdicts_on(grid: &str, condition: &str) -> [bool; 2] {
     let text = format!("given g: grid of int\nrule {condition}");
     let model = Model::parse("example.gw", &text).unwrap_or_else(|error| panic!("{error:#}"));
-    let (program, instance) = (&model.program, &model.instance(GRID).unwrap());
+    let (program, instance) = (&model.program, &model.instance(grid).unwrap());
     let (flat, _) = ground(program, instance, Budget::UNLIMITED).unwrap();
     let is_false = |(constraint, _): &(Constraint, _)| constraint.size() == 0;
     assert!(flat.constraints.iter().all(is_false), "{condition} is known");

@@ -36,6 +36,16 @@ const MOST_CONSTRAINTS: usize = 400;
 
 type Answer = Vec<Value>;
 
+/// What the random models so far have come to.
+#[derive(Default)]
+struct Census {
+    /// The forms of words that no model has a rule about.
+    unused: BTreeSet<&'static str>,
+    offered: usize,
+    /// Those that the grounder refused. It rightly refuses some, such as a plain read of a blank.
+    refused: usize,
+}
+
 struct Case {
     text: String,
     model: Model,
@@ -45,13 +55,22 @@ struct Case {
 }
 
 impl Case {
-    /// `None` if the model is too large, or the grounder refuses it, as it must a plain blank read.
-    fn new(text: String, scene: &Scene, candidates: &[Answer]) -> Option<Self> {
+    /// `None` if the model is too large, or the grounder refuses it.
+    fn new(
+        text: String,
+        scene: &Scene,
+        candidates: &[Answer],
+        census: &mut Census,
+    ) -> Option<Self> {
+        census.offered += 1;
         let model =
             Model::parse("random.gw", &text).unwrap_or_else(|error| panic!("{error:#}\n{text}"));
         let instance = model.instance(&scene.instance).unwrap();
         let (flat, _) = match ground(&model.program, &instance, Budget::UNLIMITED) {
-            Err(Halt::Mistake(_)) => return None,
+            Err(Halt::Mistake(_)) => {
+                census.refused += 1;
+                return None;
+            }
             grounded => grounded.unwrap(),
         };
         if flat.constraints.len() > MOST_CONSTRAINTS {
@@ -67,22 +86,22 @@ impl Case {
         Some(Self { text, model, instance, solutions })
     }
 
-    fn with(&self, statement: &str, scene: &Scene) -> Option<Self> {
+    fn with(&self, statement: &str, scene: &Scene, census: &mut Census) -> Option<Self> {
         let candidates = self.solutions.iter().map(|(answer, _)| answer.clone()).collect_vec();
-        Self::new(format!("{}{statement}\n", self.text), scene, &candidates)
+        Self::new(format!("{}{statement}\n", self.text), scene, &candidates, census)
     }
 
-    /// It tries to have a rule about one of the `unused` forms of words, or else about any.
-    fn random(seed: u64, unused: &mut BTreeSet<&str>) -> Self {
+    /// It tries to have a rule about a form of a word that is still unused, or else about any.
+    fn random(seed: u64, census: &mut Census) -> Self {
         let mut rng = Rng::with_seed(seed);
         let scene = Scene::random(&mut rng).with_helpers(seed.is_multiple_of(4));
-        let mut case =
-            Self::new(scene.header.clone(), &scene, &scene.answers()).expect("a header is valid");
+        let mut case = Self::new(scene.header.clone(), &scene, &scene.answers(), census)
+            .expect("a header is valid");
         for attempt in 0..100 {
             if attempt > 2 && case.solutions.len() <= FEW {
                 break;
             }
-            let form = rng.choice(unused.iter().copied().collect_vec());
+            let form = rng.choice(census.unused.iter().copied().collect_vec());
             let calls = CALLS.iter().filter(|call| form.is_none_or(|it| it == call.signature));
             let call = rng.choice(calls.collect_vec()).filter(|_| attempt < 12 && attempt % 2 == 0);
             let rule = if let Some(call) = call {
@@ -96,17 +115,17 @@ impl Case {
             if !scene.unknowns.iter().any(|(name, ..)| rule.contains(name)) && rng.u8(..8) > 0 {
                 continue;
             }
-            let Some(tighter) = case.with(&rule, &scene) else { continue };
+            let Some(tighter) = case.with(&rule, &scene, census) else { continue };
             // A rule that rules out everything or nothing is a weak test, so only a few are kept.
             let is_telling = (1..case.solutions.len()).contains(&tighter.solutions.len());
             if is_telling || rng.u8(..16) == 0 {
                 case = tighter;
-                call.map(|call| unused.remove(call.signature));
+                call.map(|call| census.unused.remove(call.signature));
             }
         }
         let sense = ["minimize", "maximize"][rng.usize(..2)];
         let objective = format!("{sense} {}", Writer::new(&mut rng, &scene).write(Kind::Int, 3));
-        (rng.u8(..3) == 0).then(|| case.with(&objective, &scene)).flatten().unwrap_or(case)
+        (rng.u8(..3) == 0).then(|| case.with(&objective, &scene, census)).flatten().unwrap_or(case)
     }
 
     /// False if the back end refuses the model, with a located error.
@@ -166,10 +185,11 @@ fn brute_force_search_and_milp_agree_on_random_models() {
     let (first, count) = (setting("GRIDWRIGHT_SEED", 1), setting("GRIDWRIGHT_MODELS", 400));
     let (budget, mut runs, mut refusals) = (Budget::UNLIMITED, 0, 0);
     let mut unreached: BTreeSet<_> = expressions::OPERATORS.split(' ').collect();
-    let mut unused: BTreeSet<_> = words().map(|word| word.signature).collect();
+    let unused = words().map(|word| word.signature).collect();
+    let mut census = Census { unused, ..Census::default() };
     let mut formulations = BTreeSet::new();
     for seed in first..first + count {
-        let case = Case::random(seed, &mut unused);
+        let case = Case::random(seed, &mut census);
         let rules = &case.text[case.text.find(" u0: ").unwrap_or(0)..];
         unreached.retain(|word| !rules.contains(&word.replace('_', " ")));
         let mut took = vec![
@@ -187,9 +207,12 @@ fn brute_force_search_and_milp_agree_on_random_models() {
         runs += took.len();
         refusals += took.iter().filter(|took| !**took).count();
     }
+    let Census { unused, offered, refused } = census;
+    println!("the grounder refused {refused} of {offered} drafts");
     println!("{count} models, {runs} runs, {refusals} refusals");
     assert!(refusals * 50 <= runs, "{refusals} of {runs} runs were refused");
     if count >= 400 {
+        assert!(refused * 50 <= offered, "the grounder refused {refused} of {offered} drafts");
         assert!(unused.is_empty(), "no model has a rule about {unused:?}");
         assert!(unreached.is_empty(), "no model used {unreached:?}");
         assert!(
