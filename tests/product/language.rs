@@ -300,6 +300,8 @@ fn hidato_needs_no_global() {
 #[test]
 fn answers_that_differ_only_in_helpers_are_one_solution() {
     let rules = "helper h: 1..3\nfind x: 1..4\nhelper s: subset of 1..2\nrule x > h + size(s)\n";
+    let error = Model::parse("m.gw", &format!("{rules}show x + h")).unwrap_err();
+    assert!(error.message().starts_with("`h` is a helper"), "{error}");
     for (objective, count) in [("", 3), ("maximize h + size(s)", 1), ("minimize h", 3)] {
         let model = Model::parse("m.gw", &format!("{rules}{objective}")).unwrap();
         for engine in [Engine::Search, Engine::Milp] {

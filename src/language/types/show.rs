@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Checked, Checker, Type};
 use crate::figure::Style;
-use crate::language::program::{Clause, Definition, Node, Op, Pattern, Term};
+use crate::language::program::{Clause, Definition, Find, Node, Op, Pattern, Term};
 use crate::language::show::Shown;
 use crate::language::syntax::tree;
 use crate::words::listed;
@@ -24,6 +24,16 @@ impl<'a> Checker<'a> {
             false => self.at_each_place(shown)?,
         };
         let reads = self.program.definitions_behind(vec![&term]);
+        for &at in &reads {
+            if let Definition::Find(Find { name, is_helper: true, .. }) =
+                &self.program.definitions[at]
+            {
+                let cause = format!("`{name}` is a helper, so it is no part of an answer to show");
+                return Err(self
+                    .error(span, cause)
+                    .help("make it a `find`, or show what it decides"));
+            }
+        }
         let style = match &shown.style {
             Some(name) => self.style(name, &term)?,
             None => self.program.usual_style(&term.kind, &reads),
