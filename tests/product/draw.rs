@@ -22,7 +22,7 @@ fn draw_with(model: &str, arguments: &str, out: &str, input: &str) -> (Run, Vec<
     (run, fs::read(folder.path().join(out)).unwrap_or_default())
 }
 
-fn svg_with(model: &str, arguments: &str, input: &str) -> String {
+pub fn svg_with(model: &str, arguments: &str, input: &str) -> String {
     let (run, file) = draw_with(model, arguments, "out.svg", input);
     assert_eq!(run.status, 0, "{}", run.err);
     String::from_utf8(file).unwrap()
@@ -53,11 +53,11 @@ struct Text {
     is_white: bool,
 }
 
-fn number(node: Node<'_, '_>, name: &str) -> f64 {
+pub fn number(node: Node<'_, '_>, name: &str) -> f64 {
     node.attribute(name).unwrap().parse().unwrap()
 }
 
-fn elements<T>(svg: &str, tag: &str, read: impl Fn(Node<'_, '_>) -> Option<T>) -> Vec<T> {
+pub fn elements<T>(svg: &str, tag: &str, read: impl Fn(Node<'_, '_>) -> Option<T>) -> Vec<T> {
     let document = Document::parse(svg).unwrap();
     document.descendants().filter(|node| node.has_tag_name(tag)).filter_map(read).collect()
 }
@@ -74,7 +74,7 @@ fn texts(svg: &str) -> Vec<Text> {
     })
 }
 
-fn words(svg: &str) -> Vec<String> {
+pub fn words(svg: &str) -> Vec<String> {
     texts(svg).into_iter().map(|text| text.text).collect()
 }
 

@@ -24,6 +24,7 @@ mod moves;
 mod report;
 mod resilience;
 mod sheet;
+mod show;
 mod sokoban;
 mod stones;
 mod terminal;
