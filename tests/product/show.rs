@@ -16,7 +16,10 @@ fn with_model(model: &str, command: &str, input: &str) -> Run {
 
 /// What stands between the heading and the summary.
 fn body(run: &Run) -> String {
-    run.out.lines().filter_map(|line| line.strip_prefix("  ").or(line.is_empty().then_some(""))).join("\n")
+    run.out
+        .lines()
+        .filter_map(|line| line.strip_prefix("  ").or(line.is_empty().then_some("")))
+        .join("\n")
 }
 
 fn text(model: &str, input: &str) -> String {
@@ -30,7 +33,11 @@ fn built_ins() -> Vec<(String, String, String)> {
     let files = fs::read_dir(format!("{ROOT}/models")).unwrap().map(|file| file.unwrap().path());
     let built_in = |path: std::path::PathBuf| {
         let name = path.file_stem()?.to_str()?.to_owned();
-        let sample = if name == "hidato" { "hidato/honeycomb".to_owned() } else { format!("library/{name}") };
+        let sample = if name == "hidato" {
+            "hidato/honeycomb".to_owned()
+        } else {
+            format!("library/{name}")
+        };
         let sample = fs::read_to_string(format!("{ROOT}/examples/{sample}.txt")).ok()?;
         let model = fs::read_to_string(path).unwrap();
         (model.contains("\nfind ") || model.contains("\nstate ")).then_some((name, model, sample))
@@ -53,16 +60,19 @@ fn renamed(model: &str, sample: &str) -> (String, String) {
     for line in model.lines().filter(|line| !line.starts_with('#')) {
         for (_, token) in &line.chars().chunk_by(|&character| is_letter(character)) {
             let token = String::from_iter(token);
-            let is_name = !is_quoted && !copy.ends_with(" as ") && (!copy.ends_with('.') || copy.ends_with(".."));
+            let is_name = !is_quoted
+                && !copy.ends_with(" as ")
+                && (!copy.ends_with('.') || copy.ends_with(".."));
             copy += &new(&token).filter(|_| is_name).unwrap_or(token.clone());
             is_quoted ^= token.matches('"').count() % 2 == 1;
         }
         copy.push('\n');
     }
-    let line = |line: &str| match line.split_once(':').and_then(|(name, rest)| Some((new(name)?, rest))) {
-        Some((name, rest)) => format!("{name}:{rest}\n"),
-        None => format!("{line}\n"),
-    };
+    let line =
+        |line: &str| match line.split_once(':').and_then(|(name, rest)| Some((new(name)?, rest))) {
+            Some((name, rest)) => format!("{name}:{rest}\n"),
+            None => format!("{line}\n"),
+        };
     (copy, sample.lines().map(line).collect())
 }
 
@@ -74,15 +84,28 @@ fn a_copy_of_a_built_in_model_draws_the_same_whatever_its_names() {
         assert!(model.contains("\nshow "), "{name}");
         // The tuned planners read forms of their own, and have their own words for a plan.
         let is_tuned = ["sokoban", "stones", "crucible"].contains(&&*name);
-        let plain = || run(&format!("solve --model {name} - --format jsonl"), &sample).records()[0]["text"].as_str().unwrap().to_owned();
-        let sample = if is_tuned { plain() } else { sample.clone() };
+        let digits = "0 6 2\n4 5 7\n3 7 4\n\n. 7 .\n2 . 4\n".to_owned();
+        let sample = if name == "stones" { digits } else { sample };
         let (copy, typed) = renamed(&model, &sample);
         // Only the built-in Hidato has a grade to print over its puzzle.
-        let show = if is_tuned { "puzzles" } else if name == "hidato" { "answers" } else { "both" };
+        let show = if is_tuned {
+            "puzzles"
+        } else if name == "hidato" {
+            "answers"
+        } else {
+            "both"
+        };
         let original = svg_with("", &format!("- --model {name} --show {show}"), &sample);
-        assert!(original == svg_with(&copy, &format!("- --model m.gw --show {show}"), &typed), "{name}");
+        assert!(
+            original == svg_with(&copy, &format!("- --model m.gw --show {show}"), &typed),
+            "{name}"
+        );
         if model.contains("\nfind ") {
-            assert_eq!(body(&run(&format!("solve --model {name} -"), &sample)), text(&copy, &typed), "{name}");
+            assert_eq!(
+                body(&run(&format!("solve --model {name} -"), &sample)),
+                text(&copy, &typed),
+                "{name}"
+            );
         }
     }
 }
@@ -92,12 +115,18 @@ fn no_rule_is_too_thin_to_print_and_no_figure_too_small() {
     for name in ["killer", "kakuro", "slitherlink", "sudoku"] {
         let sample = fs::read_to_string(format!("{ROOT}/examples/library/{name}.txt")).unwrap();
         let sample = sample.split("[Solution]").next().unwrap();
-        let picture = svg_with("", &format!("- --model {name} --paper a4"), &[sample; 12].join("\n"));
+        let picture =
+            svg_with("", &format!("- --model {name} --paper a4"), &[sample; 12].join("\n"));
         let least = |tag, attribute| {
-            let sizes = elements(&picture, tag, |node| node.has_attribute(attribute).then(|| number(node, attribute)));
+            let sizes = elements(&picture, tag, |node| {
+                node.has_attribute(attribute).then(|| number(node, attribute))
+            });
             sizes.into_iter().reduce(f64::min).unwrap()
         };
-        assert!(least("path", "stroke-width") >= 0.4 && least("text", "font-size") >= 6.0, "{name}");
+        assert!(
+            least("path", "stroke-width") >= 0.4 && least("text", "font-size") >= 6.0,
+            "{name}"
+        );
     }
 }
 
@@ -106,30 +135,52 @@ rule n[c] = 1 + (c.row = 2) for c in cells\nrule s = {(1, 1), (2, 2)} and line =
 
 #[test]
 fn show_changes_no_solution() {
-    let solution = |model: &str| with_model(model, "solve --format jsonl", "7 .\n. 2\n").column("solution");
-    assert_eq!(solution(SMALL), solution(&format!("{SMALL}show s as stars, clue[(9, 9)], 1..1000000000000")));
+    let solution =
+        |model: &str| with_model(model, "solve --format jsonl", "7 .\n. 2\n").column("solution");
+    assert_eq!(
+        solution(SMALL),
+        solution(&format!("{SMALL}show s as stars, clue[(9, 9)], 1..1000000000000"))
+    );
 }
 
 #[test]
 fn a_style_that_does_not_fit_is_a_located_error() {
     for (show, place, cause) in [
-        ("n, line as shading", "7:9", "the style `shading` draws cells, or a map from them, but this is a set of links"),
+        (
+            "n, line as shading",
+            "7:9",
+            "the style `shading` draws cells, or a map from them, but this is a set of links",
+        ),
         ("s as starz", "7:11", "did you mean `stars`?"),
         ("s as", "7:10", "expected a style"),
         ("nothing", "7:6", "there is no `nothing`"),
     ] {
         let refused = with_model(&format!("{SMALL}show {show}"), "solve", ". .\n. .\n");
-        assert!(refused.status == 2 && refused.err.contains(&format!("m.gw:{place}")) && refused.err.contains(cause), "{refused:?}");
+        assert!(
+            refused.status == 2
+                && refused.err.contains(&format!("m.gw:{place}"))
+                && refused.err.contains(cause),
+            "{refused:?}"
+        );
     }
 }
 
 #[test]
 fn no_clue_is_hidden_by_whatever_shares_its_cell() {
-    for style in ["shading", "walls", "stars", "circles", "stones", "dots", "ships", "tents", "crates", "pills"] {
+    for style in [
+        "shading", "walls", "stars", "circles", "stones", "dots", "ships", "tents", "crates",
+        "pills",
+    ] {
         let model = format!("{SMALL}show clue, n, s as {style}, line");
-        let (sketch, picture) = (text(&model, "77 88\n99 66\n"), svg_with(&model, "- --model m.gw --show answers", "77 88\n99 66\n"));
+        let (sketch, picture) = (
+            text(&model, "77 88\n99 66\n"),
+            svg_with(&model, "- --model m.gw --show answers", "77 88\n99 66\n"),
+        );
         for clue in ["77", "88", "99", "66"] {
-            assert!(sketch.contains(clue) && words(&picture).concat().contains(clue), "{style}\n{sketch}");
+            assert!(
+                sketch.contains(clue) && words(&picture).concat().contains(clue),
+                "{style}\n{sketch}"
+            );
         }
     }
 }
@@ -137,17 +188,43 @@ fn no_clue_is_hidden_by_whatever_shares_its_cell() {
 #[test]
 fn every_style_draws_every_value_that_it_accepts() {
     let help = gridwright::Model::parse("m.gw", "show 1 as what").unwrap_err().to_string();
-    let styles = help.split_once("the styles are ").unwrap().1.trim_end_matches(')').replace(" and", ",");
+    let styles =
+        help.split_once("the styles are ").unwrap().1.trim_end_matches(')').replace(" and", ",");
     let values = [
-        "clue", "n", "s", "line", "{}", "[]", "rows", "borders", "(1, 1)", "(-5, 99)", "corner((3, 3))", "[2, 1]", "[0]",
-        "[(1, 1), (2, 2)]", "[[(1, 1)], []]", "{link((1, 1), (3, 2))}", "{link(1, 2)}", "{(9223372036854775807, 1)}",
-        "\"<\" for c in links", "\"e\" for c in cells", "east for c in cells", "7 for e in links", "[1, 2] for c in {(0, 1), (3, 3)}",
-        "c in s for c in cells", "ray(c, east) for c in cells", "\"o\" for c in rows", "clue[(9, 9)]",
+        "clue",
+        "n",
+        "s",
+        "line",
+        "{}",
+        "[]",
+        "rows",
+        "borders",
+        "(1, 1)",
+        "(-5, 99)",
+        "corner((3, 3))",
+        "[2, 1]",
+        "[0]",
+        "[(1, 1), (2, 2)]",
+        "[[(1, 1)], []]",
+        "{link((1, 1), (3, 2))}",
+        "{link(1, 2)}",
+        "{(9223372036854775807, 1)}",
+        "\"<\" for c in links",
+        "\"e\" for c in cells",
+        "east for c in cells",
+        "7 for e in links",
+        "[1, 2] for c in {(0, 1), (3, 3)}",
+        "c in s for c in cells",
+        "ray(c, east) for c in cells",
+        "\"o\" for c in rows",
+        "clue[(9, 9)]",
     ];
     let mut drawn = 0;
     for style in styles.split(", ") {
         let shown = values.map(|value| format!("show {value} as {style}\n"));
-        let fitting = shown.iter().filter(|show| gridwright::Model::parse("m.gw", &format!("{SMALL}{show}")).is_ok());
+        let fitting = shown
+            .iter()
+            .filter(|show| gridwright::Model::parse("m.gw", &format!("{SMALL}{show}")).is_ok());
         let model = format!("{SMALL}{}", fitting.inspect(|_| drawn += 1).join(""));
         assert!(!text(&model, "7 .\n. 2\n").is_empty() || style == "table", "{style}");
         svg_with(&model, "- --model m.gw", "7 .\n. 2\n");
@@ -157,28 +234,48 @@ fn every_style_draws_every_value_that_it_accepts() {
 
 #[test]
 fn what_has_no_place_on_the_board_is_written() {
-    let model = format!("{SMALL}show {{(9, 9)}}, size(s), clue[(9, 9)]\nshow \"Odd\": k % 2 = 1 for k in 1..3");
-    assert_eq!(text(&model, ". .\n. .\n"), "size(s) = 2\nclue[(9, 9)] = no value\nOdd: {1, 3}".replace("size", "{(9, 9)} = {(9, 9)}\nsize"));
+    let model = format!(
+        "{SMALL}show {{(9, 9)}}, size(s), clue[(9, 9)]\nshow \"Odd\": k % 2 = 1 for k in 1..3"
+    );
+    assert_eq!(
+        text(&model, ". .\n. .\n"),
+        "size(s) = 2\nclue[(9, 9)] = no value\nOdd: {1, 3}"
+            .replace("size", "{(9, 9)} = {(9, 9)}\nsize")
+    );
 }
 
 #[test]
 fn a_map_to_truth_values_prints_as_its_true_keys() {
-    assert_eq!(text("given k: int\nfind x: 1..4 -> bool\nrule x[i] = (i > k) for i in 1..4", "2"), "x = {3, 4}");
+    assert_eq!(
+        text("given k: int\nfind x: 1..4 -> bool\nrule x[i] = (i > k) for i in 1..4", "2"),
+        "x = {3, 4}"
+    );
 }
 
 #[test]
 fn a_conflict_marks_the_clue_that_is_meant() {
     let checked = run("check --model kakuro -", "0 4 6\n0 . .\n0 . .\n\n0 0 0\n3 . .\n19 . .\n");
-    assert!(checked.out.contains("\\[19]") && checked.out.contains("\"across\": 19 at (3, 1)"), "{}", checked.out);
+    assert!(
+        checked.out.contains("\\[19]") && checked.out.contains("\"across\": 19 at (3, 1)"),
+        "{}",
+        checked.out
+    );
     assert_eq!(checked.out.matches('[').count(), 1);
 }
 
 #[test]
 fn the_borders_of_rooms_show_on_shading() {
-    let model = "given room: grid of word\nfind s: subset of cells\nrule s = cells\nshow room as boxes, s";
+    let model =
+        "given room: grid of word\nfind s: subset of cells\nrule s = cells\nshow room as boxes, s";
     assert_eq!(text(model, "a b\na b\n"), "┌───┬───┐\n│███│███│\n│███│███│\n└───┴───┘");
     let picture = svg_with(model, "- --model m.gw --show answers", "a b\na b\n");
-    assert_eq!(elements(&picture, "path", |node| node.attribute("fill").filter(|fill| *fill != "none").map(String::from)), ["#aaaaaa"]);
+    assert_eq!(
+        elements(&picture, "path", |node| node
+            .attribute("fill")
+            .filter(|fill| *fill != "none")
+            .map(String::from)),
+        ["#aaaaaa"]
+    );
 }
 
 #[test]
