@@ -12,7 +12,7 @@ const PUZZLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/hidato/mo
 static MODELS: LazyLock<Vec<Model>> = LazyLock::new(|| {
     let built_in = |name| Model::built_in(name).unwrap();
     let given = |givens| Model::parse("own.gw", givens).unwrap();
-    let names = ["hidato", "hitori", "killer", "kakuro", "masyu", "crucible", "knapsack", "tsp"];
+    let names = ["hidato", "hitori", "killer", "kakuro", "masyu", "crucible", "knapsack", "tsp", "sudoku"];
     let others = [
         built_in("hidato").set("adjacency", "hex").unwrap(),
         built_in("hidato").hole("_"),

@@ -186,7 +186,7 @@ fn each_line_of_81_characters_is_a_sudoku() {
     let (short, misprinted) = (&line[1..], line.replacen("..", "ab", 1));
     let file = format!("{line}\n{short}\n{}\n{misprinted}\n{line}", line.replace('.', "0"));
     assert_holds(&model("sudoku"), &[(&file, &[&grid, "error", &grid, "error", &grid])]);
-    assert_holds(&model("sudoku"), &[(&format!("{line} easy\n{line}"), &["error", &grid])]);
+    assert_holds(&model("sudoku"), &[(&format!("{line} easy\n{line}"), &[&grid, &grid])]);
 }
 
 #[test]

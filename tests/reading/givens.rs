@@ -114,3 +114,32 @@ fn a_number_and_a_table() {
 fn single_values_may_share_a_line() {
     assert_reads(&model_of("given a, b: int"), &[("3 4", "3//4"), ("a = 3\nb = 4", "3//4")]);
 }
+
+#[test]
+fn a_line_of_totals_is_no_row() {
+    let knapsack = model("knapsack");
+    let items = "10\na,1,4\nb,2,5\n";
+    for last in ["Grand Total,3,9", "Summe:,3,9", ",3,9", "c,1,1\nd,1,1\neverything,5,11"] {
+        let error = knapsack.instance(&format!("{items}{last}")).unwrap_err();
+        assert!(error.to_string().contains("this line adds up the others"), "{last}");
+    }
+    for last in ["c,3,9", "dim sum,4,7"] {
+        assert!(knapsack.instance(&format!("{items}{last}")).is_ok(), "{last}");
+    }
+}
+
+#[test]
+fn a_name_stays_as_it_is_typed() {
+    let heading = "10//name, weight, value";
+    assert_reads(
+        &model("knapsack"),
+        &[
+            ("10\n007,1,4\n1.0,2.0,5", &format!("{heading}/007, 1, 4/\"1.0\", 2, 5")),
+            ("10\n\"a // b\",1,4 // \"c\"", &format!("{heading}/\"a // b\", 1, 4")),
+            ("10\n\"// a\",1,4\n\"// b, c\",,", &format!("{heading}/\"// a\", 1, 4")),
+        ],
+    );
+    let graph =
+        model_of("given arc: table of a, b\nlet ends = {e.a for e in arc} + {e.b for e in arc}");
+    assert_reads(&graph, &[("1.0,2\n2.0,01", "a, b/1, 2/2, 1")]);
+}

@@ -1,11 +1,14 @@
 //! The reader, through the public interface: what people type, and what it must be read as.
 
 mod files;
+mod formats;
 mod forms;
 mod givens;
 mod headings;
+mod matrices;
 mod properties;
 mod styles;
+mod workbooks;
 
 use gridwright::{Error, Instance, Model};
 use itertools::Itertools;

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::draft::Draft;
 use super::expected::Expected;
 use super::fields::{self, Rows};
-use super::marks::Mark;
+use super::marks::{Blank, Mark, number};
 use super::size::{Header, Size};
 use super::{align, compact, holes, margins, split, twins};
 use crate::error::{Error, exceeded};
@@ -82,7 +82,10 @@ pub(crate) fn fields<'a>(
 }
 
 fn draft(rows: &Rows<'_>, Expected { legend, is_hex, .. }: Expected<'_>) -> Result<Draft, Error> {
+    let are_swapped = holes::are_swapped(rows, legend);
     let mark = |field: &fields::Field<'_>| match legend.read(field.text()) {
+        _ if are_swapped && number(field.text()) == Some(-1) => Ok(Mark::Blank(Blank::Dash)),
+        _ if are_swapped && number(field.text()) == Some(0) => Ok(Mark::Hole),
         None => Err(field.blame(legend.refuse(field.text()))),
         Some(Mark::Value(Value::Word(word))) if word.chars().count() > LONGEST_WORD => {
             Err(field.blame(exceeded("this word", LONGEST_WORD, "characters")))

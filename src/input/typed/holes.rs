@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::align;
 use super::draft::Draft;
 use super::fields::Rows;
-use super::marks::{Blank, Legend, Mark};
+use super::marks::{Blank, Legend, Mark, number};
 use crate::error::Error;
 use crate::grid::{Grid, Square};
 use crate::instance::{Entries, Value};
@@ -30,6 +30,29 @@ impl Guess {
             Mark::Outside | Mark::Gap => !self.untyped_is_blank,
         }
     }
+}
+
+/// Some programs write `-1` for a blank and `0` for a hole, which is the usual way turned round.
+pub(super) fn are_swapped(Rows { rows, .. }: &Rows<'_>, legend: Legend<'_>) -> bool {
+    let texts = || rows.iter().flatten().map(|field| field.text());
+    if *legend.entries != Entries::Positive || !texts().any(|text| number(text) == Some(-1)) {
+        return false;
+    }
+    let numbers = || texts().filter_map(number);
+    let count = |wanted: fn(&i64) -> bool| numbers().filter(wanted).count() as i64;
+    let (clues, zeros, minus_ones) =
+        (count(|&it| it > 0), count(|&it| it == 0), count(|&it| it == -1));
+    let is_other_blank = |mark: Mark| match mark {
+        Mark::Blank(Blank::Empty) => zeros == 0,
+        mark => mark.is_written_blank() && mark != Mark::Blank(Blank::Zero),
+    };
+    // The usual reading stands where it has room for every clue, and the other leaves little to fill in.
+    let is_likelier = minus_ones > zeros || minus_ones < zeros && minus_ones > clues;
+    !texts().filter_map(|text| legend.read(text)).any(is_other_blank)
+        && match legend.hole {
+            Some(hole) => hole == "0",
+            None => numbers().max() == Some(clues + minus_ones) && is_likelier,
+        }
 }
 
 pub(super) fn settle(

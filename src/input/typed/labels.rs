@@ -74,7 +74,8 @@ fn find(rows: &[Row<'_>], size: Option<Size>, legend: Legend<'_>) -> Result<(boo
     let (first, body) = (&rows[0], &rows[1..]);
     let side = body.iter().map(|row| row[0]).collect_vec();
     let width = body.iter().map(Vec::len).all_equal_value().ok();
-    let is_cornerless = width == Some(first.len() + 1);
+    let is_cornerless =
+        width == Some(first.len() + 1) && (body.len() > 1 || is_name(side[0].text(), legend));
     let (corner, top) =
         if is_cornerless { ("", &first[..]) } else { (first[0].text(), &first[1..]) };
     let has_corner = corner.is_empty() || is_name(corner, legend) && lookalike(corner).is_none();

@@ -41,14 +41,16 @@ pub(crate) fn starts(lines: &mut Lines, legend: Legend<'_>) -> bool {
         false
     } else if !is_name(&below[0]) {
         delimiter.is_some() && own.len() > 1 && own.len() + 1 >= below.len()
+    } else if own.len() == 1 {
+        // The first row of a triangle with no diagonal has only its label.
+        below.len() == 2 && number(below[1].text()) != Some(0) && Size::stated(line).is_none()
     } else if is_row(&own) {
         own.len().abs_diff(below.len()) <= 1
     } else {
         let names_below = own.iter().any(|field| field.text() == below[0].text());
-        own.len() > 1
-            && (names_below
-                || own.len() == below.len() - 1
-                || delimiter.is_some() && own.len() >= below.len())
+        (names_below
+            || own.len() == below.len() - 1
+            || delimiter.is_some() && own.len() >= below.len())
     }
 }
 

@@ -19,7 +19,10 @@ pub(crate) fn stands_at(lines: &mut Lines, at: usize, legend: Legend<'_>) -> boo
         return false;
     }
     let is_more_prose = |line: &Line| {
-        line.is_comment() || legend.entries.are_numbers() && line.tokens().any(is_long_word)
+        line.is_comment()
+            || legend.entries.are_numbers() && line.tokens().any(is_long_word)
+            // Among words, only the rows further down can tell a comment from a row.
+            || *legend.entries == Entries::Word && (line.is_blank() || line.text.starts_with("# ") && line.tokens().filter(|it| is_long_word(it)).count() > 1)
     };
     let row = (at + 1..at + LOOKAHEAD).find(|&at| !lines.peek(at).is_some_and(is_more_prose));
     let row = row.and_then(|at| lines.peek(at)).filter(|row| !row.is_blank()).map(Outline::of);
