@@ -78,6 +78,9 @@ pub(crate) enum Constraint {
     Sequence(Box<Sequence>),
     Trail(Box<Trail>),
     Connected(Box<Network>),
+    /// The chosen edges form no cycle.
+    Acyclic(Box<Graph>),
+    Sizes(Box<Sizes>),
 }
 
 impl Constraint {
@@ -90,6 +93,8 @@ impl Constraint {
             Self::Sequence(sequence) => sequence.successors.iter().map(|to| 1 + to.len()).sum(),
             Self::Trail(trail) => trail.graph.points.len() + trail.graph.edges.len(),
             Self::Connected(network) => network.present.len() + network.graph.edges.len(),
+            Self::Acyclic(graph) => graph.points.len() + graph.edges.len(),
+            Self::Sizes(it) => it.graph.points.len() + it.graph.edges.len() + it.sizes.len(),
         }
     }
 }
@@ -102,6 +107,7 @@ pub(crate) enum Global {
     Path,
     Loop,
     Connected,
+    Acyclic,
 }
 
 /// The cells take the numbers 1, 2, 3, …, and each number's cell leads to the next one's.
@@ -176,6 +182,13 @@ pub(crate) enum Ends {
 pub(crate) struct Network {
     pub(crate) graph: Graph,
     pub(crate) present: Vec<Lit>,
+}
+
+/// The chosen edges join the points into pieces. Each variable is the size of its point's piece.
+#[derive(Clone, Debug)]
+pub(crate) struct Sizes {
+    pub(crate) graph: Graph,
+    pub(crate) sizes: Vec<(usize, Var)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

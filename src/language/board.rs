@@ -1,6 +1,7 @@
 //! The grid words: an instance's geometry, all of it known before solving.
 
 use std::cell::OnceCell;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -18,7 +19,6 @@ pub(super) enum GridWord {
     Windows,
     Beside,
     Around,
-    Ray,
     Steps,
     Sides,
 }
@@ -56,12 +56,11 @@ impl<'a> Board<'a> {
                 cells(self.given_grid(given).cells().map(|(cell, _)| cell))
             }
             (GridWord::Regions(given), [labels]) => self.regions(given, labels)?,
-            (GridWord::Windows, [height, width]) => self.windows(height.int(), width.int())?,
+            (GridWord::Windows, [height, width, held @ ..]) => {
+                self.windows(height.int(), width.int(), held.first().map(Value::cell))?
+            }
             (GridWord::Beside, [cell]) => cells(self.neighbours(cell.cell(), Adjacency::Rook)),
             (GridWord::Around, [cell]) => cells(self.neighbours(cell.cell(), Adjacency::King)),
-            (GridWord::Ray, [from, step, within]) => {
-                ray(from.cell(), step.cell(), within.members())?
-            }
             (GridWord::Steps, [name]) => steps(&name.to_string())?,
             (GridWord::Sides, [cell]) => Value::set(sides(cell.cell())),
             _ => unreachable!("the type check counts the operands"),
@@ -79,9 +78,11 @@ impl<'a> Board<'a> {
             (GridWord::Whole(_), _) => squares(self.grid()),
             (GridWord::Area(given), _) => squares(self.given_grid(given)),
             (GridWord::Regions(_), [labels]) => 4 * labels.as_map().keys.len(),
-            (GridWord::Windows, [height, width]) => {
-                let (down, across, area) = self.placings(height.int(), width.int());
-                (down * across).saturating_mul(area.saturating_add(2))
+            (GridWord::Windows, [height, width, held @ ..]) => {
+                let (height, width) = (height.int(), width.int());
+                let [down, across] = self.placings(height, width, held.first().map(Value::cell));
+                let area = height.saturating_mul(width) as usize;
+                (down.count() * across.count()).saturating_mul(area.saturating_add(2))
             }
             _ => 0,
         }
@@ -130,6 +131,13 @@ impl<'a> Board<'a> {
             }
             Whole::Boxes => {
                 let tall = (1..=width.isqrt()).rfind(|tall| width % tall == 0).unwrap_or(1);
+                // Grids that overlap, as in a Samurai Sudoku, only have a square around them.
+                let holes = width * width - all().count() as i64;
+                if tall * tall != width && holes > width {
+                    return Err(format!(
+                        "only a square grid has boxes, and this one has {holes} holes"
+                    ));
+                }
                 blocks(tall, width / tall)
             }
             Whole::Borders => {
@@ -165,23 +173,27 @@ impl<'a> Board<'a> {
         block.filter_map(move |cell| cell.plus(shift)).filter(|&cell| self.has(cell))
     }
 
-    /// How many places down and across a window of this size has, and its area.
-    fn placings(&self, height: i64, width: i64) -> (usize, usize, usize) {
-        let places = |size: usize, window: i64| match usize::try_from(window) {
-            Ok(window @ 1..) => (size + 1).saturating_sub(window),
-            _ => 0,
+    /// The rows and the columns where a window of this size can start, if it must hold `held`.
+    fn placings(&self, height: i64, width: i64, held: Option<Cell>) -> [RangeInclusive<i64>; 2] {
+        let starts = |size: usize, window: i64, held: Option<i64>| {
+            let last = if window < 1 { 0 } else { size as i64 - window + 1 };
+            let first = |held: i64| held.saturating_sub(window).saturating_add(1).max(1);
+            held.map_or(1..=last, |held| first(held)..=last.min(held))
         };
-        let (grid, area) = (self.grid(), height.saturating_mul(width) as usize);
-        (places(grid.height(), height), places(grid.width(), width), area)
+        [
+            starts(self.grid().height(), height, held.map(|cell| cell.row)),
+            starts(self.grid().width(), width, held.map(|cell| cell.column)),
+        ]
     }
 
-    fn windows(&self, height: i64, width: i64) -> Result<Value, String> {
+    fn windows(&self, height: i64, width: i64, held: Option<Cell>) -> Result<Value, String> {
         if height < 1 || width < 1 {
             return Err(format!("a window cannot be {height}x{width}"));
         }
-        let (down, across, area) = self.placings(height, width);
-        let windows = Cell::rectangle(down, across).map(|at| cells(self.block(at, height, width)));
-        Ok(Value::List(windows.filter(|window| window.members().len() == area).collect()))
+        let [down, across] = self.placings(height, width, held);
+        let window = |(row, column)| cells(self.block(Cell::new(row, column), height, width));
+        let is_whole = |window: &Value| window.members().len() as i64 == height * width;
+        Ok(Value::List(down.cartesian_product(across).map(window).filter(is_whole).collect()))
     }
 
     fn regions(&self, given: Option<usize>, labels: &Value) -> Result<Value, String> {
@@ -222,16 +234,6 @@ pub(super) fn unknown_steps(name: &str) -> String {
     let names =
         Adjacency::ALL.iter().map(|adjacency| format!("\"{}\"", adjacency.name())).join(", ");
     format!("`steps` takes one of {names}, not \"{name}\"")
-}
-
-fn ray(from: Cell, step: Cell, within: &[Value]) -> Result<Value, String> {
-    if step == Cell::new(0, 0) {
-        return Err("a ray needs a direction, and (0, 0) is none".to_owned());
-    }
-    let onward = std::iter::successors(from.plus(step), |cell| cell.plus(step)).map(Value::Pair);
-    Ok(Value::List(
-        onward.take_while(|cell| within.binary_search(cell).is_ok()).collect::<Arc<_>>(),
-    ))
 }
 
 fn sides(cell: Cell) -> impl Iterator<Item = Value> {

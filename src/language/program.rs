@@ -59,6 +59,8 @@ pub(super) enum Domain {
     Member(Term),
     Subset(Term),
     Map(Term, Box<Domain>),
+    /// Of these cells, and perhaps into these sets. It is only ever the whole domain of an unknown.
+    Partition(Term, Option<Box<Term>>),
 }
 
 #[derive(Debug)]
@@ -109,7 +111,7 @@ pub(super) struct Term {
     pub(super) node: Node,
     pub(super) kind: Type,
     pub(super) span: Span,
-    /// A collection that is built inside a loop but does not depend on it.
+    /// A collection, or the total of one, that is built inside a loop but does not depend on it.
     pub(super) is_reusable: bool,
     /// Directly, or through a `let`.
     pub(super) reads_state: bool,
@@ -188,13 +190,15 @@ pub(super) enum Op {
     Values,
     /// A map's value at a key.
     At,
-    /// A map's values at those members that are its keys.
+    /// A map's values at those members that are its keys, or a list's at those that are positions.
     Select,
     /// A list's member at a position, from 1.
     Nth,
 
     Size,
     Sum,
+    Product,
+    Runs,
     Min,
     Max,
     First,
@@ -202,10 +206,24 @@ pub(super) enum Op {
     Any,
     All,
 
+    Degree,
+    Ray(Through),
+    Piece(Through),
     Global(Global),
     Grid(GridWord),
     /// Has an operand that can have no value, such as `first({})`, and so is never applied.
     Impossible,
+}
+
+/// What the last operand of a ray or a piece is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Through {
+    Cells,
+    Links,
+    /// A map, through whose equal values it goes.
+    Equals,
+    /// Sets of cells, such as a partition.
+    Parts,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -262,6 +280,16 @@ impl Program {
         self.finds().zip(values).map(named).collect()
     }
 
+    /// For each function, whether its value takes long enough to be worth keeping, and stays the same.
+    pub(super) fn worth_remembering(&self) -> Vec<bool> {
+        let is_slow = |term: &Term| matches!(term.node, Node::For(..) | Node::Call(..));
+        let is_worth_it = |body: &Term| {
+            !body.reads_state
+                && (body.kind.is_collection() || Term::all_within(vec![body]).any(is_slow))
+        };
+        self.functions.iter().map(is_worth_it).collect()
+    }
+
     /// The term itself, or what it stands for if it is the name of a `let`.
     pub(super) fn spelt_out<'a>(&'a self, mut term: &'a Term) -> &'a Term {
         while let Node::Defined(index) = term.node
@@ -294,7 +322,8 @@ impl Program {
 impl Domain {
     /// The set of its members, its candidates or its keys.
     pub(super) fn outermost_set(&self) -> &Term {
-        let (Self::Member(set) | Self::Subset(set) | Self::Map(set, _)) = self;
+        let (Self::Member(set) | Self::Subset(set) | Self::Map(set, _) | Self::Partition(set, _)) =
+            self;
         set
     }
 }
@@ -320,6 +349,16 @@ impl Term {
     /// A value that does not exist makes the nearest condition around it false.
     pub(super) fn is_condition(&self) -> bool {
         self.kind == Type::Truth
+    }
+}
+
+impl Pattern {
+    /// How many names it binds.
+    pub(super) fn names(&self) -> usize {
+        match self {
+            Self::Whole => 1,
+            Self::Parts(parts) => parts.iter().map(Self::names).sum(),
+        }
     }
 }
 

@@ -64,7 +64,7 @@ impl Formulation {
             Subject::Global(Global::Distinct) => &[Self::Assignment],
             Subject::Global(Global::Sequence) => &[Self::Assignment, Self::Flow, Self::Mtz],
             Subject::Global(Global::Path | Global::Loop) => &[Self::Cuts, Self::Flow, Self::Mtz],
-            Subject::Global(Global::Connected) => &[Self::Cuts, Self::Flow],
+            Subject::Global(Global::Connected | Global::Acyclic) => &[Self::Cuts, Self::Flow],
             Subject::Moves => &[Self::Graph, Self::Unrolled],
         }
     }

@@ -6,7 +6,7 @@
 use super::formulation::{Formulation, Subject};
 use super::narrow::{Domains, is_sequence, narrow, to_bounds};
 use super::program::{COLUMN_BYTES, Col, Meaning, Program, Sum, total};
-use super::{connected, distinct, linear, sequence, trail};
+use super::{connected, distinct, forests, linear, sequence, trail};
 use crate::budget::{Budget, Limit, Meter};
 use crate::flat::{Atom, Constraint, Flat, Global, Linear, Lit, Var};
 use crate::instance::Value;
@@ -114,6 +114,8 @@ impl<'a> Lowering<'a> {
                 sequence::lower(self, numbers, chosen(Global::Sequence))?
             }
             Constraint::Trail(links) => trail::lower(self, links, chosen(Global::Loop))?,
+            Constraint::Acyclic(graph) => forests::acyclic(self, graph, chosen(Global::Acyclic))?,
+            Constraint::Sizes(sizes) => forests::sizes(self, sizes)?,
             Constraint::Connected(network) => {
                 connected::lower(self, network, chosen(Global::Connected))?
             }

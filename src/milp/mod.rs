@@ -8,6 +8,7 @@ mod direct;
 mod distinct;
 mod exclude;
 mod export;
+mod forests;
 mod formulation;
 mod graphs;
 mod highs;

@@ -125,7 +125,10 @@ impl Narrowing<'_> {
             Constraint::Linear { when, sum, relation } => self.linear(*when, sum, *relation),
             Constraint::Distinct(vars) => self.distinct(vars),
             Constraint::Sequence(sequence) => self.sequence(sequence),
-            Constraint::Trail(_) | Constraint::Connected(_) => Ok(()),
+            Constraint::Trail(_)
+            | Constraint::Connected(_)
+            | Constraint::Acyclic(_)
+            | Constraint::Sizes(_) => Ok(()),
         }
     }
 

@@ -1,10 +1,12 @@
 //! The adapter to CaDiCaL, a SAT solver, which is the faster choice whenever clauses can say it all.
 //!
 //! Sums are written out first. Connectivity is not: an answer in several pieces is refused with a
-//! cut around each piece, and the solver goes on from what it has learnt.
+//! cut around each piece, and one with cycles with a cut for each. Then
+//! the solver goes on from what it has learnt.
 
 use std::time::Duration;
 
+use super::acyclic::Forest;
 use super::connected::OnePiece;
 use super::fact::{Assignment, Fact, Test};
 use super::formula::{Formula, VARIABLE_BYTES};
@@ -26,6 +28,7 @@ pub(super) struct Cadical {
     /// How many of the flags are the formula's own.
     shown: u32,
     pieces: Vec<OnePiece>,
+    forests: Vec<Forest>,
     watch: Watch,
 }
 
@@ -64,23 +67,28 @@ fn add_clause(engine: &mut cadical::Solver<Watch>, meter: &mut Meter, clause: &[
 }
 
 impl Cadical {
-    /// `None` if the formula has a wide variable or a sum that is too large to write out.
+    /// `None` if the formula has a wide variable, sizes of pieces, or a sum that is too large to write out.
     pub(super) fn new(formula: &Formula) -> Option<Self> {
         let mut watch = Watch { meter: formula.meter.clone(), conflicts: 0 };
         let fits = |inequality| watch.meter.check().is_err() || totalizer::fits(inequality);
-        if !formula.has_only_flags() || !formula.inequalities.iter().all(fits) {
+        if !formula.has_only_flags()
+            || !formula.measures.is_empty()
+            || !formula.inequalities.iter().all(fits)
+        {
             return None;
         }
         let flags = formula.variables.len() as u32;
         let mut engine = cadical::Solver::new();
-        let copies = formula.pieces.iter().map(OnePiece::bytes).sum();
-        let mut pieces = Vec::new();
+        let copies = formula.pieces.iter().map(OnePiece::bytes);
+        let copies = copies.chain(formula.forests.iter().map(Forest::bytes)).sum();
+        let (mut pieces, mut forests) = (Vec::new(), Vec::new());
         if watch.meter.hold(copies).is_ok() {
+            forests.clone_from(&formula.forests);
             engine.reserve(flags as i32);
             pieces.clone_from(&formula.pieces);
         }
         engine.add_clause([literal(Fact::TRUE)]);
-        let mut solver = Self { engine, flags, shown: flags, pieces, watch };
+        let mut solver = Self { engine, flags, shown: flags, pieces, forests, watch };
         formula.clauses().for_each(|clause| solver.require(clause));
         for inequality in &formula.inequalities {
             if solver.watch.meter.status().is_ok() {
@@ -112,7 +120,8 @@ impl Cadical {
         Ok(None)
     }
 
-    /// Adds a clause for each way in which the assignment falls to pieces. False if there is none.
+    /// Adds a clause for each way in which the assignment falls to pieces, or closes a cycle. False if
+    /// there is none.
     fn cut_off(&mut self, assignment: &Assignment) -> Result<bool, Limit> {
         let (meter, mut is_cut) = (&mut self.watch.meter, false);
         for piece in &mut self.pieces {
@@ -123,6 +132,15 @@ impl Cadical {
                 add_clause(&mut self.engine, meter, cut);
                 meter.work(size)
             })?;
+        }
+        for forest in &self.forests {
+            for closer in forest.closers(assignment) {
+                let cut: Vec<_> =
+                    forest.cycle(closer, assignment).into_iter().map(|it| !it).collect();
+                is_cut = true;
+                add_clause(&mut self.engine, meter, &cut);
+                meter.work(forest.size())?;
+            }
         }
         Ok(is_cut)
     }

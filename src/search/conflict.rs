@@ -133,7 +133,11 @@ impl Rules<'_> {
         for (mut constraint, origin) in constraints.iter().cloned() {
             meter.work(1 + constraint.size())?;
             let guard = match &mut constraint {
-                Constraint::Clause(_) => Lit::TRUE,
+                // These have their switches within them, or else define what other rules may share.
+                Constraint::Clause(_)
+                | Constraint::Connected(_)
+                | Constraint::Acyclic(_)
+                | Constraint::Sizes(_) => Lit::TRUE,
                 // A sum with no condition has better encodings.
                 Constraint::Linear { when, .. } => {
                     let is = flat.is(when.var, when.value);

@@ -1,9 +1,11 @@
 //! A flat model in a solver's terms: clauses, and the constraints that could be too many clauses.
 
+use super::acyclic::Forest;
 use super::connected::OnePiece;
 use super::distinct::Apart;
 use super::fact::{Fact, Int};
 use super::inequality::Inequality;
+use super::sizes::Measure;
 use super::tallies::Tallies;
 use crate::budget::Meter;
 
@@ -22,6 +24,8 @@ pub(super) struct Formula {
     pub(super) inequalities: Vec<Inequality>,
     pub(super) aparts: Vec<Apart>,
     pub(super) pieces: Vec<OnePiece>,
+    pub(super) forests: Vec<Forest>,
+    pub(super) measures: Vec<Measure>,
     pub(super) tallies: Tallies,
     pub(super) meter: Meter,
 }
@@ -34,6 +38,8 @@ impl Formula {
             inequalities: Vec::new(),
             aparts: Vec::new(),
             pieces: Vec::new(),
+            forests: Vec::new(),
+            measures: Vec::new(),
             tallies: Tallies::default(),
             meter,
         }
@@ -70,6 +76,18 @@ impl Formula {
     pub(super) fn piece(&mut self, piece: OnePiece) {
         if self.meter.hold(piece.bytes()).is_ok() {
             self.pieces.push(piece);
+        }
+    }
+
+    pub(super) fn forest(&mut self, forest: Forest) {
+        if self.meter.hold(forest.bytes()).is_ok() {
+            self.forests.push(forest);
+        }
+    }
+
+    pub(super) fn measure(&mut self, measure: Measure) {
+        if self.meter.hold(measure.bytes()).is_ok() {
+            self.measures.push(measure);
         }
     }
 

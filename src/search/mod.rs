@@ -6,12 +6,13 @@
 //! | Stage | Modules |
 //! |---|---|
 //! | variables | [`narrow`], [`numbers`], [`fact`] |
-//! | constraints | [`linear`], [`count`], [`cage`], [`distinct`], [`sequence`], [`trail`], [`connected`], [`island`] |
+//! | constraints | [`linear`], [`count`], [`cage`], [`distinct`], [`sequence`], [`trail`], [`connected`], [`island`], [`acyclic`], [`sizes`] |
 //! | solving, if clauses can say it all | [`cadical`](mod@cadical), [`totalizer`] |
 //! | solving, with wide variables or large weights | [`pumpkin`], [`branching`], [`inequality`] |
 //! | optimising | [`objective`], [`ceiling`], [`relaxation`] |
 //! | naming the rules at fault | [`conflict`] |
 
+mod acyclic;
 mod branching;
 mod cadical;
 mod cage;
@@ -32,6 +33,7 @@ mod planner;
 mod pumpkin;
 mod relaxation;
 mod sequence;
+mod sizes;
 mod solver;
 mod tallies;
 #[cfg(test)]
@@ -164,6 +166,8 @@ fn post(
         Constraint::Sequence(sequence) => sequence::post(formula, numbers, sequence),
         Constraint::Trail(trail) => trail::post(formula, numbers, trail),
         Constraint::Connected(network) => connected::post(formula, numbers, network),
+        Constraint::Acyclic(graph) => formula.forest(acyclic::Forest::new(numbers, graph)),
+        Constraint::Sizes(sizes) => formula.measure(sizes::Measure::new(numbers, sizes)),
     }
     Ok(())
 }

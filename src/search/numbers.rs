@@ -50,6 +50,36 @@ impl Number {
         fact.unwrap_or(Fact::FALSE)
     }
 
+    /// The least and the greatest value that it can still have.
+    pub(super) fn bounds(&self, known: &impl Knowledge) -> (i64, i64) {
+        match self {
+            Self::Listed(values) => {
+                let mut left = values.iter().filter(|entry| !known.fails(entry.1)).map(|e| e.0);
+                let low = left.next().unwrap_or(values[0].0);
+                (low, left.next_back().unwrap_or(low))
+            }
+            Self::Ranged { least, above } => {
+                let (low, high) = known.bounds(*above);
+                (least + i64::from(low), least + i64::from(high))
+            }
+        }
+    }
+
+    /// The facts that together say that it lies within these bounds. Some value must.
+    pub(super) fn within(&self, low: i64, high: i64) -> Vec<Fact> {
+        match self {
+            Self::Listed(values) => {
+                values.iter().filter(|it| !(low..=high).contains(&it.0)).map(|it| !it.1).collect()
+            }
+            Self::Ranged { least, above } => {
+                let [low, high] = [low, high].map(|bound| bound.saturating_sub(*least));
+                let from = (low > 0).then(|| above.at_least(low as i32));
+                let to = (high < above.last.into()).then(|| above.at_most(high as i32));
+                from.into_iter().chain(to).collect()
+            }
+        }
+    }
+
     pub(super) fn value(&self, known: &impl Knowledge) -> Option<i64> {
         match self {
             Self::Listed(values) => values.iter().find(|entry| known.holds(entry.1)).map(|e| e.0),
@@ -124,6 +154,11 @@ fn mentions(constraint: &Constraint, mut note: impl FnMut(Var, usize)) {
         Constraint::Connected(network) => {
             let edges = network.graph.edges.iter().map(|edge| &edge.chosen);
             edges.chain(&network.present).for_each(note_lit);
+        }
+        Constraint::Acyclic(graph) => graph.edges.iter().for_each(|edge| note_lit(&edge.chosen)),
+        Constraint::Sizes(sizes) => {
+            sizes.graph.edges.iter().for_each(|edge| note_lit(&edge.chosen));
+            sizes.sizes.iter().for_each(|&(_, size)| note(size, 0));
         }
         Constraint::Linear { when, sum, .. } => {
             note_lit(when);

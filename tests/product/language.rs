@@ -18,7 +18,7 @@ fn agreed(model: &str, instance: &str) -> Record {
     comparison.runs()[0].clone()
 }
 
-fn assert_counts(instance: &str, cases: &[(&str, u64)]) {
+pub fn assert_counts(instance: &str, cases: &[(&str, u64)]) {
     for &(model, count) in cases {
         assert_eq!(agreed(&model.replace("; ", "\n"), instance).count(), Some(count), "{model}");
     }

@@ -21,6 +21,7 @@ mod limits;
 mod long_runs;
 mod mistakes;
 mod moves;
+mod pieces;
 mod report;
 mod resilience;
 mod sheet;

@@ -129,6 +129,10 @@ impl Grid {
             (format!("around({at:?})"), self.those(|c| apart(c, at).0.max(apart(c, at).1) == 1)),
             (format!("around({})", corner(at)), self.those(|cell| touches(cell, at))),
             (format!("windows({tall}, {wide})"), self.windows((tall, wide), |_| true)),
+            (
+                format!("windows({tall}, {wide}, {at:?})"),
+                self.windows((tall, wide), |it| it.contains(&at)),
+            ),
             (format!("ray({at:?}, {step:?})"), self.ray(at, step, |c| self.mark(c) != '#')),
             (format!("ray({at:?}, {step:?}, g)"), self.ray(at, step, |c| self.mark(c) > '/')),
             (format!("facing((0, {}))", at.1.clamp(1, width)), list(column(at.1.clamp(1, width)))),
@@ -157,7 +161,7 @@ impl Grid {
 fn every_grid_word_is_as_its_own_definition_says() {
     let is_geometry = |operation| {
         use Operation::*;
-        matches!(operation, OnBoard(_) | Derived(_) | Apply(Op::Grid(_)))
+        matches!(operation, OnBoard(_) | Derived(_) | Apply(Op::Grid(_) | Op::Ray(_)))
     };
     let mut untested: BTreeSet<_> =
         words().filter(|word| is_geometry(word.operation)).map(|word| word.name()).collect();

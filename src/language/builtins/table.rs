@@ -8,7 +8,7 @@ use crate::instance::Value;
 use crate::language::board::GridWord::*;
 use crate::language::board::Whole::*;
 use crate::language::board::step_set;
-use crate::language::program::Op;
+use crate::language::program::{Op, Through};
 
 type Text = &'static str;
 
@@ -22,6 +22,9 @@ pub(super) const PRIMITIVES: &[Word] = &[
     word("sum(x: list of numbers): number", Apply(Op::Sum),
         "Their total, which is 0 if there are none.",
         "sum([1, 2, 2]) → 5"),
+    word("product(x: list of numbers): number", Apply(Op::Product),
+        "Their product, which is 1 if there are none.",
+        "product([2, 3, 3]) → 18"),
     word("abs(a: number): number", Apply(Op::Abs),
         "Its distance from 0.",
         "abs(-3) → 3"),
@@ -43,6 +46,9 @@ pub(super) const PRIMITIVES: &[Word] = &[
     word("all(x: list of truths): truth", Apply(Op::All),
         "Whether none is false.",
         "all([]) → true"),
+    word("runs(x: list of truths): list of numbers", Apply(Op::Runs),
+        "The lengths of the unbroken runs of true.",
+        "runs(c in g for c in columns[1]) → [2, 1]"),
     word("size(x: collection of T): number", Apply(Op::Size),
         "How many members it has.",
         "size([7, 7]) → 2\nsize({7, 7}) → 1"),
@@ -93,18 +99,25 @@ pub(super) const PRIMITIVES: &[Word] = &[
     word("windows(h: number, w: number): list of sets of cells", OnBoard(Windows),
         "Every block of that size that has no hole.",
         "size(windows(2, 3)) → 6"),
+    word("windows(h: number, w: number, c: cell): list of sets of cells", OnBoard(Windows),
+        "Those of them that hold `c`.",
+        "windows(1, 2, (2, 1)) → [{(2, 1), (2, 2)}]"),
     word("beside(c: cell): set of cells", OnBoard(Beside),
         "The cells that share a side with `c`.",
         "beside((1, 1)) → {(1, 2), (2, 1)}"),
     word("around(c: cell): set of cells", OnBoard(Around),
         "The cells that share a side or a corner with `c`.",
         "around((1, 1)) → {(1, 2), (2, 1), (2, 2)}"),
-    word("ray(c: cell, d: step): list of cells", Apply(Op::Grid(Ray)),
+    word("ray(c: cell, d: step): list of cells", Apply(Op::Ray(Through::Cells)),
         "The cells after `c` in direction `d`, up to a hole or the edge.",
         "ray((2, 3), west) → [(2, 2), (2, 1)]"),
-    word("ray(c: cell, d: step, within: set of cells): list of cells", Apply(Op::Grid(Ray)),
-        "The same, for as long as they are in `within`.",
+    word("ray(c: cell, d: step, within: set of cells): list of cells", Apply(Op::Ray(Through::Cells)),
+        "The same, for as long as they are in `within`, which may be unknown.",
         "ray((1, 1), south, keys(g)) → [(2, 1)]"),
+    word("ray(c: cell, d: step, along: set of links between cells): list of cells",
+        Apply(Op::Ray(Through::Links)),
+        "The same, for as long as each is linked to the one before.",
+        "ray((1, 1), east, links - {link((1, 2), (1, 3))}) → [(1, 2)]"),
     word("north: step", Constant(|| Value::Pair(Cell::NORTH)),
         "One row up.",
         "north → (-1, 0)"),
@@ -140,6 +153,28 @@ pub(super) const PRIMITIVES: &[Word] = &[
     word("sides(c: cell): set of links between corners", Apply(Op::Grid(Sides)),
         "The four sides of `c`.",
         "size(sides((1, 1)) & sides((1, 2))) → 1"),
+    word("degree(p: T, links: set of links between T): number", Apply(Op::Degree),
+        "How many of the links end at `p`.",
+        "degree((1, 2), links) → 3"),
+    word("degree(p: T, n: map from links between T to numbers): number", Apply(Op::Degree),
+        "The sum of the numbers on the links that end at `p`.",
+        "degree((1, 2), n) → 3"),
+
+    // Pieces.
+    word("piece(c: cell, within: set of cells): set of cells", Apply(Op::Piece(Through::Cells)),
+        "The cells that `c` reaches within the set, side by side. There are none if `c` is outside it.",
+        "piece((4, 1), keys(g)) → {(4, 1), (4, 2)}"),
+    word("piece(p: T, along: set of links between T): set of T", Apply(Op::Piece(Through::Links)),
+        "The points that `p` reaches along the links, itself included.",
+        "piece(1, {link(1, 2), link(3, 4)}) → {1, 2}"),
+    word("piece(c: cell, m: map from cells to anything): set of cells",
+        Apply(Op::Piece(Through::Equals)),
+        "The cells that `c` reaches through values equal to its own, if it has one.",
+        "piece((1, 2), g) → {(1, 1), (1, 2), (2, 1)}"),
+    word("piece(c: cell, parts: list of sets of cells): set of cells",
+        Apply(Op::Piece(Through::Parts)),
+        "The part of a partition that holds `c`. Of any other sets, the union of those that hold it.",
+        "piece((2, 3), boxes) → boxes[2]"),
 
     // The globals.
     word("distinct(x: list of T): truth", Apply(Op::Global(Global::Distinct)),
@@ -162,4 +197,11 @@ pub(super) const PRIMITIVES: &[Word] = &[
     word("connected(x: set of cells): truth", Apply(Op::Global(Global::Connected)),
         "The cells form one piece, side by side, or there are none.",
         "connected(keys(g)) → false"),
+    word("connected(points: set of T, links: set of links between T): truth",
+        Apply(Op::Global(Global::Connected)),
+        "The points form one piece by the links between them, or there are none.",
+        "connected({1, 3}, {link(1, 2), link(2, 3)}) → false"),
+    word("acyclic(links: set of links between T): truth", Apply(Op::Global(Global::Acyclic)),
+        "The links form no cycle.",
+        "acyclic(sides((1, 1))) → false"),
 ];

@@ -6,6 +6,9 @@ use crate::budget::Budget;
 use crate::flat::Constraint;
 use crate::language::{ground, judge};
 
+/// Only a `find` can be a map from links, so the examples have one whose value is fixed.
+const LOADS: &str = "find n: links -> {1}";
+
 /// The grid `g` that the examples speak of.
 pub(super) const GRID: &str = "1 1 2 2\n1 . . 2\n. . . .\n3 3 . .";
 
@@ -23,13 +26,17 @@ fn verdicts(condition: &str) -> [bool; 2] {
 
 /// Whether the condition holds on the grid `g`, for the judge and for the grounder.
 pub(super) fn verdicts_on(grid: &str, condition: &str) -> [bool; 2] {
-    let text = format!("given g: grid of int\nrule {condition}");
+    let text = format!("given g: grid of int\n{LOADS}\nrule {condition}");
     let model = Model::parse("example.gw", &text).unwrap_or_else(|error| panic!("{error:#}"));
     let (program, instance) = (&model.program, &model.instance(grid).unwrap());
-    let (flat, _) = ground(program, instance, Budget::UNLIMITED).unwrap();
+    let (flat, unknowns) = ground(program, instance, Budget::UNLIMITED).unwrap();
+    let answer = unknowns.decode(&vec![1; flat.domains.len()]);
     let is_false = |(constraint, _): &(Constraint, _)| constraint.size() == 0;
     assert!(flat.constraints.iter().all(is_false), "{condition} is known");
-    [judge(program, instance, &[], Budget::UNLIMITED).unwrap().is_ok(), flat.constraints.is_empty()]
+    [
+        judge(program, instance, &answer, Budget::UNLIMITED).unwrap().is_ok(),
+        flat.constraints.is_empty(),
+    ]
 }
 
 #[test]

@@ -60,7 +60,7 @@ impl Grounder<'_> {
             return Err(self.mistake_with(&cause, help));
         }
         self.budget.check()?;
-        Ok(self.budget.afford((terms + working) * BYTES_A_TERM)?)
+        Ok(self.budget.afford((terms + working + self.memo.terms) * BYTES_A_TERM)?)
     }
 
     /// Fails unless this many terms can be made.
@@ -97,7 +97,7 @@ impl Grounder<'_> {
         let members = match operand {
             Symbol::Known(Value::Set(members) | Value::List(members)) => members.len(),
             Symbol::Known(Value::Map(map)) => map.keys.len(),
-            Symbol::Known(_) | Symbol::Truth(_) => return Ok(()),
+            Symbol::Known(_) | Symbol::Truth(_) | Symbol::Deferred(_) => return Ok(()),
             Symbol::Number(sum) => return self.carry(sum.terms.len()),
             Symbol::Choice(members) | Symbol::Set(members) => members.len(),
             Symbol::List { members, .. } => members.len(),

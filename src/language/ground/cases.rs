@@ -23,7 +23,7 @@ impl<'a> Grounder<'a> {
             Symbol::Known(value) => return Ok(vec![(value.clone(), Lit::TRUE)]),
             Symbol::Choice(cases) => return self.spend(cases.len()).map(|()| cases.to_vec()),
             Symbol::Truth(_) | Symbol::Number(_) => {}
-            Symbol::Set(_) | Symbol::List { .. } | Symbol::Map(..) => {
+            Symbol::Set(_) | Symbol::List { .. } | Symbol::Map(..) | Symbol::Deferred(_) => {
                 let help =
                     "a grid word needs known collections, and only a list can hold unknown ones";
                 return Err(self.mistake_with("an unknown collection cannot stand here", help));

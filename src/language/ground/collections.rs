@@ -143,17 +143,20 @@ impl Grounder<'_> {
         }
     }
 
+    /// The values of a map at these keys, or of a list at these positions.
     pub(super) fn select(&mut self, map: &Symbol, keys: &Symbol) -> Grounded {
         let (mut values, mut weight) = (Vec::with_capacity(keys.capacity()), 0);
         for (key, present) in keys.members() {
-            if let Some((value, exists)) = self.look_up(map, &key)? {
+            let found =
+                if map.is_map() { self.look_up(map, &key) } else { self.member_at(map, &key) };
+            if let Some((value, exists)) = found? {
                 weight += value.weight();
                 self.allow(weight)?;
                 values.push((value, self.and([present, exists])?));
             }
         }
         self.spend(weight)?;
-        Ok(Symbol::list(values, keys.is_known()))
+        Ok(Symbol::list(values, keys.is_known() && map.has_known_length()))
     }
 
     /// The member at a position from 1, if there can be one, and the condition that there is.

@@ -4,8 +4,21 @@ use super::{Grounded, Grounder, Kept, Stop, Symbol};
 use crate::flat::Lit;
 use crate::language::program::{Clause, Node, Op, Pattern, Term};
 
+/// How the bindings of a `for` must come.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Order {
+    Written,
+    /// In any order, and with any repeats, as each is only required to hold.
+    Any,
+}
+
 impl Grounder<'_> {
     pub(super) fn evaluate(&mut self, term: &Term) -> Grounded {
+        self.suspended(term).and_then(|value| self.force(value))
+    }
+
+    /// The term's value, which may still be [deferred](super::deferred).
+    pub(super) fn suspended(&mut self, term: &Term) -> Grounded {
         if term.is_condition() {
             return self.condition(term);
         }
@@ -22,14 +35,17 @@ impl Grounder<'_> {
         self.recall(self.reusable[&key].clone())
     }
 
-    /// Evaluates the terms, and carries their values while `then` runs.
+    /// Evaluates the terms, and carries their values while `then` runs. Some may be deferred.
     pub(super) fn with_operands<T>(
         &mut self,
         terms: &[Term],
         then: impl FnOnce(&mut Self, Vec<Symbol>) -> Grounded<T>,
     ) -> Grounded<T> {
         self.carrying(|grounder| {
-            let operands = grounder.thoroughly(terms, Self::operand)?;
+            let operands = grounder.thoroughly(terms, |grounder, term| {
+                let value = grounder.suspended(term)?;
+                grounder.carry_operand(&value).map(|()| value)
+            })?;
             grounder.spend(1)?;
             then(grounder, operands)
         })
@@ -85,7 +101,7 @@ impl Grounder<'_> {
         }
     }
 
-    fn recall(&mut self, kept: Kept) -> Grounded {
+    pub(super) fn recall(&mut self, kept: Kept) -> Grounded {
         let (value, needs) = kept.ok_or(Stop::Absent)?;
         if !needs.is_empty() {
             self.reserve(needs.len())?;
@@ -150,8 +166,7 @@ impl Grounder<'_> {
             Node::Defined(index) => self.recall(self.defined[*index].clone()),
             Node::Local(index) => Ok(self.locals[*index].clone()),
             Node::Call(function, arguments) => {
-                let body = &self.program.functions[*function];
-                self.call(arguments, |grounder| grounder.evaluate(body))
+                self.call(arguments, |grounder| grounder.remembered(*function))
             }
             Node::And(parts) => self.connective(parts, true),
             Node::Or(parts) => self.connective(parts, false),
@@ -214,22 +229,38 @@ impl Grounder<'_> {
         clauses: &[Clause],
         visit: &mut dyn FnMut(&mut Self) -> Grounded<()>,
     ) -> Grounded<bool> {
+        self.bindings(clauses, Order::Written, visit)
+    }
+
+    pub(super) fn bindings(
+        &mut self,
+        clauses: &[Clause],
+        order: Order,
+        visit: &mut dyn FnMut(&mut Self) -> Grounded<()>,
+    ) -> Grounded<bool> {
         match clauses {
             [] => visit(self).map(|()| true),
             [Clause::Filter(test), rest @ ..] => {
                 let test = self.evaluate(test)?;
-                let inner = self.if_it_is(&test, true, |grounder| grounder.each(rest, visit))?;
+                let inner =
+                    self.if_it_is(&test, true, |grounder| grounder.bindings(rest, order, visit))?;
                 Ok(test.is_known() && inner != Some(false))
             }
             [Clause::Bind(pattern, source), rest @ ..] => {
-                let source = self.evaluate(source)?;
+                let source = self.suspended(source)?;
+                let mut bind = |grounder: &mut Self, member| {
+                    grounder.bind(pattern, member)?;
+                    grounder.bindings(rest, order, visit)
+                };
+                if order == Order::Any && self.each_deferred(&source, &mut bind)? {
+                    return Ok(false);
+                }
+                let source = self.force(source).and_then(|all| self.sifted(all, pattern, rest))?;
                 let mut is_certain = source.has_known_length();
                 self.each_member(&source, |grounder, member, lit| {
                     let is_bound = Symbol::truth(lit, source.has_known_length());
-                    let inner = grounder.if_it_is(&is_bound, true, |grounder| {
-                        grounder.bind(pattern, member)?;
-                        grounder.each(rest, visit)
-                    })?;
+                    let inner =
+                        grounder.if_it_is(&is_bound, true, |grounder| bind(grounder, member))?;
                     is_certain &= inner != Some(false);
                     Ok(())
                 })?;

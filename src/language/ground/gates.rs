@@ -58,7 +58,9 @@ impl Grounder<'_> {
     /// Writes a clause that holds whatever the guards are.
     pub(super) fn clause(&mut self, lits: impl IntoIterator<Item = Lit>) -> Grounded<()> {
         self.spend(1)?;
-        simplified(lits).map_or(Ok(()), |lits| self.add(Constraint::Clause(lits)))
+        let Some(lits) = simplified(lits) else { return Ok(()) };
+        self.pieces.note_clause(&lits);
+        self.add(Constraint::Clause(lits))
     }
 
     /// Writes a clause that holds if all of `when` do.

@@ -1,34 +1,37 @@
 //! The global constraints.
 //!
 //! One that must simply hold goes to the back ends whole. Anywhere else it is spelt out as linear
-//! conditions and, for a graph, one test of connectivity. Under a guard that test still goes to the
+//! conditions and, for a graph, one test of connectivity or for cycles. Under a guard that test still goes to the
 //! back ends, since an empty graph passes it. Only as a literal is it spelt out too.
 
 use itertools::Itertools;
 
+use super::graphs::{cell_network, link_network, onward};
 use super::{Grounded, Grounder, SMALL, Symbol};
 use crate::flat::{
-    Constraint, Edge, Ends, Global, Graph, Linear, Lit, Network, Relation, Sequence, Trail,
+    Constraint, Ends, Global, Graph, Linear, Lit, Network, Relation, Sequence, Trail,
 };
-use crate::grid::Cell;
 use crate::instance::Value;
 
-/// A global holds if each sum is at most zero and the network is in one piece.
+/// A global holds if each sum is at most zero, the network is in one piece, and the
+/// forest has no cycle.
 #[derive(Default)]
 struct Parts {
     at_most_zero: Vec<Linear>,
     network: Option<Network>,
+    forest: Option<Graph>,
 }
 
 impl Grounder<'_> {
     /// The literal that holds just when the global does.
     pub(super) fn global(&mut self, global: Global, operands: &[Symbol]) -> Grounded<Lit> {
-        let Parts { at_most_zero, network } = self.parts(global, operands)?;
+        let Parts { at_most_zero, network, forest } = self.parts(global, operands)?;
         let relation = |sum| self.relation(sum, Relation::AtMostZero);
         let mut lits: Vec<_> = at_most_zero.into_iter().map(relation).try_collect()?;
         if let Some(network) = network {
             lits.push(self.is_connected(&network)?);
         }
+        lits.extend(forest.map(|forest| self.is_acyclic(&forest)).transpose()?);
         self.and(lits)
     }
 
@@ -40,10 +43,16 @@ impl Grounder<'_> {
         {
             return self.add(whole);
         }
-        let Parts { at_most_zero, network } = self.parts(global, operands)?;
+        let Parts { at_most_zero, network, forest } = self.parts(global, operands)?;
         at_most_zero
             .into_iter()
             .try_for_each(|sum| self.impose(&[when], sum, Relation::AtMostZero))?;
+        if let Some(mut forest) = forest {
+            for edge in &mut forest.edges {
+                edge.chosen = self.and([when, edge.chosen])?;
+            }
+            self.add(Constraint::Acyclic(Box::new(forest)))?;
+        }
         let Some(Network { graph, present }) = network else { return Ok(()) };
         let present = present.into_iter().map(|lit| self.and([when, lit])).try_collect()?;
         self.add(Constraint::Connected(Box::new(Network { graph, present })))
@@ -102,12 +111,21 @@ impl Grounder<'_> {
     fn parts(&mut self, global: Global, operands: &[Symbol]) -> Grounded<Parts> {
         match global {
             Global::Distinct => {
-                Ok(Parts { at_most_zero: self.no_repeats(&operands[0])?, network: None })
+                Ok(Parts { at_most_zero: self.no_repeats(&operands[0])?, ..Parts::default() })
             }
             Global::Sequence => self.sequence_parts(&operands[0], &operands[1]),
             Global::Loop | Global::Path => self.trail_parts(&operands[0], &operands[1..]),
             Global::Connected => {
-                Ok(Parts { network: Some(cell_network(&operands[0])), ..Parts::default() })
+                let network = match operands {
+                    [points, links] => link_network(points, links),
+                    _ => cell_network(&operands[0]),
+                };
+                Ok(Parts { network: Some(network), ..Parts::default() })
+            }
+            Global::Acyclic => {
+                let (graph, self_links) = self.link_graph(&operands[0])?;
+                let at_most_zero = vec![self.at_most(0, self_links)?];
+                Ok(Parts { at_most_zero, network: None, forest: Some(graph) })
             }
         }
     }
@@ -203,70 +221,6 @@ impl Grounder<'_> {
         for reached in reached {
             sums.push(self.some(reached.into_iter().chain([is_empty]))?);
         }
-        Ok(Parts { at_most_zero: sums, network: Some(Network { graph, present }) })
+        Ok(Parts { at_most_zero: sums, network: Some(Network { graph, present }), forest: None })
     }
-
-    /// The graph of a set of links, and the conditions of those that join a point to itself.
-    fn link_graph(&mut self, links: &Symbol) -> Grounded<(Graph, Vec<Lit>)> {
-        let ends = links.candidates().flat_map(|(link, _)| link.members());
-        let points = ends.sorted().dedup().cloned().collect_vec();
-        let (mut edges, mut self_links) = (Vec::with_capacity(links.capacity()), Vec::new());
-        for (link, chosen) in links.candidates() {
-            self.spend(1)?;
-            let position =
-                |end: usize| points.partition_point(|point| *point < link.members()[end]);
-            match [0, 1].map(position) {
-                [a, b] if a == b => self_links.push(chosen),
-                ends => edges.push(Edge { ends, chosen }),
-            }
-        }
-        Ok((Graph { points, edges }, self_links))
-    }
-
-    /// Spreads out from the first present point, one step a round. Its size is points times edges.
-    fn is_connected(&mut self, Network { graph, present }: &Network) -> Grounded<Lit> {
-        let (mut reached, mut none_before) = (Vec::new(), Lit::TRUE);
-        for &lit in present {
-            reached.push(self.and([none_before, lit])?);
-            none_before = self.and([none_before, !lit])?;
-        }
-        let incidence = graph.incidence();
-        for _ in 1..present.len() {
-            let before = reached.clone();
-            for (point, edges) in incidence.iter().enumerate() {
-                let way = |&(edge, from): &(usize, usize)| {
-                    self.and([graph.edges[edge].chosen, reached[from]])
-                };
-                let ways: Vec<_> = edges.iter().map(way).try_collect()?;
-                let is_near = self.or(ways.into_iter().chain([reached[point]]))?;
-                reached[point] = self.and([present[point], is_near])?;
-            }
-            self.spend(present.len())?;
-            if reached == before {
-                break;
-            }
-        }
-        let covered: Vec<_> = present
-            .iter()
-            .zip(reached)
-            .map(|(&lit, reached)| self.or([!lit, reached]))
-            .try_collect()?;
-        self.and(covered)
-    }
-}
-
-/// The position of the other cell that is one `step` on from the cell at `from`.
-fn onward(cells: &[Value], from: usize, step: Cell) -> Option<usize> {
-    let to = Value::Pair(cells[from].cell().plus(step)?);
-    cells.binary_search(&to).ok().filter(|&to| to != from)
-}
-
-fn cell_network(cells: &Symbol) -> Network {
-    let (points, present): (Vec<_>, Vec<_>) =
-        cells.candidates().map(|(cell, lit)| (cell.clone(), lit)).unzip();
-    let sides = (0..points.len()).cartesian_product([Cell::EAST, Cell::SOUTH]);
-    let edge =
-        |(from, step)| Some(Edge { ends: [from, onward(&points, from, step)?], chosen: Lit::TRUE });
-    let edges = sides.filter_map(edge).collect();
-    Network { graph: Graph { points, edges }, present }
 }

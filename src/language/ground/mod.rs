@@ -12,18 +12,26 @@ mod account;
 mod cases;
 mod collections;
 mod compare;
+mod deferred;
 mod evaluate;
 mod gates;
 mod globals;
+mod graphs;
 mod machine;
+mod memo;
 mod moves;
 mod numbers;
 mod operations;
 mod packing;
+mod partitions;
+mod pieces;
 mod post;
+mod products;
 mod relations;
+mod runs;
 mod switches;
 mod symbol;
+mod terrain;
 mod unknowns;
 mod unroll;
 
@@ -101,6 +109,9 @@ struct Grounder<'a> {
     disjunctions: FxHashMap<Vec<Lit>, Lit>,
     relations: FxHashMap<(Linear, Relation), Lit>,
     variables: FxHashMap<Linear, Var>,
+    is_worth_remembering: Vec<bool>,
+    memo: memo::Memo,
+    pieces: pieces::Pieces,
     states: Vec<moves::State>,
     /// Every state has a known value, and so has every term.
     is_concrete: bool,
@@ -124,7 +135,7 @@ pub(crate) fn ground(
         }
         Err(stop) => return Err(stop.into_halt()),
     }
-    Ok(grounder.finish())
+    grounder.finish()
 }
 
 impl<'a> Grounder<'a> {
@@ -144,6 +155,9 @@ impl<'a> Grounder<'a> {
             disjunctions: FxHashMap::default(),
             relations: FxHashMap::default(),
             variables: FxHashMap::default(),
+            is_worth_remembering: program.worth_remembering(),
+            memo: memo::Memo::default(),
+            pieces: pieces::Pieces::default(),
             states: Vec::new(),
             is_concrete: false,
             span: Span::default(),
@@ -151,8 +165,9 @@ impl<'a> Grounder<'a> {
         }
     }
 
-    fn finish(self) -> (Flat, Unknowns) {
-        (Flat { bytes: self.account.kept_bytes(), ..self.flat }, self.unknowns)
+    fn finish(mut self) -> Result<(Flat, Unknowns), Halt> {
+        self.close_pieces().map_err(Stop::into_halt)?;
+        Ok((Flat { bytes: self.account.kept_bytes(), ..self.flat }, self.unknowns))
     }
 
     fn constraint_model(&mut self) -> Grounded<()> {
@@ -178,7 +193,7 @@ impl<'a> Grounder<'a> {
                 Definition::Let(term) if term.reads_state => None,
                 Definition::Let(term) => {
                     self.begin("let".into(), term.span);
-                    let kept = self.keep(|grounder| grounder.evaluate(term))?;
+                    let kept = self.keep(|grounder| grounder.suspended(term))?;
                     self.hold(&kept)?;
                     kept
                 }

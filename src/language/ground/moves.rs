@@ -138,6 +138,7 @@ impl Grounder<'_> {
         self.evaluate_everything()?;
         (self.flat, self.account) = (flat, account);
         (self.reusable, self.disjunctions, self.relations, self.variables) = Default::default();
+        (self.memo, self.pieces) = Default::default();
         Ok(())
     }
 

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::deferred::Recipe;
 use super::{Grounded, Grounder, Symbol};
 use crate::flat::Lit;
 use crate::grid::Cell;
@@ -11,6 +12,9 @@ use crate::language::program::{Comparison, Op};
 
 impl Grounder<'_> {
     pub(super) fn apply(&mut self, op: Op, operands: &[Symbol]) -> Grounded {
+        if operands.iter().any(|operand| operand.recipe().is_some()) {
+            return self.apply_deferred(op, operands);
+        }
         let is_certain = operands.iter().all(Symbol::is_known);
         let truth = |lit: Grounded<Lit>| Ok(Symbol::truth(lit?, is_certain));
         let unless = |wanted: bool, lit: Lit| if wanted { lit } else { !lit };
@@ -36,6 +40,10 @@ impl Grounder<'_> {
             (Op::Abs, [number]) => self.abs(number),
             (Op::Size, [members]) => self.size(members),
             (Op::Sum, [members]) => self.sum(members),
+            (Op::Product, [factors]) if is_certain => self.multiply(factors),
+            (Op::Product, [factors]) => Ok(self.defer(Recipe::Product(factors.clone()))),
+            (Op::Runs, [truths]) if is_certain => self.runs(truths),
+            (Op::Runs, [truths]) => Ok(self.defer(Recipe::Runs(truths.clone()))),
             (Op::Min | Op::Max, [members]) => self.extreme(members, op == Op::Min),
 
             (Op::Range, [least, most]) => self.range(least, most),
@@ -67,6 +75,19 @@ impl Grounder<'_> {
             (Op::Select, [map, keys]) => self.select(map, keys),
             (Op::Nth, [list, position]) => self.nth(list, position),
             (Op::First | Op::Last, [members]) => self.end(members, op == Op::First),
+
+            (Op::Piece(through), [Symbol::Known(root), within]) => {
+                self.piece(through, root, within)
+            }
+            (Op::Piece(through), [_, within]) => self.by_cases(&operands[..1], &mut |it, root| {
+                it.piece(through, &root[0], within).and_then(|piece| it.force(piece))
+            }),
+            (Op::Ray(through), [_, _, within]) => self.by_cases(&operands[..2], &mut |it, line| {
+                it.ray(through, [line[0].cell(), line[1].cell()], within)
+            }),
+            (Op::Degree, [_, links]) => {
+                self.by_cases(&operands[..1], &mut |it, point| it.degree(&point[0], links))
+            }
 
             _ => self.by_cases(operands, &mut |grounder, values| grounder.on_known(op, values)),
         }

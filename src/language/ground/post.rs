@@ -3,6 +3,7 @@
 //! A condition that must hold needs no literal of its own. So its outer `and`s, `or`s and `all`s are
 //! taken apart, and what they lead to is imposed directly, under the guards collected on the way.
 
+use super::evaluate::Order;
 use super::{Grounded, Grounder, Symbol};
 use crate::flat::Lit;
 use crate::language::program::{Clause, Node, Op, Rule, Term};
@@ -66,7 +67,7 @@ impl Grounder<'_> {
         post: &mut dyn FnMut(&mut Self) -> Posted,
     ) -> Posted {
         let mut all = Some(true);
-        let is_certain = self.each(clauses, &mut |grounder| {
+        let is_certain = self.bindings(clauses, Order::Any, &mut |grounder| {
             all = all.zip(post(grounder)?).map(|(all, this)| all && this);
             Ok(())
         })?;
@@ -108,7 +109,12 @@ impl Grounder<'_> {
 
     fn post_operation(&mut self, op: Op, operands: &[Symbol]) -> Posted {
         let is_known = operands.iter().all(Symbol::is_known);
+        let is_deferred = operands.iter().any(|operand| operand.recipe().is_some());
         match op {
+            Op::Compare(how) if is_deferred => self.require_deferred(how, operands)?,
+            Op::Global(_) if is_deferred => {
+                return self.force_all(operands).and_then(|all| self.post_operation(op, &all));
+            }
             Op::Compare(how) if !is_known => {
                 self.require_comparison(how, &operands[0], &operands[1])?
             }

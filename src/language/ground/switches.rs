@@ -27,7 +27,7 @@ pub(crate) fn ground_with_switches(
         Err(stop) => return Err(stop.into_halt()),
     }
     let switches = grounder.switches.take().unwrap_or_default();
-    Ok((grounder.finish().0, switches))
+    Ok((grounder.finish()?.0, switches))
 }
 
 impl Grounder<'_> {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use itertools::Either;
 
+use super::deferred::Deferred;
 use crate::flat::{Linear, Lit};
 use crate::instance::Value;
 
@@ -25,6 +26,8 @@ pub(super) enum Symbol {
         is_certain: bool,
     },
     Map(Arc<[Value]>, Rc<[Symbol]>),
+    /// It is never a member of another symbol.
+    Deferred(Rc<Deferred>),
 }
 
 impl From<Value> for Symbol {
@@ -80,7 +83,7 @@ impl Symbol {
         }
         match self {
             Self::Known(value) => of(value),
-            Self::Truth(_) => 1,
+            Self::Truth(_) | Self::Deferred(_) => 1,
             Self::Number(sum) => sum.terms.len().max(1),
             Self::Choice(members) | Self::Set(members) => members.len().max(1),
             Self::List { members, .. } => {

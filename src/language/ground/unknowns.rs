@@ -5,6 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::account::OVERHEAD;
+use super::partitions::joined;
 use super::{Grounded, Grounder, Stop, Symbol};
 use crate::flat::{self, Label, Lit, Var};
 use crate::instance::Value;
@@ -17,12 +18,16 @@ pub(crate) struct Unknowns {
 }
 
 #[derive(Debug)]
-enum Unknown {
+pub(super) enum Unknown {
     Number(Var),
     /// The variable is a position among the values, from 0.
     Member(Var, Arc<[Value]>),
     Subset(Vec<(Value, Lit)>),
     Map(Arc<[Value]>, Vec<Unknown>),
+    /// A partition, by the sets that are its parts.
+    Parts(Vec<(Value, Lit)>),
+    /// A partition of these cells, by the links that lie within a part.
+    Joins(Arc<[Value]>, Vec<(Value, Lit)>),
 }
 
 /// A domain with its sets evaluated.
@@ -57,13 +62,9 @@ impl Unknown {
         match self {
             Self::Number(var) => Value::Int(values[var.index()]),
             Self::Member(var, members) => members[values[var.index()] as usize].clone(),
-            Self::Subset(members) => Value::Set(
-                members
-                    .iter()
-                    .filter(|(_, lit)| lit.holds(values))
-                    .map(|(member, _)| member.clone())
-                    .collect(),
-            ),
+            Self::Subset(members) => Value::Set(chosen(members, values).cloned().collect()),
+            Self::Parts(parts) => Value::List(chosen(parts, values).cloned().collect()),
+            Self::Joins(cells, links) => joined(cells, chosen(links, values)),
             Self::Map(keys, parts) => {
                 Value::map(keys.clone(), parts.iter().map(|part| part.decode(values)).collect())
             }
@@ -76,7 +77,7 @@ impl Unknown {
         match self {
             Self::Number(var) => labels.push(label(*var, keys.to_vec(), None)),
             Self::Member(var, members) => labels.push(label(*var, keys.to_vec(), Some(members))),
-            Self::Subset(members) => {
+            Self::Subset(members) | Self::Parts(members) | Self::Joins(_, members) => {
                 labels.extend(
                     members.iter().map(|(member, lit)| label(lit.var, within(member), None)),
                 );
@@ -90,12 +91,28 @@ impl Unknown {
     }
 }
 
+fn chosen<'a>(members: &'a [(Value, Lit)], values: &[i64]) -> impl Iterator<Item = &'a Value> {
+    members.iter().filter(|(_, lit)| lit.holds(values)).map(|(member, _)| member)
+}
+
 impl Grounder<'_> {
     /// `Absent` if the unknown has no value to take.
     pub(super) fn find(&mut self, find: &Find) -> Grounded {
-        let range = self.domain(&find.domain)?;
         let decisions = self.flat.decisions.len();
-        let symbol = self.named_unknown(find.name.clone(), &range)?;
+        let symbol = if let Domain::Partition(cells, family) = &find.domain {
+            let cells = self.known_set(cells)?;
+            let (unknown, symbol) = match family {
+                Some(family) => {
+                    self.known_set(family).and_then(|it| self.partition_into(&cells, &it))
+                }
+                None => self.partition(cells),
+            }?;
+            self.unknowns.finds.push((find.name.clone(), unknown));
+            symbol
+        } else {
+            let range = self.domain(&find.domain)?;
+            self.named_unknown(find.name.clone(), &range)?
+        };
         if find.is_helper {
             self.flat.decisions.truncate(decisions);
             self.unknowns.helpers.extend(self.unknowns.finds.pop());
@@ -134,6 +151,7 @@ impl Grounder<'_> {
 
     pub(super) fn domain(&mut self, domain: &Domain) -> Grounded<Range> {
         Ok(match domain {
+            Domain::Partition(..) => unreachable!("a partition is the whole domain of an unknown"),
             Domain::Member(Term { node: Node::Apply(Op::Range, ends), .. }) => {
                 let (least, most) = (self.known(&ends[0])?.int(), self.known(&ends[1])?.int());
                 Range::Numbers((least <= most).then(|| flat::Domain::range(least, most)))
@@ -159,6 +177,11 @@ impl Grounder<'_> {
         Ok(var)
     }
 
+    /// A decision that is true or false.
+    pub(super) fn choice_lit(&mut self) -> Grounded<Lit> {
+        self.decision(flat::Domain::range(0, 1)).map(|var| self.flat.is(var, 1))
+    }
+
     fn unknown(&mut self, range: &Range) -> Grounded<(Unknown, Symbol)> {
         match range {
             Range::Numbers(domain) => {
@@ -177,10 +200,7 @@ impl Grounder<'_> {
             }
             Range::Subsets(members) => {
                 self.grow(members.len())?;
-                let member = |member: &Value| {
-                    let var = self.decision(flat::Domain::range(0, 1))?;
-                    Ok((member.clone(), self.flat.is(var, 1)))
-                };
+                let member = |member: &Value| Ok((member.clone(), self.choice_lit()?));
                 let members = members.iter().map(member).collect::<Grounded<Vec<_>>>()?;
                 Ok((Unknown::Subset(members.clone()), Symbol::set(members, false)))
             }

@@ -33,7 +33,7 @@ pub(crate) fn unroll(
 ) -> Result<Unrolled, Halt> {
     let mut grounder = Grounder::new(program, instance, budget);
     let least_cost = grounder.layers(horizon).map_err(Stop::into_halt)?;
-    let (flat, unknowns) = grounder.finish();
+    let (flat, unknowns) = grounder.finish()?;
     Ok(Unrolled { flat, unknowns, least_cost })
 }
 

@@ -1,18 +1,28 @@
 //! The global constraints, tested by walking the answer.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use super::reach::piece;
 use crate::flat::Global;
 use crate::grid::Cell;
 use crate::instance::{Map, Value};
+use crate::language::program::Through;
 
 pub(super) fn holds(global: Global, operands: &[Value]) -> bool {
     match global {
         Global::Distinct => operands[0].members().iter().all_unique(),
         Global::Sequence => is_sequence(operands[0].as_map(), operands[1].members()),
-        Global::Connected => is_connected(operands[0].members()),
+        Global::Connected => operands[0].members().first().is_none_or(|root| match operands {
+            [points, links] => {
+                let has = |end| points.members().binary_search(end).is_ok();
+                let between = links.members().iter().filter(|link| link.members().iter().all(has));
+                piece(Through::Links, root, &Value::set(between.cloned())) == *points
+            }
+            _ => piece(Through::Cells, root, &operands[0]) == operands[0],
+        }),
+        Global::Acyclic => is_acyclic(operands[0].members()),
         Global::Loop => {
             let links = operands[0].members();
             links.first().is_some_and(|link| {
@@ -43,23 +53,33 @@ fn is_sequence(numbers: &Map, steps: &[Value]) -> bool {
         && order.iter().tuple_windows().all(|(from, to)| leads(from.1, to.1))
 }
 
-fn is_connected(cells: &[Value]) -> bool {
-    let mut unseen: BTreeSet<Cell> = cells.iter().map(Value::cell).collect();
-    let mut waiting = Vec::from_iter(unseen.pop_first());
-    while let Some(cell) = waiting.pop() {
-        let sides = [Cell::NORTH, Cell::EAST, Cell::SOUTH, Cell::WEST];
-        waiting.extend(sides.into_iter().filter_map(|step| unseen.take(&cell.plus(step)?)));
+/// Taking away leaves, one at a time, leaves just the cycles and the ways between them.
+fn is_acyclic(links: &[Value]) -> bool {
+    let mut ways = ways(links);
+    let mut waiting = ways.keys().copied().collect_vec();
+    while let Some(point) = waiting.pop() {
+        if let [only] = ways[point][..] {
+            ways.insert(point, Vec::new());
+            ways.entry(only).or_default().retain(|back| *back != point);
+            waiting.push(only);
+        }
     }
-    unseen.is_empty()
+    ways.values().all(Vec::is_empty)
+}
+
+/// For each point, the other end of each of its links. A link to itself is there twice.
+fn ways(links: &[Value]) -> BTreeMap<&Value, Vec<&Value>> {
+    let mut ways: BTreeMap<&Value, Vec<&Value>> = BTreeMap::new();
+    for ends in links.iter().map(Value::members) {
+        ways.entry(&ends[0]).or_default().push(&ends[1]);
+        ways.entry(&ends[1]).or_default().push(&ends[0]);
+    }
+    ways
 }
 
 /// The points met by following unused links from `start` until stuck, if that uses every link.
 fn walk<'a>(links: &'a [Value], start: &'a Value) -> Option<Vec<&'a Value>> {
-    let mut unused: BTreeMap<&Value, Vec<&Value>> = BTreeMap::new();
-    for ends in links.iter().map(Value::members) {
-        unused.entry(&ends[0]).or_default().push(&ends[1]);
-        unused.entry(&ends[1]).or_default().push(&ends[0]);
-    }
+    let mut unused = ways(links);
     let (mut points, mut here) = (vec![start], start);
     while let Some(next) = unused.get_mut(here).and_then(Vec::pop) {
         unused.get_mut(next)?.retain(|back| *back != here);

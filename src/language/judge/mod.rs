@@ -6,9 +6,11 @@
 //! Once its budget is spent every value is missing, so evaluation soon ends, and what it came to is
 //! thrown away.
 
+mod calls;
 mod globals;
 mod grids;
 mod operations;
+mod reach;
 mod replay;
 mod requirements;
 mod show;
@@ -47,6 +49,7 @@ struct Judge<'a> {
     givens: FxHashMap<usize, Value>,
     locals: Vec<Value>,
     reusable: FxHashMap<*const Term, Evaluated>,
+    calls: calls::Calls,
     meter: Meter,
 }
 
@@ -77,7 +80,16 @@ impl<'a> Judge<'a> {
     ) -> Result<Ruling<T>, Limit> {
         let (board, meter) = (Board::new(instance), Meter::new(budget));
         let (defined, givens, locals, reusable) = Default::default();
-        let mut judge = Self { program, board, defined, givens, locals, reusable, meter };
+        let mut judge = Self {
+            program,
+            board,
+            defined,
+            givens,
+            locals,
+            reusable,
+            calls: calls::Calls::new(program),
+            meter,
+        };
         let ruling = case(&mut judge);
         judge.meter.status().map(|()| ruling)
     }
@@ -134,6 +146,12 @@ impl<'a> Judge<'a> {
             return Ok(values.iter().all(|value| grids::has(grid, value)));
         }
         let set = self.evaluate(domain.outermost_set())?;
+        if let Domain::Partition(_, family) = domain {
+            let family = family.as_ref().map(|family| self.evaluate(family)).transpose()?;
+            return Ok(values
+                .iter()
+                .all(|parts| reach::is_partition(parts, &set, family.as_ref())));
+        }
         let has = |member: &Value| set.members().binary_search(member).is_ok();
         let fits = |value: &Value| match (domain, value) {
             (Domain::Member(_), _) => has(value),
@@ -200,10 +218,7 @@ impl<'a> Judge<'a> {
             Node::Local(index) => Ok(self.locals[*index].clone()),
             Node::Call(function, arguments) => {
                 let arguments = self.evaluate_all(arguments)?;
-                let outer = std::mem::replace(&mut self.locals, arguments);
-                let result = self.evaluate(&self.program.functions[*function]);
-                self.locals = outer;
-                result
+                self.call(*function, arguments)
             }
             Node::And(parts) => Ok((self.holds(&parts[0]) && self.holds(&parts[1])).into()),
             Node::Or(parts) => Ok((self.holds(&parts[0]) || self.holds(&parts[1])).into()),

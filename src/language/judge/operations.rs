@@ -1,6 +1,6 @@
 //! What each operation gives for known operands.
 
-use super::globals;
+use super::{globals, reach};
 use crate::grid::Cell;
 use crate::instance::Value;
 use crate::language::board::Board;
@@ -15,6 +15,7 @@ pub(super) fn apply(op: Op, operands: &[Value], board: &Board<'_>) -> Option<Val
         Value::Set(members) => members.binary_search(member).is_ok(),
         list => list.members().contains(member),
     };
+    let nth = |at: &Value| members(0).nth(usize::try_from(at.int()).ok()?.checked_sub(1)?);
     // Rounds down: the remainder has the sign of the divisor.
     let quotient = || (wide(0) * wide(1).signum()).checked_div_euclid(wide(1).abs());
     Some(match op {
@@ -59,13 +60,21 @@ pub(super) fn apply(op: Op, operands: &[Value], board: &Board<'_>) -> Option<Val
         Op::Keys => Value::Set(operands[0].as_map().keys.clone()),
         Op::Values => Value::List(operands[0].as_map().values.clone()),
         Op::At => operands[0].as_map().get(&operands[1])?.clone(),
+        Op::Select if matches!(operands[0], Value::List(_)) => {
+            Value::List(members(1).filter_map(nth).cloned().collect())
+        }
         Op::Select => Value::List(
             members(1).filter_map(|key| operands[0].as_map().get(key)).cloned().collect(),
         ),
-        Op::Nth => members(0).nth(usize::try_from(wide(1) - 1).ok()?)?.clone(),
+        Op::Nth => nth(&operands[1])?.clone(),
 
         Op::Size => Value::Int(members(0).len() as i64),
         Op::Sum => number(members(0).map(|member| i128::from(member.int())).sum())?,
+        Op::Product => Value::Int(members(0).map(Value::int).try_fold(1, i64::checked_mul)?),
+        Op::Runs => {
+            let runs = operands[0].members().chunk_by(Value::eq).filter(|run| run[0].int() != 0);
+            Value::List(runs.map(|run| Value::Int(run.len() as i64)).collect())
+        }
         Op::Min => members(0).min()?.clone(),
         Op::Max => members(0).max()?.clone(),
         Op::First => members(0).next()?.clone(),
@@ -73,6 +82,20 @@ pub(super) fn apply(op: Op, operands: &[Value], board: &Board<'_>) -> Option<Val
         Op::Any => members(0).any(|member| member.int() != 0).into(),
         Op::All => members(0).all(|member| member.int() != 0).into(),
 
+        Op::Degree => {
+            let ends_here = |link: &Value| link.members().contains(&operands[0]);
+            match &operands[1] {
+                Value::Map(loads) => {
+                    let loads = loads.iter().filter(|(link, _)| ends_here(link));
+                    number(loads.map(|(_, load)| i128::from(load.int())).sum())?
+                }
+                _ => Value::Int(members(1).filter(|link| ends_here(link)).count() as i64),
+            }
+        }
+        Op::Ray(through) => {
+            reach::ray(through, operands[0].cell(), operands[1].cell(), &operands[2])?
+        }
+        Op::Piece(through) => reach::piece(through, &operands[0], &operands[1]),
         Op::Global(global) => globals::holds(global, operands).into(),
         Op::Grid(word) => board.word(word, operands).ok()?,
         Op::Impossible => return None,

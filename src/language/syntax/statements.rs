@@ -111,7 +111,10 @@ fn domain(input: Input<'_>) -> Parsed<'_, Domain> {
         (keys, Some(values)) => Domain::Map(keys, Box::new(values)),
         (members, None) => Domain::Member(members),
     });
-    alt((subset, other)).parse(input)
+    let parts = (range, opt(preceded(keyword("into"), range)));
+    let partition = preceded((keyword("partition"), keyword("of")), parts)
+        .map(|(cells, family)| Domain::Partition(cells, family));
+    alt((subset, partition, other)).parse(input)
 }
 
 /// A condition, perhaps with a name.

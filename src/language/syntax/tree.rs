@@ -72,6 +72,7 @@ pub(crate) enum Domain {
     Member(Expr),
     Subset(Expr),
     Map(Expr, Box<Domain>),
+    Partition(Expr, Option<Expr>),
 }
 
 #[derive(Debug)]

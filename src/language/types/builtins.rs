@@ -10,7 +10,7 @@ use crate::grid::Adjacency;
 use crate::instance::Value;
 use crate::language::board::{GridWord, Whole, unknown_steps};
 use crate::language::builtins::{self, Operation, Sort, Word};
-use crate::language::program::{Definition, Node, Op, Term};
+use crate::language::program::{Definition, Node, Op, Term, Through};
 use crate::language::syntax::tree::Name;
 use crate::words::{counted, listed};
 
@@ -66,7 +66,9 @@ impl Checker<'_> {
         let mut forms = forms(name);
         let Some(&first) = forms.first() else { return Err(self.unknown(name)) };
         if first.is_value() {
-            return Err(self.takes_no_arguments(name));
+            let error = self.takes_no_arguments(name);
+            let help = "the links at `c` are `{l for l in links if c in l}`, and `degree(c, …)` counts them";
+            return Err(if name.text == "links" { error.help(help) } else { error });
         }
         let ends = forms.iter().flat_map(|form| <[_; 2]>::from(form.arity().into_inner()));
         let wanted = match ends.minmax().into_option().unwrap_or_default() {
@@ -174,8 +176,10 @@ impl Checker<'_> {
             Operation::OnBoard(word) => self.on_board(word, operands, kind, span),
             Operation::Derived(index) => self.derived(index, operands, kind, span),
             Operation::Apply(op) => {
-                if let Op::Global(global) = op {
-                    self.uses(global);
+                match op {
+                    Op::Global(global) => self.uses(global),
+                    Op::Piece(through) if through != Through::Parts => self.uses(Global::Connected),
+                    _ => {}
                 }
                 Ok(self.apply(op, operands, kind, span))
             }
@@ -241,7 +245,7 @@ impl Checker<'_> {
             (Op::Grid(GridWord::Steps), _) => {
                 return self.restrict_to_steps(&arguments[0]).map(|()| None);
             }
-            (Op::Grid(GridWord::Ray), _) if arguments.len() == 2 => {
+            (Op::Ray(_), _) if arguments.len() == 2 => {
                 arguments.push(self.on_board(
                     GridWord::Whole(Whole::Cells),
                     vec![],
@@ -252,7 +256,7 @@ impl Checker<'_> {
                 self.builtin_call(&name, std::mem::take(arguments), span)?
             }
             // Here a grid may stand for its filled cells.
-            (Op::Grid(GridWord::Ray) | Op::Global(Global::Sequence), _) => {
+            (Op::Ray(_) | Op::Global(Global::Sequence), _) => {
                 let is_grid = |last: &mut Term| matches!(&last.kind, Type::Map { key, .. } if **key == Type::Pair);
                 let keys = arguments.pop_if(is_grid).map(|grid| self.as_members(grid));
                 arguments.extend(keys.transpose()?);

@@ -153,6 +153,10 @@ impl<'a> Checker<'a> {
         let [whole, key] = operands;
         match whole.kind.clone() {
             Type::Never => Ok(self.apply(Op::Impossible, [whole, key], Type::Never, span)),
+            Type::List(member) if key.kind.is_collection() => {
+                let positions = self.fit_members(key, Type::Int)?;
+                Ok(self.apply(Op::Select, [whole, positions], Type::List(member), span))
+            }
             Type::List(member) => {
                 let position = self.fit(key, &Type::Int)?;
                 Ok(self.apply(Op::Nth, [whole, position], *member, span))
@@ -168,10 +172,15 @@ impl<'a> Checker<'a> {
                     Ok(self.apply(Op::Select, [whole, key], Type::List(value), span))
                 } else {
                     let error = self.mismatch(&key, format!("{wanted}, or a set of them"));
-                    Err(if *wanted == Type::Pair {
-                        error.help("a row and a column go together: `g[2, 3]`")
-                    } else {
-                        error
+                    Err(match (&*wanted, &key.kind) {
+                        (_, Type::Link(end)) if end == &wanted => error.help(
+                            "name the link's two ends, as in `for (a, b) in …`, and index by each",
+                        ),
+                        (Type::Link(_), _) => error.help(
+                            "write `m[link(a, b)]`, or `degree(p, m)` for the sum at a point",
+                        ),
+                        (Type::Pair, _) => error.help("a row and a column go together: `g[2, 3]`"),
+                        _ => error,
                     })
                 }
             }

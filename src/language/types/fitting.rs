@@ -24,6 +24,7 @@ impl Checker<'_> {
         let outermost = parts.iter().map(|part| part.outermost).fold(own, usize::min);
         let is_costly =
             kind.is_collection() && (!parts.is_empty() || matches!(node, Node::Call(..)));
+        let is_total = matches!(node, Node::Apply(Op::Sum | Op::Min | Op::Max, _));
         let reads_state = parts.iter().any(|part| part.reads_state)
             || match node {
                 Node::Defined(index) => self.program.definitions[index].reads_state(),
@@ -32,7 +33,8 @@ impl Checker<'_> {
             };
         // What comes after a state is evaluated again for each value that the state takes.
         let is_in_loop = !self.locals.is_empty() || self.has_state;
-        let is_reusable = is_costly && is_in_loop && outermost >= self.locals.len() && !reads_state;
+        let is_reusable =
+            (is_costly || is_total) && is_in_loop && outermost >= self.locals.len() && !reads_state;
         Term { node, kind, span: self.located(span), is_reusable, reads_state, height, outermost }
     }
 

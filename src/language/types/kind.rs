@@ -51,7 +51,7 @@ impl Type {
         matches!(self, Self::Truth | Self::Int | Self::Entry(_))
     }
 
-    pub(super) fn is_collection(&self) -> bool {
+    pub(crate) fn is_collection(&self) -> bool {
         matches!(self, Self::Set(_) | Self::List(_))
     }
 

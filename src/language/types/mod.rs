@@ -5,6 +5,7 @@
 //! onwards, and hides a built-in word of the same spelling.
 
 mod builtins;
+mod domains;
 mod expressions;
 mod fitting;
 mod givens;
@@ -22,7 +23,7 @@ pub(super) use kind::Type;
 use recovery::Recovery;
 
 use super::program::{Definition, Domain, Find, Program, Rule, Term};
-use super::syntax::tree::{self, Declared, Expr, Form, Name, Statement};
+use super::syntax::tree::{Declared, Expr, Form, Name, Statement};
 use crate::error::{Error, File, Source, Span};
 use crate::instance::{Entries, Layout, Param, Value};
 
@@ -149,7 +150,7 @@ impl<'a> Checker<'a> {
             }
             Statement::Find(names, domain) | Statement::Helper(names, domain) => {
                 let is_helper = matches!(statement, Statement::Helper(..));
-                let (domain, kind) = self.domain(domain)?;
+                let (domain, kind) = self.unknown_domain(domain)?;
                 names.iter().try_for_each(|name| {
                     let find = Find { is_helper, ..self.variable(name, &kind, &domain)? };
                     self.define(name, kind.clone(), Definition::Find(find))
@@ -202,22 +203,6 @@ impl<'a> Checker<'a> {
             choices: Vec::new(),
         });
         self.define(name, literal_type(default), Definition::Param(index))
-    }
-
-    fn domain(&mut self, domain: &'a tree::Domain) -> Checked<(Domain, Type)> {
-        let (tree::Domain::Member(expr) | tree::Domain::Subset(expr) | tree::Domain::Map(expr, _)) =
-            domain;
-        let set = self.expression(expr).and_then(|term| self.as_set(term))?;
-        self.before_any_move(&set, "a domain")?;
-        let member = set.kind.member();
-        Ok(match domain {
-            tree::Domain::Member(_) => (Domain::Member(set), member),
-            tree::Domain::Subset(_) => (Domain::Subset(set), Type::set(member)),
-            tree::Domain::Map(_, values) => {
-                let (values, value) = self.domain(values)?;
-                (Domain::Map(set, Box::new(values)), Type::map(member, value, None))
-            }
-        })
     }
 
     /// One of the names of a `find` or a `state`.

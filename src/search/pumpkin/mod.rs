@@ -61,6 +61,8 @@ impl Pumpkin {
         formula.clauses().for_each(|clause| solver.require(clause));
         formula.inequalities.into_iter().for_each(|inequality| solver.add(inequality));
         formula.aparts.into_iter().for_each(|apart| solver.add(apart));
+        formula.forests.into_iter().for_each(|forest| solver.add(forest));
+        formula.measures.into_iter().for_each(|measure| solver.add(measure));
         formula.pieces.into_iter().for_each(|piece| solver.add(piece));
         solver
     }

@@ -27,6 +27,14 @@ fn holds(constraint: &Constraint, values: &[i64]) -> bool {
             chain.iter().map(number).eq(1..=chain.len() as i64)
                 && chain.windows(2).all(|pair| sequence.successors[pair[0]].contains(&pair[1]))
         }
+        Constraint::Acyclic(graph) => {
+            let edges = chosen(graph, values);
+            let others = |at: usize| [&edges[..at], &edges[at + 1..]].concat();
+            edges.iter().enumerate().all(|(at, [a, b])| !piece(*a, &others(at)).contains(b))
+        }
+        Constraint::Sizes(sizes) => sizes.sizes.iter().all(|&(point, size)| {
+            piece(point, &chosen(&sizes.graph, values)).len() as i64 == values[size.index()]
+        }),
         Constraint::Trail(trail) => is_trail(trail, values),
         Constraint::Connected(network) => {
             let present = network.present.iter().positions(|lit| lit.holds(values)).collect_vec();
@@ -51,6 +59,14 @@ fn is_trail(trail: &Trail, values: &[i64]) -> bool {
     has_right_ends
         && degrees.values().all(|&degree| degree <= 2)
         && is_one_piece(&degrees.into_keys().collect_vec(), &edges)
+}
+
+fn piece(root: usize, edges: &[[usize; 2]]) -> Vec<usize> {
+    let mut piece = vec![root];
+    while let Some(&[a, b]) = edges.iter().find(|[a, b]| piece.contains(a) != piece.contains(b)) {
+        piece.push(if piece.contains(&a) { b } else { a });
+    }
+    piece
 }
 
 fn is_one_piece(points: &[usize], edges: &[[usize; 2]]) -> bool {

@@ -133,6 +133,16 @@ fn connected() {
 }
 
 #[test]
+fn forests() {
+    agrees_with_brute_force(|maker| vec![maker.acyclic()]);
+}
+
+#[test]
+fn sizes_of_pieces() {
+    agrees_with_brute_force(|maker| vec![maker.sizes()]);
+}
+
+#[test]
 fn trails_and_pieces_of_a_given_size() {
     for make in [Maker::trail, Maker::connected] {
         agrees_with_brute_force(|maker| {

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use crate::flat::{
     Atom, Constraint, Domain, Edge, Ends, Flat, Graph, Linear, Lit, Network, Relation, Sequence,
-    Trail, Var,
+    Sizes, Trail, Var,
 };
 use crate::instance::Value;
 
@@ -179,6 +179,17 @@ impl Maker {
         Constraint::Connected(Box::new(Network { graph, present }))
     }
 
+    pub(super) fn acyclic(&mut self) -> Constraint {
+        let points = self.rng.usize(..8);
+        Constraint::Acyclic(Box::new(self.graph(points, Self::lit)))
+    }
+
+    pub(super) fn sizes(&mut self) -> Constraint {
+        let points = self.rng.usize(1..8);
+        let sizes = self.several(4, |maker| (maker.rng.usize(..points), maker.var()));
+        Constraint::Sizes(Box::new(Sizes { graph: self.graph(points, Self::lit), sizes }))
+    }
+
     pub(super) fn any(&mut self) -> Constraint {
         let kinds = [
             Self::clause,
@@ -187,6 +198,8 @@ impl Maker {
             Self::sequence,
             Self::trail,
             Self::connected,
+            Self::acyclic,
+            Self::sizes,
         ];
         kinds[self.rng.usize(..kinds.len())](self)
     }

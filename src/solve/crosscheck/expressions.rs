@@ -57,7 +57,7 @@ const TEMPLATES: [(Kind, char, &str, &str); 21] = [
          | $L <= $L | $G = $G | $A != $A | $A < $A | link($C, $C) in $K | link($I, $I) in $O | $R in $B | $T = $T \
          | $T and $T | $T or $T | $T implies $T | not $T | (if $T then $T else $T) | near($I, $I) | $U[$I] \
          | any($T for @I in $S) | all($T for @C in $Z) | all($T for @I in $L if $T) | distinct([$S, $S]) \
-         | $Z in $Y | $Y = $Y | $P in $Q | $C in $E",
+         | all(size(v) < 3 or $C in v for v in $Y) | $Z in $Y | $Y = $Y | $P in $Q | $C in $E",
     ),
     (
         Kind::Int,
@@ -90,7 +90,7 @@ const TEMPLATES: [(Kind, char, &str, &str); 21] = [
         Kind::List,
         'L',
         "[1, 2, 2] | [3]",
-        "[$I, $I] | [$I, $I, $I] | $L + $L | $G[$Z] | $A[$S] | $A[$L] | [$I for @I in $S] | [$I for @C in $Z if $T] | (if $T then $L else $L)",
+        "[$I, $I] | [$I, $I, $I] | $L + $L | $G[$Z] | $A[$S] | $A[$L] | $L[$S] | $L[$L] | [$I for @I in $S] | [$I for @C in $Z if $T] | (if $T then $L else $L)",
     ),
     (
         Kind::Cells,

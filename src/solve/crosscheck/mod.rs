@@ -94,7 +94,7 @@ impl Case {
     /// It tries to have a rule about a form of a word that is still unused, or else about any.
     fn random(seed: u64, census: &mut Census) -> Self {
         let mut rng = Rng::with_seed(seed);
-        let scene = Scene::random(&mut rng).with_helpers(seed.is_multiple_of(4));
+        let scene = Scene::random(&mut rng, false).with_helpers(seed.is_multiple_of(4));
         let mut case = Self::new(scene.header.clone(), &scene, &scene.answers(), census)
             .expect("a header is valid");
         for attempt in 0..100 {

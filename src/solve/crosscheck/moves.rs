@@ -27,7 +27,7 @@ fn states(scene: &Scene) -> String {
         Kind::Int | Kind::Cell => values[values.len() / 2].to_string(),
         Kind::Truth => "false".to_owned(),
         Kind::Word => "\"b\"".to_owned(),
-        Kind::Grid => "1".to_owned(),
+        Kind::Grid | Kind::Loads => "1".to_owned(),
         Kind::Array => "[0, 2, 1]".to_owned(),
         _ => "{}".to_owned(),
     });
@@ -169,7 +169,7 @@ fn random(rng: &mut Rng, scene: &Scene) -> (String, String) {
 /// How many moves the planner's plan has. `None` if there is none, or the model has a mistake.
 fn crosscheck(seed: u64) -> Option<usize> {
     let mut rng = Rng::with_seed(seed);
-    let scene = Scene::random(&mut rng);
+    let scene = Scene::random(&mut rng, true);
     let (rules, goal) = random(&mut rng, &scene);
     let (reached, text) = (reached(&rules, &scene), format!("{rules}{goal}"));
     let model = parse(&text);

@@ -40,8 +40,30 @@ fn maps(keys: &[Value], values: &[Value]) -> Vec<Value> {
     choices.map(|values| Value::map(keys.into(), values.into())).collect()
 }
 
+fn gap(a: &Value, b: &Value) -> (i64, i64) {
+    ((a.cell().row - b.cell().row).abs(), (a.cell().column - b.cell().column).abs())
+}
+
+/// Every way to cut the cells into connected parts that are allowed.
+fn partitions(cells: &[Value], is_allowed: impl Fn(&[Value]) -> bool + Copy) -> Vec<Value> {
+    let Some((first, others)) = cells.split_first() else { return vec![Value::List([].into())] };
+    let is_connected = |part: &[Value]| {
+        let touches = |some: &[&Value], c| some.iter().any(|d| gap(c, d).0 + gap(c, d).1 == 1);
+        let mut splits = part.iter().powerset().filter(|it| (1..part.len()).contains(&it.len()));
+        splits.all(|some| part.iter().any(|c| !some.contains(&c) && touches(&some, c)))
+    };
+    let parts = others.iter().cloned().powerset().map(|rest| [vec![first.clone()], rest].concat());
+    let with = |part: Vec<Value>| {
+        let left = others.iter().filter(|cell| !part.contains(cell)).cloned().collect_vec();
+        let after = move |later: Value| [&[Value::set(part.clone())], later.members()].concat();
+        partitions(&left, is_allowed).into_iter().map(after).map(|all| Value::List(all.into()))
+    };
+    parts.filter(|part| is_allowed(part) && is_connected(part)).flat_map(with).collect()
+}
+
 impl Scene {
-    pub(super) fn random(rng: &mut Rng) -> Self {
+    /// A partition is not among the unknowns of a scene that `is_for_states`.
+    pub(super) fn random(rng: &mut Rng, is_for_states: bool) -> Self {
         let (height, width) = [(2, 2), (2, 2), (2, 3), (1, 4), (3, 2)][rng.usize(..5)];
         let hole = rng.usize(1..3 * height * width);
         let mark = |at| {
@@ -64,11 +86,14 @@ impl Scene {
             weights[0], weights[1], weights[2]
         );
         let mut scene = Self { header: PRELUDE.to_owned(), instance, unknowns: Vec::new() };
-        for _ in 0..rng.usize(1..5) {
+        let mut tries = rng.usize(1..5);
+        while tries > 0 || scene.unknowns.is_empty() {
+            tries = tries.saturating_sub(1);
             let (domain, kind, values) = domain(rng, &cells, weights);
             if scene.unknowns.iter().map(|unknown| unknown.2.len()).product::<usize>()
                 * values.len()
                 <= MOST_ANSWERS
+                && !(is_for_states && kind == Kind::Blocks)
             {
                 let name = format!("u{}", scene.unknowns.len());
                 scene.header += &format!("find {name}: {domain}\n");
@@ -102,7 +127,7 @@ impl Scene {
             Kind::Int | Kind::Truth => format!("{name} / {}", rng.u8(1..9)),
             Kind::Cell => format!("{name}.row + {name}.column"),
             Kind::Word => format!("({name} = \"b\")"),
-            Kind::Grid | Kind::Array => {
+            Kind::Grid | Kind::Array | Kind::Loads => {
                 format!("sum(u * {name}[v] for u in 1..1, v in {name}) + {name}[first({name})]")
             }
             Kind::Nested => format!("size({name}[1]) + sum({name}[2])"),
@@ -129,7 +154,7 @@ fn domain(rng: &mut Rng, cells: &[Cell], weights: [i64; 3]) -> (String, Kind, Ve
         Value::Row(Arc::new(Row { position, columns: columns.clone(), entries }))
     };
     let (least, most) = (rng.i64(-3..2), rng.i64(1..5));
-    let (text, kind, values) = match rng.u8(..17) {
+    let (text, kind, values) = match rng.u8(..22) {
         0..3 => return (format!("{least}..{most}"), Kind::Int, numbers(least..=most)),
         3 => ("{-2, 0, 1, 7}", Kind::Int, numbers([-2, 0, 1, 7])),
         4 => ("-20..280", Kind::Int, numbers(-20..=280)),
@@ -147,6 +172,22 @@ fn domain(rng: &mut Rng, cells: &[Cell], weights: [i64; 3]) -> (String, Kind, Ve
         15 => {
             ("1..2 -> subset of 1..2", Kind::Nested, maps(&numbers(1..3), &subsets(&numbers(1..3))))
         }
+        16 | 17 => ("partition of cells", Kind::Blocks, partitions(&pairs, |_| true)),
+        18 => (
+            "partition of cells into {s for c in cells, s in [{c}, {c, c + east}, around(c)]}",
+            Kind::Blocks,
+            partitions(&pairs, |part| match part {
+                [_] => true,
+                [a, b] if a.cell().plus(Cell::EAST) == Some(b.cell()) => true,
+                _ => pairs
+                    .iter()
+                    .any(|c| pairs.iter().filter(|d| gap(c, d).0.max(gap(c, d).1) == 1).eq(part)),
+            }),
+        ),
+        19 if cells.len() <= 4 => {
+            ("links -> 0..2", Kind::Loads, maps(&links.collect_vec(), &numbers(0..3)))
+        }
+        19 | 20 => ("cells -> 1..2", Kind::Grid, maps(&pairs, &numbers(1..3))),
         _ => (
             "subset of items",
             Kind::Rows,
