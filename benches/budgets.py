@@ -42,7 +42,7 @@ def keeps_to_limits(case: Case, folder: Path) -> bool:
     for name, text in case.files.items():
         (folder / name).write_text(text())
     timed = run(case, folder, f"--time-limit={SECONDS}")
-    is_held = timed.status == OPEN and (timed.wall < SECONDS + 1 or case.is_highs)
+    is_held = timed.status == OPEN and timed.wall < SECONDS + 1
     line = f"{case.name:40} {timed.wall - SECONDS:+6.2f} s"
     if case.grows:
         small = run(case, folder, f"--memory-limit={MEBIBYTES}")

@@ -12,5 +12,3 @@ class Case:
     files: dict[str, Callable[[], str]] = field(default_factory=dict)
     grows: bool = True
     """Whether it would take ever more memory, and so is tried at the memory limit too."""
-    is_highs: bool = False
-    """Whether it ends inside HiGHS, whose overrun is shown but allowed."""

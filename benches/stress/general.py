@@ -66,6 +66,11 @@ CASES = [
         model("find x: 1..3000 -> 1..1000000000", "rule x[i] < x[i % 3000 + 1] for i in 1..3000"),
     ),
     Case(
+        "Pumpkin, branches that creep",
+        "solve --model m.gw",
+        model("find x, y: 0..1000000000", "rule 2 * x = 2 * y + 1", "minimize x"),
+    ),
+    Case(
         "Pumpkin, a tour of 600 towns",
         "solve --model tsp grid.txt",
         {"grid.txt": grid(600, lambda a, b: 1 + (a * a * 31 + b * b * 17 + a * b * 7919) % 997)},
@@ -110,9 +115,21 @@ CASES = [
         f"solve --model knapsack items.txt {MILP}",
         {"items.txt": lambda: items(30_000)},
         grows=False,
-        is_highs=True,
+    ),
+    Case("HiGHS, presolve of a 20x20 Hidato", f"solve grid.txt {MILP}", lone_clue(20)),
+    Case("HiGHS, the root of a 14x14 Hidato", f"solve grid.txt {MILP}", lone_clue(14), grows=False),
+    Case(
+        "HiGHS, dominated columns",
+        f"solve --model m.gw {MILP}",
+        model("find x: 1..500 -> 1..500", "rule distinct(x)"),
     ),
     Case(
-        "HiGHS, presolve of a 20x20 Hidato", f"solve grid.txt {MILP}", lone_clue(20), is_highs=True
+        "HiGHS, a table of cliques",
+        f"solve --model m.gw {MILP}",
+        model(
+            "find s: subset of 1..12000",
+            "rule sum(12000 + i for i in s) <= 36000",
+            "maximize sum(12000 + i + (i * 7919) % 100 for i in s)",
+        ),
     ),
 ]

@@ -89,5 +89,5 @@ CASES = [
     ),
     Case("tron, a fight", TRON, tron(128, is_apart=False), grows=False),
     Case("tron, filling", TRON, tron(60, is_apart=True), grows=False),
-    Case("tron, MILP", f"{TRON} --engine milp", tron(128, True), grows=False, is_highs=True),
+    Case("tron, MILP", f"{TRON} --engine milp", tron(128, True), grows=False),
 ]

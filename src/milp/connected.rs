@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::formulation::Formulation;
 use super::graphs::Marked;
-use super::lowering::{Cuts, Lowering};
+use super::lowering::{Lowering, Separator};
 use super::program::{Program, total};
 use crate::budget::Limit;
 use crate::flat::Network;
@@ -25,17 +25,15 @@ pub(super) fn lower<'a>(
         incidence: graph.incidence(),
     };
     match formulation {
-        Formulation::Cuts => {
-            lowering.cuts.push((Box::new(Separators(marked)), lowering.program.origin))
-        }
+        Formulation::Cuts => lowering.cuts.add(Neighbours(marked), lowering.program.origin),
         _ => marked.flow(&mut lowering.program, None),
     }
     Ok(())
 }
 
-struct Separators<'a>(Marked<'a>);
+struct Neighbours<'a>(Marked<'a>);
 
-impl Cuts for Separators<'_> {
+impl Separator for Neighbours<'_> {
     /// If i in the piece S and j outside it are both present, something leads out of S:
     /// Σ exits(S) ≥ y_i + y_j − 1. An exit is the absent point beyond an edge, or else that edge.
     fn separate(&self, point: &[f64], program: &mut Program) {

@@ -4,8 +4,8 @@
 //! leaves room for that, and checks each point exactly.
 
 use super::Milp;
-use super::highs::{self, Outcome};
-use super::program::{Col, Meaning, Program, Sum};
+use super::lowering::Cuts;
+use super::program::{Col, Meaning, Outcome, Program, Sum};
 use crate::record::Halt;
 
 /// Columns by number, each with its coefficient.
@@ -36,14 +36,14 @@ impl Milp<'_> {
     /// The value of each column at a cheapest point, with its cost; or `None` if there is no point.
     pub(crate) fn cheapest(
         &mut self,
-        Direct(program): &Direct,
+        Direct(program): &mut Direct,
     ) -> Result<Option<(Vec<u32>, f64)>, Halt> {
         (self.stats.rows, self.stats.columns) = (program.rows.len(), program.columns.len());
-        let Outcome { point, halt, nodes, .. } = highs::solve(program, self.method(), self.budget)?;
-        *self.nodes += nodes;
+        let Outcome { point, halt, .. } =
+            self.prover().cheapest(program, &Cuts::default(), f64::NEG_INFINITY);
         halt.map_or(Ok(()), Err)?;
         Ok(point.map(|point| {
-            (point.iter().map(|value| value.round() as u32).collect(), program.cost.value(&point))
+            (point.iter().map(|value| *value as u32).collect(), program.cost.value(&point))
         }))
     }
 }

@@ -1,11 +1,14 @@
 //! A program as an LP or MPS file, for any other solver to read.
+//!
+//! It uses only what every reader takes in the same way. They differ over a constant in the objective,
+//! so that is a column fixed at 1. They differ over `OBJSENSE`, so an MPS file always minimises.
 
 use std::fmt::{self, Write};
 
 use super::formulation::Formulation;
 use super::lowering::Lowering;
 use super::names;
-use super::program::{Col, Meaning, Program, Sum};
+use super::program::{Col, Meaning, Program, Row};
 use super::states::StateGraph;
 use crate::budget::{Budget, Limit, Meter};
 use crate::flat::{Flat, Label, Sense};
@@ -28,7 +31,6 @@ pub enum FileFormat {
 pub(crate) struct File {
     program: Program,
     sense: Sense,
-    objective: Sum,
     columns: Vec<String>,
     rows: Vec<String>,
 }
@@ -52,6 +54,12 @@ impl File {
             }
         }
         let sense = flat.objective.as_ref().map_or(Sense::Minimize, |objective| objective.sense);
+        let constant = std::mem::take(&mut lowering.program.cost.constant);
+        if constant != 0.0 {
+            let one = Meaning::Helper("constant", [None, None]);
+            let one = lowering.program.column(one, 1.0, 1.0, false);
+            lowering.program.cost.terms.push((one, constant));
+        }
         let names = names::of_flat(&mut lowering.program, flat, labels)?;
         Ok(Self::new(lowering.program, sense, names))
     }
@@ -62,13 +70,25 @@ impl File {
         Ok(Self::new(program, Sense::Minimize, names))
     }
 
-    fn new(mut program: Program, sense: Sense, [mut columns, rows]: [Vec<String>; 2]) -> Self {
+    fn new(mut program: Program, sense: Sense, [mut columns, mut rows]: [Vec<String>; 2]) -> Self {
+        // Some readers take no file without a column and a row.
         if columns.is_empty() {
             program.column(Meaning::Helper("nothing", [None, None]), 0.0, 0.0, true);
             columns.push("nothing".to_owned());
         }
-        let objective = (&program.cost * sense.sign() as f64).tidy();
-        Self { program, sense, objective, columns, rows }
+        if rows.is_empty() {
+            let terms = Vec::new();
+            program.rows.push(Row { origin: 0, family: "", terms, is_equation: false, limit: 0.0 });
+            rows.push("always".to_owned());
+        }
+        // A column exists only by its entries, so one with none gets a cost of 0.
+        program.cost = program.cost.tidy();
+        let mut is_used = vec![false; columns.len()];
+        let sums = program.rows.iter().map(|row| &row.terms).chain([&program.cost.terms]);
+        sums.flatten().for_each(|(col, _)| is_used[col.0] = true);
+        let unused = (0..columns.len()).filter(|&col| !is_used[col]);
+        program.cost.terms.extend(unused.map(|col| (Col(col), 0.0)));
+        Self { program, sense, columns, rows }
     }
 
     /// The file's text, under `notes` as comments.
@@ -87,10 +107,8 @@ impl File {
 
     fn lp(&self, out: &mut Text) -> fmt::Result {
         writeln!(out, "{}", if self.sense == Sense::Minimize { "Minimize" } else { "Maximize" })?;
-        self.lp_terms(out, "objective", &self.objective.terms)?;
-        if self.objective.constant != 0.0 {
-            write!(out, " {:+}", self.objective.constant)?;
-        }
+        let objective = &self.program.cost * self.sense.sign() as f64;
+        self.lp_terms(out, "objective", &objective.terms)?;
         writeln!(out, "\nSubject To")?;
         for (row, name) in self.program.rows.iter().zip(&self.rows) {
             self.lp_terms(out, name, &row.terms)?;
@@ -114,16 +132,17 @@ impl File {
         let terms = if terms.is_empty() { &[(Col(0), 0.0)] } else { terms };
         for (at, (col, factor)) in terms.iter().enumerate() {
             let fold = if at > 0 && at % 4 == 0 { "\n  " } else { "" };
-            write!(out, "{fold} {factor:+} {}", self.columns[col.0])?;
+            write!(out, "{fold} {:+} {}", factor + 0.0, self.columns[col.0])?;
         }
         Ok(())
     }
 
     fn mps(&self, out: &mut Text) -> fmt::Result {
-        writeln!(out, "NAME gridwright")?;
         if self.sense == Sense::Maximize {
-            writeln!(out, "OBJSENSE\n    MAX")?;
+            writeln!(out, "* The model maximises. This file minimises the negated objective.")?;
         }
+        // Without the last word, CBC takes short names for fields in fixed places.
+        writeln!(out, "NAME gridwright FREE")?;
         writeln!(out, "ROWS\n N  objective")?;
         let rows = self.program.rows.iter().zip(&self.rows);
         rows.clone().try_for_each(|(row, name)| {
@@ -131,9 +150,6 @@ impl File {
         })?;
         self.mps_columns(out)?;
         writeln!(out, "RHS")?;
-        if self.objective.constant != 0.0 {
-            writeln!(out, "    RHS objective {}", -self.objective.constant)?;
-        }
         rows.filter(|(row, _)| row.limit != 0.0)
             .try_for_each(|(row, name)| writeln!(out, "    RHS {name} {}", row.limit))?;
         writeln!(out, "BOUNDS")?;
@@ -149,7 +165,7 @@ impl File {
         let mut entries = vec![Vec::new(); self.columns.len()];
         let rows =
             self.program.rows.iter().zip(&self.rows).map(|(row, name)| (name.as_str(), &row.terms));
-        for (name, terms) in [("objective", &self.objective.terms)].into_iter().chain(rows) {
+        for (name, terms) in [("objective", &self.program.cost.terms)].into_iter().chain(rows) {
             out.meter.work(terms.len()).or(Err(fmt::Error))?;
             terms.iter().for_each(|&(col, factor)| entries[col.0].push((name, factor)));
         }
@@ -165,8 +181,6 @@ impl File {
                     if in_integers { "INTORG" } else { "INTEND" }
                 )?;
             }
-            // A column exists only by its entries.
-            let entries = if entries.is_empty() { &[("objective", 0.0)] } else { &entries[..] };
             entries
                 .iter()
                 .try_for_each(|(row, factor)| writeln!(out, "    {name} {row} {factor}"))?;

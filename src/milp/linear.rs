@@ -5,7 +5,8 @@ use super::program::{Sum, total};
 use crate::flat::{Linear, Lit, Relation};
 use crate::record::Halt;
 
-/// HiGHS takes a binary within 10⁻⁶ of 1 for 1, so a larger M would let a whole unit slip through.
+/// Solvers take a binary within 10⁻⁶ of 1 for 1, so in an export a larger M would let a whole unit slip
+/// through. Our own proofs are made [with carries](super::carries).
 const LARGEST_M: i128 = 100_000;
 
 /// Up to this, a row can be written down exactly. Whether it is solved exactly is another matter.
@@ -33,14 +34,14 @@ pub(super) fn relation(
     if truth == Some(false) || (above, below) == (0, 0) {
         return Ok(());
     }
-    if truth.is_none() && above.max(below) > LARGEST_M {
+    if lowering.is_for_export && truth.is_none() && above.max(below) > LARGEST_M {
         return Err(lowering.flat.refuse(
             lowering.program.origin,
             &format!(
-                "a condition here needs a big-M of {}, and MILP is not safe above {LARGEST_M}",
+                "a condition here needs a big-M of {}, and other solvers are not safe above {LARGEST_M}",
                 above.max(below)
             ),
-            "give the unknowns smaller domains, or use --engine search",
+            "give the unknowns smaller domains",
         ));
     }
     let (sum, slack) = (exact(lowering, sum)?, lowering.lit(!when));

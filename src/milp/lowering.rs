@@ -16,9 +16,29 @@ use crate::record::Halt;
 const VARIABLE_BYTES: usize = 80;
 
 /// Rows that are added only once a solution breaks them.
-pub(super) trait Cuts {
+pub(super) trait Separator {
     /// Adds rows that cut off the point, if it is not a solution.
     fn separate(&self, point: &[f64], program: &mut Program);
+}
+
+/// Every separator of a model, each with its origin.
+#[derive(Default)]
+pub(super) struct Cuts<'a>(Vec<(Box<dyn Separator + 'a>, usize)>);
+
+impl<'a> Cuts<'a> {
+    pub(super) fn add(&mut self, separator: impl Separator + 'a, origin: usize) {
+        self.0.push((Box::new(separator), origin));
+    }
+
+    /// Adds the cuts that the point breaks. False if it breaks none, and no limit can have hidden one.
+    pub(super) fn separate(&self, point: &[f64], program: &mut Program) -> bool {
+        let before = (program.rows.len(), program.is_contradictory);
+        for (separator, origin) in &self.0 {
+            program.origin = *origin;
+            separator.separate(point, program);
+        }
+        before != (program.rows.len(), program.is_contradictory) || program.meter.is_spent()
+    }
 }
 
 /// A variable's binaries, which follow each other in order of value.
@@ -35,8 +55,9 @@ pub(super) struct Lowering<'a> {
     /// Narrower domains than the columns have, where a `sequence` is written with arcs.
     finest: Option<Domains>,
     pub(super) program: Program,
-    /// Each with its origin.
-    pub(super) cuts: Vec<(Box<dyn Cuts + 'a>, usize)>,
+    pub(super) cuts: Cuts<'a>,
+    /// Another solver will take the program as it stands.
+    pub(super) is_for_export: bool,
     /// The numbers of each `sequence` that is written with arcs, and those arcs.
     pub(super) paths: Vec<(&'a [Var], Vec<Col>)>,
     binaries: Vec<Option<Binaries>>,
@@ -44,15 +65,15 @@ pub(super) struct Lowering<'a> {
 }
 
 impl<'a> Lowering<'a> {
-    /// With `compact`, `flow` stands in for `cuts`, so that the first program is the whole model.
+    /// For export, `flow` stands in for `cuts`, so that the first program is the whole model.
     pub(super) fn new(
         flat: &'a Flat,
         wanted: Option<Formulation>,
-        compact: bool,
+        is_for_export: bool,
         budget: Budget<'_>,
     ) -> Result<Self, Halt> {
         let chosen = |global| match Formulation::chosen(wanted, Subject::Global(global)) {
-            Formulation::Cuts if compact => Formulation::Flow,
+            Formulation::Cuts if is_for_export => Formulation::Flow,
             chosen => chosen,
         };
         let mut meter = Meter::new(budget);
@@ -70,7 +91,8 @@ impl<'a> Lowering<'a> {
             domains: narrowed.unwrap_or_else(|_| Domains::as_declared(flat)),
             finest,
             program: Program::new(meter),
-            cuts: Vec::new(),
+            cuts: Cuts::default(),
+            is_for_export,
             paths: Vec::new(),
             binaries: vec![None; flat.domains.len()],
             integers: vec![None; flat.domains.len()],
@@ -245,17 +267,6 @@ impl<'a> Lowering<'a> {
             }
         };
         self.flat.vars().map(value).collect()
-    }
-
-    /// Adds the cuts that the point breaks. False if it breaks none, and no limit can have hidden one.
-    pub(super) fn separate(&mut self, point: &[f64]) -> bool {
-        let before = (self.program.rows.len(), self.program.is_contradictory);
-        for (cuts, origin) in &self.cuts {
-            self.program.origin = *origin;
-            cuts.separate(point, &mut self.program);
-        }
-        before != (self.program.rows.len(), self.program.is_contradictory)
-            || self.program.meter.is_spent()
     }
 }
 

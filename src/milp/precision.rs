@@ -1,38 +1,49 @@
-//! How far HiGHS, which works in floating point, is believed.
+//! What floating point can be trusted with.
 //!
-//! A solution is always checked in exact integers. But "there is no other" and "there is none better"
-//! cannot be checked, and with large numbers HiGHS gets them wrong: on random subset sums 1 in 250
-//! with coefficients near 10⁷, and 1 in 5 near 10¹¹. So past these limits its solutions are kept, and
-//! its proofs are not.
+//! HiGHS takes a column within its tolerance of a whole number for that number, so a row can be out by
+//! the tolerance times the sum of its coefficients. That must stay well below 1. Yet the tolerance must
+//! stay above the rounding error of the row's sum. Where numbers are so large that both cannot hold,
+//! HiGHS's points are still of use, once they are checked, but its proofs are not.
 
-use super::lowering::Lowering;
 use super::program::{Col, Program};
-use crate::flat::{Constraint, Relation};
 use crate::record::Halt;
 
-/// Above this, a coefficient times the default tolerance comes near to a whole unit.
+/// Above this, a coefficient times the usual tolerance comes near to a whole unit.
 pub(super) const WIDE: f64 = 1e5;
 
-/// The largest coefficient of a row, and the largest bound of a column.
-const LARGEST_NUMBER: f64 = 2e6;
+/// HiGHS's own tolerance, and the least at which it still works well.
+const USUAL_TOLERANCE: f64 = 1e-6;
+const LEAST_TOLERANCE: f64 = 1e-9;
 
-/// The most that the terms of a row, or of the cost, may add up to.
-const LARGEST_SUM: f64 = 1e9;
+/// How much of a unit may slip through a row.
+const SLIP: f64 = 0.1;
 
-/// Whether HiGHS's proofs about this program are believed.
+const LARGEST_COEFFICIENT: f64 = 2e6;
+const LARGEST_BOUND: f64 = 1e8;
+
+/// The most that the terms of a row may add up to.
+pub(super) const LARGEST_SUM: f64 = 1e9;
+
+/// The same for the cost, which only has to be right to half a unit.
+const LARGEST_COST: f64 = 1e11;
+
+/// The tolerance at which no whole unit slips through any row.
+pub(super) fn tolerance(program: &Program) -> f64 {
+    (SLIP / heaviest_row(program)).clamp(LEAST_TOLERANCE, USUAL_TOLERANCE)
+}
+
+fn heaviest_row(program: &Program) -> f64 {
+    let weight = |terms: &[(Col, f64)]| terms.iter().map(|(_, factor)| factor.abs()).sum();
+    program.rows.iter().map(|row| weight(&row.terms)).fold(1.0, f64::max)
+}
+
+/// Whether HiGHS's word on this program counts towards a proof.
 pub(super) fn is_safe(program: &Program) -> bool {
-    let reach = |col: Col| program.columns[col.0].min.abs().max(program.columns[col.0].max.abs());
-    let size = |terms: &[(Col, f64)]| {
-        terms.iter().map(|&(col, factor)| factor.abs() * reach(col)).sum::<f64>()
-    };
-    program.widest() <= LARGEST_NUMBER
-        && (0..program.columns.len()).all(|col| reach(Col(col)) <= LARGEST_NUMBER)
-        && program
-            .rows
-            .iter()
-            .map(|row| &row.terms)
-            .chain([&program.cost.terms])
-            .all(|terms| size(terms) <= LARGEST_SUM)
+    program.widest() <= LARGEST_COEFFICIENT
+        && heaviest_row(program) * LEAST_TOLERANCE <= SLIP
+        && program.columns.iter().all(|column| column.reach() <= LARGEST_BOUND)
+        && program.rows.iter().all(|row| program.reach(&row.terms) <= LARGEST_SUM)
+        && program.reach(&program.cost.terms) <= LARGEST_COST
 }
 
 pub(super) fn too_large() -> Halt {
@@ -42,19 +53,15 @@ pub(super) fn too_large() -> Halt {
     )
 }
 
-/// The variables' values at a point. With wide numbers, rounding can break what held within the
-/// solver's tolerance. That leaves the question open, and is nobody's fault.
-pub(super) fn exact_values(lowering: &Lowering<'_>, point: &[f64]) -> Result<Vec<i64>, Halt> {
-    let (flat, values) = (lowering.flat, lowering.decode(point));
-    let holds = |(constraint, _): &(Constraint, usize)| match constraint {
-        Constraint::Linear { when, sum, relation } if when.holds(&values) => match relation {
-            Relation::Zero => sum.value(&values) == 0,
-            Relation::AtMostZero => sum.value(&values) <= 0,
-        },
-        _ => true,
-    };
-    let is_exact = flat.constraints.iter().all(holds)
-        && flat.vars().all(|var| flat.domain(var).contains(values[var.index()]));
-    let is_excused = || lowering.program.widest() > WIDE || !is_safe(&lowering.program);
-    if !is_exact && is_excused() { Err(too_large()) } else { Ok(values) }
+/// The point with its integer columns rounded, unless that breaks a bound or a row of whole numbers
+/// that held only within the tolerance.
+pub(super) fn rounded(program: &Program, point: &[f64]) -> Option<Vec<f64>> {
+    let mut exact = Vec::with_capacity(program.columns.len());
+    for (column, &value) in program.columns.iter().zip(point) {
+        let value = if column.is_integer { value.round() } else { value };
+        let fits = (column.min..=column.max).contains(&value) && value.abs() < Program::EXACT;
+        exact.push((fits || !column.is_integer).then_some(value)?);
+    }
+    let mut whole = program.rows.iter().filter(|row| program.is_whole(&row.terms, row.limit));
+    whole.all(|row| row.holds(&exact)).then_some(exact)
 }

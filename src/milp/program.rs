@@ -5,6 +5,7 @@ use std::ops::{Add, Mul, Sub};
 use crate::budget::Meter;
 use crate::flat::Var;
 use crate::instance::Value;
+use crate::record::Halt;
 
 /// What each of these takes in memory, with the sums that it is made from.
 pub(super) const COLUMN_BYTES: usize = 160;
@@ -65,7 +66,43 @@ pub(super) struct Program {
     pub(super) meter: Meter,
 }
 
+/// What a solver found. With no `halt`, it says that the point is the cheapest, or that there is none.
+#[derive(Default)]
+pub(super) struct Outcome {
+    pub(super) point: Option<Vec<f64>>,
+    /// One for each row, at the optimum of a linear program.
+    pub(super) duals: Vec<f64>,
+    /// No point costs less.
+    pub(super) bound: Option<f64>,
+    pub(super) halt: Option<Halt>,
+    pub(super) nodes: u64,
+}
+
+impl Outcome {
+    pub(super) fn halted(halt: Halt) -> Self {
+        Self { halt: Some(halt), ..Self::default() }
+    }
+}
+
+impl Column {
+    /// How far from zero it can be.
+    pub(super) fn reach(&self) -> f64 {
+        self.min.abs().max(self.max.abs())
+    }
+}
+
+impl Row {
+    /// With no tolerance.
+    pub(super) fn holds(&self, point: &[f64]) -> bool {
+        let sum: f64 = self.terms.iter().map(|&(col, factor)| factor * point[col.0]).sum();
+        if self.is_equation { sum == self.limit } else { sum <= self.limit }
+    }
+}
+
 impl Program {
+    /// Below this, floating point adds whole numbers and halves exactly.
+    pub(super) const EXACT: f64 = (1_u64 << 52) as f64;
+
     pub(super) fn new(meter: Meter) -> Self {
         Self { meter, ..Self::default() }
     }
@@ -95,7 +132,8 @@ impl Program {
         self.row(family, a.into() - b, true);
     }
 
-    fn row(&mut self, family: &'static str, sum: Sum, is_equation: bool) {
+    /// `sum <= 0`, or `sum = 0`.
+    pub(super) fn row(&mut self, family: &'static str, sum: Sum, is_equation: bool) {
         if self.meter.work(1 + sum.terms.len()).is_err() {
             return;
         }
@@ -121,12 +159,37 @@ impl Program {
 
     /// The largest coefficient in any row.
     pub(super) fn widest(&self) -> f64 {
-        self.rows
-            .iter()
-            .flat_map(|row| &row.terms)
-            .map(|(_, factor)| factor.abs())
-            .fold(0.0, f64::max)
+        self.rows.iter().map(|row| widest(&row.terms)).fold(0.0, f64::max)
     }
+
+    pub(super) fn has_integers(&self) -> bool {
+        self.columns.iter().any(|column| column.is_integer)
+    }
+
+    /// The least and the greatest value that the columns' bounds allow.
+    pub(super) fn bounds(&self, sum: &Sum) -> [f64; 2] {
+        sum.terms.iter().fold([sum.constant; 2], |[least, most], &(col, factor)| {
+            let Column { min, max, .. } = self.columns[col.0];
+            let [a, b] = [factor * min, factor * max];
+            [least + a.min(b), most + a.max(b)]
+        })
+    }
+
+    /// The most that the terms can add up to, were they all positive.
+    pub(super) fn reach(&self, terms: &[(Col, f64)]) -> f64 {
+        terms.iter().map(|&(col, factor)| factor.abs() * self.columns[col.0].reach()).sum()
+    }
+
+    /// Whether the terms and the constant add up to a whole number at every point, with no rounding.
+    pub(super) fn is_whole(&self, terms: &[(Col, f64)], constant: f64) -> bool {
+        terms.iter().all(|&(col, factor)| self.columns[col.0].is_integer && factor.fract() == 0.0)
+            && constant.fract() == 0.0
+            && self.reach(terms) + constant.abs() < Self::EXACT
+    }
+}
+
+pub(super) fn widest(terms: &[(Col, f64)]) -> f64 {
+    terms.iter().map(|(_, factor)| factor.abs()).fold(0.0, f64::max)
 }
 
 impl Sum {

@@ -2,15 +2,15 @@
 //!
 //! Each move is a column, and each state that is no goal has a row that balances its flow. The matrix is
 //! a network's, so its vertices are whole and no column need be an integer. The walk that lists the
-//! states never looks at a cost.
+//! states never looks at a cost. The duals are whole too, so they prove the optimum in exact integers.
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::Milp;
-use super::highs::{self, Outcome};
-use super::precision::{is_safe, too_large};
-use super::program::{Meaning, Program, Sum};
+use super::highs::Highs;
+use super::precision::too_large;
+use super::program::{Meaning, Outcome, Program, Sum};
 use crate::budget::{Budget, Limit, Meter};
 use crate::flat::{Numbering, Pursuit, Space, Walk};
 use crate::instance::Value;
@@ -93,6 +93,17 @@ impl StateGraph {
         program.meter.status().map(|()| program)
     }
 
+    /// What every plan costs at least, whatever the `duals` of the program's rows may be. With a
+    /// potential p that is 0 at each goal, a plan costs p(start) plus its moves' reduced costs.
+    fn bound(&self, program: &Program, duals: &[f64]) -> i128 {
+        let mut potentials = vec![0; self.is_goal.len()];
+        for (row, dual) in program.rows.iter().zip(duals) {
+            potentials[row.origin] = i128::from(dual.round() as i64);
+        }
+        let reduced = |arc: &Arc| i128::from(arc.cost) - potentials[arc.from] + potentials[arc.to];
+        potentials[0] + self.arcs.iter().map(|arc| reduced(arc).min(0)).sum::<i128>()
+    }
+
     /// A way from the start to a goal along arcs with flow. At an optimum every such way is cheapest.
     fn follow(&self, flows: &[f64]) -> Option<Walk> {
         let used = self.arcs.iter().zip(flows).filter(|(_, flow)| **flow > TRACE);
@@ -151,16 +162,15 @@ impl Milp<'_> {
     ) -> Result<(), Halt> {
         let program = graph.program(self.budget)?;
         (self.stats.rows, self.stats.columns) = (program.rows.len(), program.columns.len());
-        let Outcome { point, bound, halt, .. } =
-            highs::solve(&program, self.method(), self.budget)?;
+        let Outcome { point, duals, bound, halt, .. } =
+            Highs::new(self.budget).solve(&program, self.settings());
         pursuit.best = point.and_then(|flows| graph.follow(&flows));
         halt.map_or(Ok(()), Err)?;
         self.stats.lp_bound = bound.filter(|_| self.stats.wants_lp_bound).map(f64::round);
-        match (&pursuit.best, bound) {
-            (None, None) => Ok(()),
-            (Some(walk), Some(bound)) if is_safe(&program) && walk.cost as f64 == bound.round() => {
-                Ok(())
-            }
+        match &pursuit.best {
+            // Dead ends have no columns, so with no plan the start's row is empty.
+            None if program.is_contradictory => Ok(()),
+            Some(walk) if i128::from(walk.cost) <= graph.bound(&program, &duals) => Ok(()),
             _ => Err(too_large()),
         }
     }

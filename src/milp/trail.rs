@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::formulation::Formulation;
 use super::graphs::Marked;
-use super::lowering::{Cuts, Lowering, along, at};
+use super::lowering::{Lowering, Separator, along, at};
 use super::program::{Program, Sum, total};
 use crate::budget::Limit;
 use crate::flat::{Ends, Trail};
@@ -38,7 +38,7 @@ pub(super) fn lower<'a>(
     trail.degrees(program, finish);
     program.meter.status()?;
     match formulation {
-        Formulation::Cuts => lowering.cuts.push((Box::new(trail), program.origin)),
+        Formulation::Cuts => lowering.cuts.add(trail, program.origin),
         Formulation::Flow => trail.marked.flow(program, start),
         _ => trail.order(program),
     }
@@ -115,7 +115,7 @@ impl Lowered<'_> {
     }
 }
 
-impl Cuts for Lowered<'_> {
+impl Separator for Lowered<'_> {
     fn separate(&self, point: &[f64], program: &mut Program) {
         let marked @ Marked { x, y, incidence, .. } = &self.marked;
         let (pieces, piece_of) = marked.pieces(point);

@@ -54,7 +54,7 @@ impl Comparison {
     }
 }
 
-fn weigh(runs: Vec<Record>, sense: Option<Sense>) -> Comparison {
+pub(super) fn weigh(runs: Vec<Record>, sense: Option<Sense>) -> Comparison {
     let fault = runs
         .iter()
         .find(|run| run.is_fault())

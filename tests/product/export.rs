@@ -1,8 +1,14 @@
-//! Exported files, read back by a HiGHS that knows nothing of the run that wrote them.
+//! Exported files, read back by solvers that know nothing of the run that wrote them.
 
 #![allow(unsafe_code, reason = "only the C interface of HiGHS reads files")]
 
+#[path = "../../src/solve/crosscheck/families.rs"]
+mod families;
+
 use std::ffi::CString;
+use std::process::Command;
+
+use gridwright::{FileFormat, Model, Options};
 
 use crate::command::{run, run_in};
 
@@ -29,6 +35,85 @@ fn optimum(text: &str, extension: &str) -> Option<i64> {
     ));
     (solved.status() == highs::HighsModelStatus::Optimal)
         .then(|| solved.objective_value().round() as i64)
+}
+
+/// The same by GLPK and by CBC.
+fn optima_elsewhere(text: &str, extension: &str) -> [Option<i64>; 2] {
+    let (folder, file) = (tempfile::tempdir().unwrap(), format!("model.{extension}"));
+    std::fs::write(folder.path().join(&file), text).unwrap();
+    let answer = |solver: &str, arguments: &[&str]| {
+        let said =
+            Command::new(solver).args(arguments).current_dir(&folder).output().expect(solver);
+        let written = std::fs::read_to_string(folder.path().join(solver));
+        written.unwrap_or_else(|_| panic!("{}\n{text}", String::from_utf8_lossy(&said.stdout)))
+    };
+    let last_number =
+        |line: &str| line.rsplit(' ').next()?.parse().ok().map(|n: f64| n.round() as i64);
+    let format = if extension == "lp" { "--lp" } else { "--freemps" };
+    let glpk = answer("glpsol", &[format, &file, "--write", "glpsol"]);
+    let cbc = answer("cbc", &[&file, "solve", "solution", "cbc"]);
+    [
+        glpk.lines().find(|line| line.starts_with("s ") && glpk.contains("OPTIMAL")),
+        cbc.lines().next().filter(|line| line.starts_with("Optimal")),
+    ]
+    .map(|line| line.and_then(last_number))
+}
+
+/// An MPS file minimises, and says so if the model does not.
+fn sign(file: &str) -> i64 {
+    if file.contains("* The model maximises.") { -1 } else { 1 }
+}
+
+#[test]
+#[ignore = "needs GLPK and CBC"]
+fn three_solvers_find_the_optimum_of_random_exports() {
+    let (options, mut solved) = (Options::default(), 0);
+    for seed in 0.. {
+        let mut rng = fastrand::Rng::with_seed(seed as u64);
+        let (rules, objective) =
+            families::FAMILIES[seed % families::FAMILIES.len()].1(&mut rng, 20);
+        // Some files have no row, and some no term in their objective.
+        let rules: String = rules
+            .split_inclusive('\n')
+            .filter(|line| seed % 23 > 0 || line.starts_with("find"))
+            .collect();
+        let objective = if seed % 29 > 0 { &objective } else { "0" };
+        let (sense, sign) = [("minimize", 1), ("maximize", -1)][rng.usize(..2)];
+        let text = format!("{rules}{sense} {objective} + ({})", rng.i64(-20..20));
+        let model = Model::parse("random.gw", &text).unwrap();
+        let instance = model.instance("").unwrap();
+        let best = model.solve(&instance, &options).objective();
+        for (format, extension, sign) in [(FileFormat::Lp, "lp", 1), (FileFormat::Mps, "mps", sign)]
+        {
+            let file = model.export(&instance, &options, format).unwrap();
+            let ([glpk, cbc], expected) =
+                (optima_elsewhere(&file, extension), best.map(|best| sign * best));
+            assert_eq!([optimum(&file, extension), glpk, cbc], [expected; 3], "{text}\n{file}");
+        }
+        solved += usize::from(best.is_some());
+        if solved == 200 {
+            break;
+        }
+    }
+}
+
+#[test]
+fn a_file_has_nothing_that_readers_differ_over() {
+    let folder = tempfile::tempdir().unwrap();
+    let export = |model: &str, format: &str| {
+        std::fs::write(folder.path().join("m.gw"), model).unwrap();
+        run_in(folder.path(), &format!("export --model m.gw --to {format}"), "")
+    };
+    let model = "find constant: 0..5\nmaximize 2 * constant + 10";
+    let (lp, mps) = (export(model, "lp").out, export(model, "mps").out);
+    assert!(
+        lp.contains("+2 constant +10 constant#2\n") && lp.contains("1 <= constant#2 <= 1"),
+        "{lp}"
+    );
+    assert!(!mps.contains("OBJSENSE") && !mps.contains("RHS objective"), "{mps}");
+    assert_eq!((optimum(&lp, "lp"), optimum(&mps, "mps"), sign(&mps)), (Some(20), Some(-20), -1));
+    let refused = export("find x, y: 0..1000000\nrule x < y or x > y + 5", "lp");
+    assert!(refused.status == 2 && refused.err.contains("big-M of 1000001"), "{refused:?}");
 }
 
 #[test]
@@ -61,7 +146,7 @@ fn an_exported_file_has_the_same_optimum() {
             let exported = run(&format!("export --to {format} {flags}"), "");
             assert_eq!(
                 (exported.status, optimum(&exported.out, format)),
-                (0, expected),
+                (0, expected.map(|best| sign(&exported.out) * best)),
                 "{flags} {format}"
             );
         }
@@ -113,11 +198,12 @@ maximize sum(i.value for i in bag) + size(s) + {name}b - 2 * sum([{keywords}])"#
     {
         let file = run(verb).out;
         let (heading, body) = file.split_once('\n').unwrap();
+        let body = body.split_once("NAME ").map_or(body, |(_, after_notes)| after_notes);
         assert!(heading.starts_with(comment) && heading.len() < 255, "{heading}");
         assert!(heading.chars().all(|c| c == ' ' || c.is_ascii_graphic()), "{heading}");
         let is_plain = |c: char| c.is_ascii_alphanumeric() || " \n_.#:+-<='".contains(c);
         assert!(body.chars().all(is_plain), "{body}");
         assert!(body.split_whitespace().all(|word| word.len() < 150), "{body}");
-        assert_eq!(optimum(&file, format), Some(8), "{file}");
+        assert_eq!(optimum(&file, format), Some(8 * sign(&file)), "{file}");
     }
 }

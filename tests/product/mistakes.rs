@@ -73,7 +73,6 @@ fn each_mistake_is_located_and_explained() {
         "find x: 1..3; find y: 1..x",
         "find x: 1..3; rule x * 9223372036854775807 > 0",
         "find x, y: 1..100000; rule x * y = 12",
-        "find x, y: 0..1000000; rule x < y or x > y + 5",
         "find s, t: subset of 1..2; rule size({s, t}) = 1",
         "find s: subset of 1..1000000000",
         "let a = [i..i + 1000000 for i in 1..1000]",

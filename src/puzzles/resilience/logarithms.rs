@@ -62,7 +62,7 @@ pub(super) fn least(threshold: &Fraction, milp: &mut Milp<'_>) -> Result<Factors
     let ceiling = ceiling(needed).ok_or_else(too_large)?;
     let mut relaxation = Relaxation::new(4, needed, ceiling);
     let (mut best, mut tried) = (None::<(Denominator, f64)>, Vec::new());
-    while let Some((point, logarithm)) = milp.cheapest(&relaxation.program)? {
+    while let Some((point, logarithm)) = milp.cheapest(&mut relaxation.program)? {
         if best.as_ref().is_some_and(|(_, best)| logarithm > best + MARGIN) {
             break;
         } else if point[relaxation.others] > 0 {

@@ -6,7 +6,9 @@
 //! first seed.
 
 mod calls;
+mod engines;
 mod expressions;
+mod families;
 mod moves;
 mod scene;
 
