@@ -73,13 +73,18 @@ pub fn protocol(bytes: &[u8]) {
 
 /// Merges a results file into a page, and resumes it.
 pub fn results(bytes: &[u8]) {
-    let mut merged = Merged::default();
-    merged.add(bytes, "results");
+    let spool = || tempfile::spooled_tempfile(usize::MAX);
+    let (mut merged, mut out, mut stamp) = (Merged::new(spool()), io::sink(), None);
+    merged.add(bytes, "results").unwrap();
     merged.mistakes.iter().for_each(shows);
-    let stored = || merged.lines().map(|(run, line)| (run, Stored::parse(line).unwrap()));
-    report::write(&report::gather(stored()), &merged.gaps(), &mut io::sink()).unwrap();
+    let mut page = report::Page::start(&mut out, &merged.gaps(), spool()).unwrap();
+    let add = |results: &[(&str, Stored<'_>)]| {
+        stamp = stamp.take().or_else(|| results.iter().find_map(|(_, stored)| stored.stamp()));
+        page.add(&report::Puzzle::of(results))
+    };
+    merged.each_instance(add).unwrap();
+    page.finish().unwrap();
 
-    let stamp = stored().find_map(|(_, stored)| stored.stamp());
     let stamp = stamp.unwrap_or(Stamp { run: String::new(), shard: Shard::WHOLE, total: 1 });
     with_file(bytes, |path| {
         let mut kept = 0;

@@ -1,12 +1,17 @@
 //! Results files put together: each instance of each run once, in input order.
+//!
+//! The lines are copied to a temporary file as they come, so any input can be read back in any order,
+//! and memory holds only where each one is.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
-use std::io::{BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::num::NonZeroU64;
 use std::path::Path;
 
 use itertools::Itertools;
+use tempfile::SpooledTempFile;
 
 use super::results::{is_torn, read_line, unreadable};
 use crate::error::Error;
@@ -16,8 +21,8 @@ use crate::words::counted;
 /// More missing shards than this are not named one by one.
 const MOST_NAMED: usize = 1000;
 
-#[derive(Default)]
 pub(crate) struct Merged {
+    spool: RefCell<SpooledTempFile>,
     /// In order of first appearance.
     runs: Vec<Run>,
     /// Where each name is among them.
@@ -34,7 +39,15 @@ struct Run {
     name: String,
     stamp: Option<Stamp>,
     /// By index.
-    lines: BTreeMap<u64, (Vec<u8>, Worth)>,
+    lines: BTreeMap<u64, Line>,
+}
+
+/// Where a result is in the spool, and what it is.
+struct Line {
+    start: u64,
+    length: usize,
+    worth: Worth,
+    instance: u128,
 }
 
 /// Of two results for one instance, the greater is kept.
@@ -58,7 +71,13 @@ impl Worth {
 }
 
 impl Merged {
-    pub(crate) fn read(&mut self, path: &Path) {
+    pub(crate) fn new(spool: SpooledTempFile) -> Self {
+        let (runs, places, repeats, mistakes, torn) = Default::default();
+        Self { spool: spool.into(), runs, places, repeats, mistakes, torn }
+    }
+
+    /// Fails only if the spool does. What is wrong with the file is added to the mistakes.
+    pub(crate) fn read(&mut self, path: &Path) -> io::Result<()> {
         if path == Path::new("-") {
             return self.add(std::io::stdin().lock(), "stdin");
         }
@@ -68,11 +87,12 @@ impl Merged {
             Err(cause) => {
                 let error = Error::new(format!("this file cannot be read: {cause}"));
                 self.mistakes.push(error.in_file(&name));
+                Ok(())
             }
         }
     }
 
-    pub(crate) fn add(&mut self, mut lines: impl BufRead, file: &str) {
+    pub(crate) fn add(&mut self, mut lines: impl BufRead, file: &str) -> io::Result<()> {
         let (mut bytes, mut has_failed) = (Vec::new(), false);
         for number in 1.. {
             match read_line(&mut lines, &mut bytes) {
@@ -88,7 +108,7 @@ impl Merged {
             // Of a stretch of bad lines, such as a whole file of puzzles, the first says it all.
             let is_news = !std::mem::replace(&mut has_failed, parsed.is_err() && !line.is_empty());
             match parsed {
-                Ok(stored) => self.keep(&stored, line, file, number as u64),
+                Ok(stored) => self.keep(&stored, line, file, number as u64)?,
                 Err(_) if line.is_empty() => {}
                 Err(_) if !bytes.ends_with(b"\n") && is_torn(line) => {
                     self.torn.push(file.to_owned())
@@ -98,9 +118,16 @@ impl Merged {
                 }
             }
         }
+        Ok(())
     }
 
-    fn keep(&mut self, stored: &Stored<'_>, line: &[u8], file: &str, number: u64) {
+    fn keep(
+        &mut self,
+        stored: &Stored<'_>,
+        line: &[u8],
+        file: &str,
+        number: u64,
+    ) -> io::Result<()> {
         let stamp = stored.stamp();
         // With no hash, one index may be that of two different instances.
         let (name, place) =
@@ -116,14 +143,54 @@ impl Merged {
         let known = self.runs[at].lines.get(&place);
         self.repeats += usize::from(known.is_some());
         let worth = Worth::of(stored);
-        if known.is_none_or(|&(_, known)| known < worth) {
-            self.runs[at].lines.insert(place, (line.to_owned(), worth));
+        if known.is_none_or(|known| known.worth < worth) {
+            let spool = self.spool.get_mut();
+            let start = spool.seek(SeekFrom::End(0))?;
+            spool.write_all(line)?;
+            let line = Line { start, length: line.len(), worth, instance: stored.instance() };
+            self.runs[at].lines.insert(place, line);
         }
+        Ok(())
     }
 
-    /// Each line as it was, with the name of its run.
-    pub(crate) fn lines(&self) -> impl Iterator<Item = (&str, &[u8])> {
-        self.runs.iter().flat_map(|run| run.lines.values().map(|(line, _)| (&*run.name, &**line)))
+    fn text(&self, line: &Line) -> io::Result<Vec<u8>> {
+        let (mut spool, mut text) = (self.spool.borrow_mut(), vec![0; line.length]);
+        spool.seek(SeekFrom::Start(line.start))?;
+        spool.read_exact(&mut text).map(|()| text)
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.runs.iter().map(|run| run.lines.len()).sum()
+    }
+
+    /// Each line as it was.
+    pub(crate) fn lines(&self) -> impl Iterator<Item = io::Result<Vec<u8>>> {
+        self.runs.iter().flat_map(|run| run.lines.values()).map(|line| self.text(line))
+    }
+
+    /// Visits each instance in order of first appearance, with its results and the names of their runs.
+    /// The same instance in two runs is one. Twice in one run, it is two.
+    pub(crate) fn each_instance(
+        &self,
+        mut visit: impl FnMut(&[(&str, Stored<'_>)]) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let (mut places, mut placed) = (HashMap::new(), Vec::with_capacity(self.count()));
+        for run in &self.runs {
+            let mut met = HashMap::<_, u64>::new();
+            for line in run.lines.values() {
+                let times = *met.entry(line.instance).and_modify(|times| *times += 1).or_default();
+                let next = places.len();
+                placed.push((*places.entry((line.instance, times)).or_insert(next), run, line));
+            }
+        }
+        placed.sort_by_key(|&(place, ..)| place);
+        for lines in placed.chunk_by(|a, b| a.0 == b.0) {
+            let texts: Vec<_> = lines.iter().map(|(.., line)| self.text(line)).try_collect()?;
+            let results = texts.iter().map(|text| Stored::parse(text).map_err(io::Error::other));
+            let results: Vec<_> = results.try_collect()?;
+            visit(&lines.iter().map(|(_, run, _)| &*run.name).zip(results).collect_vec())?;
+        }
+        Ok(())
     }
 
     /// A sentence for each thing that is missing.
@@ -140,7 +207,7 @@ impl Run {
             return Vec::new();
         };
         let mut finished = HashMap::<_, u64>::new();
-        for (index, (_, worth)) in &self.lines {
+        for (index, Line { worth, .. }) in &self.lines {
             *finished.entry((index - 1) % of.get() + 1).or_default() +=
                 u64::from(*worth != Worth::Interrupted);
         }

@@ -1,6 +1,8 @@
 //! Many instances: a [`pool`] of threads that keeps their order, the [`survey`] that tells one run from
-//! another, a file of [`results`] that survives a crash, and the [`merge`] of such files.
+//! another, a file of [`results`] that survives a crash, and the [`merge`] of such files. Other
+//! [`files`] are written in one piece.
 
+pub(crate) mod files;
 mod merge;
 mod pool;
 pub(crate) mod results;

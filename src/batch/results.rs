@@ -4,12 +4,13 @@
 //! run with at most one torn line after it. To go on, that beginning is checked line by line, the rest
 //! is cut off, and as many instances are skipped.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::de::IgnoredAny;
 
+use super::files::{in_file, is_special, lock, unwritable};
 use crate::error::Error;
 use crate::record::{Stamp, Stored};
 
@@ -23,19 +24,22 @@ pub(crate) const OVERWRITE: &str = "to replace it, add --overwrite";
 
 /// Makes a new file, or with `overwrite` empties an old one. Without, it refuses with this `help`.
 pub(crate) fn create(path: &Path, overwrite: bool, help: &str) -> Result<File, Error> {
-    // A device or a pipe has nothing to lose.
-    if path.metadata().is_ok_and(|found| !found.is_file()) {
+    if is_special(path) || path.is_dir() {
         return File::options().write(true).open(path).map_err(|cause| unwritable(path, &cause));
     }
     let file =
         File::options().write(true).create(true).truncate(false).create_new(!overwrite).open(path);
     let file = file.map_err(|cause| match cause.kind() {
-        io::ErrorKind::AlreadyExists => in_file(path, "this file exists").help(help),
+        io::ErrorKind::AlreadyExists => exists(path, help),
         _ => unwritable(path, &cause),
     })?;
     lock(&file, path)?;
     file.set_len(0).map_err(|cause| unwritable(path, &cause))?;
     Ok(file)
+}
+
+pub(crate) fn exists(path: &Path, help: &str) -> Error {
+    in_file(path, "this file exists").help(help)
 }
 
 /// Opens the file at the end of its finished results, and shows each to `visit`. A missing file is made.
@@ -113,36 +117,5 @@ fn belongs(stored: &Stored<'_>, stamp: &Stamp, nth: u64) -> Result<(), String> {
         Err(format!("the result of instance {index} is out of place here"))
     } else {
         Ok(())
-    }
-}
-
-/// Some cluster file systems have no locks, and then there is none.
-fn lock(file: &File, path: &Path) -> Result<(), Error> {
-    match file.try_lock() {
-        Err(TryLockError::WouldBlock) => Err(in_file(path, "another run is writing to this file")),
-        _ => Ok(()),
-    }
-}
-
-fn in_file(path: &Path, cause: impl Into<String>) -> Error {
-    Error::new(cause).in_file(&path.display().to_string())
-}
-
-pub(crate) fn unwritable(path: &Path, cause: &io::Error) -> Error {
-    in_file(path, format!("this file could not be written: {cause}"))
-}
-
-/// Refuses to write where the inputs are: it would destroy one, or add to a folder of them.
-pub(crate) fn apart_from(out: &Path, inputs: &[PathBuf]) -> Result<(), Error> {
-    let folder = || Path::new(".").join(out).parent()?.canonicalize().ok();
-    let Some(own) = out.canonicalize().ok().or_else(folder) else { return Ok(()) };
-    match inputs.iter().find(|input| input.canonicalize().is_ok_and(|input| own.starts_with(input)))
-    {
-        Some(input) if input.is_dir() => {
-            Err(in_file(out, format!("this is in the input folder {}", input.display()))
-                .help("write it elsewhere"))
-        }
-        Some(_) => Err(in_file(out, "this is one of the inputs").help("write it elsewhere")),
-        None => Ok(()),
     }
 }

@@ -1,14 +1,15 @@
 //! `gridwright draw`
 
+use std::io;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::flags::{self, LimitFlags, ModelFlags};
 use super::{Exit, say, stream};
+use crate::batch::files::Target;
 use crate::batch::{self, Ended, Sink};
 use crate::budget::Interrupt;
 use crate::error::Error;
@@ -69,6 +70,8 @@ impl Draw {
         let pages = self.title.iter().fold(pages, |pages, title| pages.title(title));
         let pages = self.paper.into_iter().fold(pages, Pages::paper);
         pages.admit(&model)?;
+        let read = self.model.with_file(&model, &self.inputs);
+        Target::new(&self.out, &read)?;
         let Ended { sink, failure, .. } = self.gather(&model, pages.clone())?;
         sink.bar.finish_and_clear();
         if let Some(failure) = failure {
@@ -83,7 +86,7 @@ impl Draw {
             book.print(&model, kind, pattern.is_some(), &sink.interrupt, |page, bytes| {
                 let own = pattern.map(|name| PathBuf::from(name.replace(PAGE, &page.to_string())));
                 let path = own.as_ref().unwrap_or(&self.out);
-                fs::write(path, bytes).map_err(|failure| unwritable(path, &failure.to_string()))
+                Target::new(path, &read)?.write(|out| out.write_all(&bytes))
             })?;
         let Some(report) = report else { return Ok(interrupted()) };
         report.warnings.iter().for_each(|warning| say(format_args!("warning: {warning}")));

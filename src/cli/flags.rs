@@ -9,7 +9,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::output::OutputFlags;
 use super::say;
-use crate::batch::results;
+use crate::batch::files;
 use crate::error::Error;
 use crate::input::{Entry, Sources};
 use crate::instance::Id;
@@ -35,6 +35,15 @@ pub(super) struct ModelFlags {
 }
 
 impl ModelFlags {
+    /// These inputs, and the model's own file if it has one.
+    pub(super) fn with_file<'a>(
+        &'a self,
+        model: &Model,
+        inputs: impl IntoIterator<Item = &'a PathBuf>,
+    ) -> Vec<PathBuf> {
+        inputs.into_iter().chain((!model.is_built_in()).then_some(&self.model)).cloned().collect()
+    }
+
     pub(super) fn load(&self) -> Result<Model, Error> {
         let name = self.model.to_string_lossy();
         let is_bare = !name.contains(['.', '/', '\\']);
@@ -145,9 +154,8 @@ impl BatchFlags {
 
     /// Refuses to write the results over an input, the model's file, or the keys.
     fn protect(&self, model: &Model, keys: Option<&PathBuf>) -> Result<(), Error> {
-        let file = (!model.is_built_in()).then_some(&self.model.model);
-        let read: Vec<_> = self.inputs.iter().chain(file).chain(keys).cloned().collect();
-        self.output.file().map_or(Ok(()), |out| results::apart_from(out, &read))
+        let read = self.model.with_file(model, self.inputs.iter().chain(keys));
+        self.output.file().map_or(Ok(()), |out| files::apart_from(out, &read))
     }
 
     pub(super) fn has_horizon(&self) -> bool {

@@ -11,6 +11,7 @@ mod models;
 mod output;
 mod report;
 mod resilience;
+mod signals;
 mod sokoban;
 mod solve;
 mod stream;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::flags::{self, Entries};
-use crate::batch::{results, survey};
+use crate::batch::{files, results, survey};
 use crate::error::Error;
 use crate::record::{Shard, Stamp, Stored};
 use crate::render::Format;
@@ -123,7 +123,7 @@ impl Destination {
         // A network disk may tell only now that it is full.
         let is_plain = file.metadata().is_ok_and(|found| found.is_file());
         match failure.or_else(|| is_plain.then(|| file.sync_data().err())?) {
-            Some(cause) => Err(results::unwritable(path, &cause)),
+            Some(cause) => Err(files::unwritable(path, &cause)),
             None => Ok(()),
         }
     }

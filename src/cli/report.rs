@@ -1,18 +1,23 @@
 //! `gridwright report`
 
-use std::io::{BufWriter, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use itertools::Itertools;
+use tempfile::SpooledTempFile;
 use walkdir::WalkDir;
 
 use super::{Exit, say, stream};
+use crate::batch::files::{self, Target};
 use crate::batch::{Merged, results};
 use crate::error::Error;
-use crate::record::Stored;
-use crate::render::{Summary, report};
+use crate::render::Summary;
+use crate::render::report::{Page, Puzzle};
 use crate::words::{counted, printable};
+
+/// So many bytes of results wait in memory, and more than that on the disk.
+const IN_MEMORY: usize = 4 << 20;
 
 #[derive(Args)]
 pub(super) struct Report {
@@ -36,41 +41,37 @@ impl Report {
             Some("jsonl") => false,
             _ => return Err(Error::new("the name after --out must end in .html or .jsonl")),
         };
-        let (files, mut merged) =
-            (self.inputs.iter().flat_map(|path| files(path)).collect_vec(), Merged::default());
-        results::apart_from(&self.out, &files)?;
-        files.iter().for_each(|file| merged.read(file));
+        let inputs = self.inputs.iter().flat_map(|path| files_below(path)).collect_vec();
+        let target = Target::new(&self.out, &inputs)?;
+        // A page can always be made again, but results may have taken hours.
+        if !is_page && !self.overwrite && self.out.is_file() {
+            return Err(results::exists(&self.out, results::OVERWRITE));
+        }
+        let mut merged = Merged::new(self.spool());
+        let read = inputs.iter().try_for_each(|file| merged.read(file));
+        read.map_err(|cause| files::unwritable(&self.out, &cause))?;
         merged.mistakes.iter().for_each(|error| say(format_args!("{error:#}")));
-        let (count, gaps) = (merged.lines().count(), merged.gaps());
+        let (count, gaps) = (merged.count(), merged.gaps());
         if count == 0 {
             return Err(Error::new("there are no results to report")
                 .help("write some with --out FILE.jsonl"));
         }
         gaps.iter().for_each(|gap| say(format_args!("warning: {gap}")));
-        let stored =
-            merged.lines().filter_map(|(run, line)| Some((run, Stored::parse(line).ok()?)));
-        let puzzles = report::gather(stored);
-        // A page can always be made again, but results may have taken hours.
-        let file = results::create(&self.out, self.overwrite || is_page, results::OVERWRITE)?;
-        let mut out = BufWriter::new(file);
-        let written = if is_page {
-            let notes = gaps.iter().cloned().chain(merged.mistakes.iter().map(Error::to_string));
-            report::write(&puzzles, &notes.collect_vec(), &mut out)
-        } else {
-            merged
-                .lines()
-                .flat_map(|(_, line)| [line, b"\n"])
-                .try_for_each(|part| out.write_all(part))
-        };
-        written
-            .and_then(|()| out.flush())
-            .map_err(|cause| results::unwritable(&self.out, &cause))?;
-
-        let conflicts =
-            puzzles.iter().filter_map(|it| Some((&it.id, it.conflict.as_ref()?))).collect_vec();
-        if let Some((id, conflict)) = conflicts.first() {
-            let count = counted(conflicts.len(), "disagreement");
-            say(printable(&format!("warning: {count}, the first on {id}: {conflict}")));
+        let notes = gaps.iter().cloned().chain(merged.mistakes.iter().map(Error::to_string));
+        let Conflicts { count: conflicts, first } = target.write(|out| {
+            if !is_page {
+                merged
+                    .lines()
+                    .try_for_each(|line| out.write_all(&line?).and(out.write_all(b"\n")))?;
+                return conflicts(&merged, |_| Ok(()));
+            }
+            let mut page = Page::start(out, &notes.collect_vec(), self.spool())?;
+            let conflicts = conflicts(&merged, |puzzle| page.add(puzzle))?;
+            page.finish().map(|()| conflicts)
+        })?;
+        if let Some(first) = first {
+            let count = counted(conflicts, "disagreement");
+            say(printable(&format!("warning: {count}, the first on {first}")));
         }
         let repeats = match merged.repeats {
             0 => String::new(),
@@ -78,14 +79,42 @@ impl Report {
         };
         say(format_args!("{} in {}{repeats}", counted(count, "result"), self.out.display()));
         let mut summary = Summary::default();
-        (summary.has_wrong, summary.has_mistake) =
-            (!conflicts.is_empty(), !merged.mistakes.is_empty());
+        (summary.has_wrong, summary.has_mistake) = (conflicts > 0, !merged.mistakes.is_empty());
         Ok(stream::exit(&summary, !gaps.is_empty()))
+    }
+
+    /// It is beside the output, where there must be room, since the usual place may be in memory.
+    fn spool(&self) -> SpooledTempFile {
+        tempfile::spooled_tempfile_in(IN_MEMORY, Path::new(".").join(&self.out).with_file_name(""))
     }
 }
 
+#[derive(Default)]
+struct Conflicts {
+    count: usize,
+    /// Its instance, and what differs.
+    first: Option<String>,
+}
+
+/// Holds each instance's results against each other, and shows them to `visit`.
+fn conflicts(
+    merged: &Merged,
+    mut visit: impl FnMut(&Puzzle<'_>) -> io::Result<()>,
+) -> io::Result<Conflicts> {
+    let mut conflicts = Conflicts::default();
+    merged.each_instance(|results| {
+        let puzzle = Puzzle::of(results);
+        if let Some(conflict) = &puzzle.conflict {
+            conflicts.count += 1;
+            conflicts.first.get_or_insert_with(|| format!("{}: {conflict}", puzzle.id));
+        }
+        visit(&puzzle)
+    })?;
+    Ok(conflicts)
+}
+
 /// The path itself, or the results files below it in order of name.
-fn files(path: &Path) -> Vec<PathBuf> {
+fn files_below(path: &Path) -> Vec<PathBuf> {
     if !path.is_dir() {
         return vec![path.to_owned()];
     }

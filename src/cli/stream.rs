@@ -1,17 +1,17 @@
 //! A batch on the terminal: results to their destination; errors, progress and the summary to standard
-//! error; Ctrl-C; and the exit status.
+//! error; and the exit status.
 
 use std::io::{self, BufWriter, IsTerminal, Write};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{process, thread};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::flags::{self, BatchFlags, Entries};
 use super::output::{Destination, Opened};
+pub(super) use super::signals::on_ctrl_c;
 use super::{Exit, say};
 use crate::batch::{self, Ended, Sink};
-use crate::budget::Interrupt;
 use crate::error::Error;
 use crate::input::{Entry, Read};
 use crate::instance::Instance;
@@ -22,9 +22,6 @@ use crate::words::counted;
 
 /// A batch that is over sooner than this shows no progress bar.
 const PATIENCE: Duration = Duration::from_millis(300);
-
-/// The status of a process that SIGINT has killed.
-const KILLED: i32 = 130;
 
 /// `task` is the command, with those of its own flags that can change a result.
 pub(super) fn run<R: Render>(
@@ -103,18 +100,6 @@ pub(super) fn exit(summary: &Summary, was_stopped: bool) -> Exit {
         Summary { has_flawed: true, .. } => Exit::Flawed,
         _ => Exit::Fine,
     }
-}
-
-/// The first Ctrl-C lets the engines wind down. HiGHS's presolve may not listen, so a second exits.
-pub(super) fn on_ctrl_c() -> Interrupt {
-    let interrupt = Interrupt::default();
-    let own = interrupt.clone();
-    // Without a handler, Ctrl-C still ends the process.
-    let _ =
-        ctrlc::set_handler(
-            move || if own.is_triggered() { process::exit(KILLED) } else { own.trigger() },
-        );
-    interrupt
 }
 
 struct Terminal {

@@ -29,7 +29,7 @@ impl Model {
         let attempt = || self.examine(instance, options.budget(start), &mut audit);
         let ending = guarded("the audit", attempt).flatten();
         audit.record.stats.time = start.elapsed();
-        match ending {
+        match options.unless_interrupted(ending) {
             Ok(()) => audit,
             Err(halt @ (Halt::Mistake(_) | Halt::Fault(_))) => {
                 Audit::new(audit.record.halted(halt))

@@ -80,13 +80,7 @@ impl Tally {
         let mut answers = [self.best, self.first, self.second].into_iter().flatten().dedup();
         record.solution = answers.next().map(solution);
         record.rival = answers.next().map(solution);
-        // A limit that only stopped the look past the count leaves nothing open that was asked.
-        let is_answered =
-            self.asks_count.is_some_and(|most| found >= most) && (is_settled || !self.asks_unique);
-        match ending {
-            Err(Halt::Limit(_)) if is_answered => Ok(()),
-            ending => ending,
-        }
+        ending
     }
 }
 

@@ -76,11 +76,19 @@ pub(crate) enum Solver {
     General,
     /// Takes the place of the general search.
     Search(Tuned),
-    /// Takes the place of the general planner, and counts its nodes.
-    Planner(fn(&Instance, Budget<'_>, &mut u64) -> Result<Planned, Halt>),
+    /// Takes the place of the general planner.
+    Planner(fn(&Instance, Budget<'_>, &mut Effort) -> Result<Planned, Halt>),
     /// The rules are beyond the language, so this runs either engine, checks the answer and fills in
     /// the record. The puzzle's text has only its description and its `given`s.
     Native(fn(&Instance, Route, Budget<'_>, &mut Record) -> Result<(), Halt>),
+}
+
+/// How far a planner has come. It is filled in as it goes, so it survives a limit.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Effort {
+    pub(crate) nodes: u64,
+    /// No plan costs less.
+    pub(crate) bound: Option<i64>,
 }
 
 /// What a planner proved. The judge has yet to replay it.

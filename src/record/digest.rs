@@ -11,6 +11,11 @@ impl Digest {
         self.0.update(part);
     }
 
+    /// Wide enough that no two of any number of hashes are alike.
+    pub(crate) fn wide(self) -> u128 {
+        self.0.finalize()[..16].iter().fold(0, |wide, &byte| wide << 8 | u128::from(byte))
+    }
+
     /// Sixteen hexadecimal digits.
     pub(crate) fn finish(self) -> String {
         self.0.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()

@@ -5,7 +5,7 @@ use std::num::NonZeroU64;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::{Shard, Stamp, StoppedBy, VERSION};
+use super::{Digest, Shard, Stamp, StoppedBy, VERSION};
 
 /// A record, an audit, or a comparison with its `runs`. Fields that are not named here are passed over.
 #[derive(Debug, Deserialize)]
@@ -79,6 +79,17 @@ impl<'a> Stored<'a> {
 
     pub(crate) fn stamp(&self) -> Option<Stamp> {
         Some(Stamp { run: self.run.clone()?, shard: self.shard?, total: self.total? })
+    }
+
+    /// A hash of what makes two results be of one instance: its id, model, text and settings.
+    pub(crate) fn instance(&self) -> u128 {
+        let Self { id, model, model_hash, text, set, .. } = &self.runs()[0];
+        let [text, set] = [text, set].map(|raw| raw.map_or("", RawValue::get));
+        let mut digest = Digest::default();
+        [id, model_hash.as_ref().unwrap_or(model), text, set]
+            .iter()
+            .for_each(|part| digest.feed(part));
+        digest.wide()
     }
 
     /// Itself, unless it is a comparison.

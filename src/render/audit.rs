@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
-use super::{Outcome, Render, csv, json, sketch};
+use super::{Outcome, Render, csv, sketch};
 use crate::figure::{Figure, Layer, Mark, Moment};
 use crate::grid::Cell;
 use crate::instance::{Given, Value};
@@ -37,7 +37,7 @@ impl Render for Audit {
 
     fn csv(&self, index: u64) -> Vec<csv::Fields> {
         fn list(items: &Option<impl Serialize>) -> String {
-            items.iter().map(json::field).collect()
+            items.iter().map(csv::as_json).collect()
         }
         let Self { record, findings, .. } = self;
         let key = findings.key.as_ref();

@@ -49,12 +49,17 @@ pub(super) fn work(record: &Record) -> Fields {
     vec![
         ("seconds", format!("{:.6}", record.stats.time.as_secs_f64())),
         ("nodes", record.stats.nodes.to_string()),
-        ("solution", or_empty(record.solution.as_ref().map(json::field))),
+        ("solution", or_empty(record.solution.as_ref().map(as_json))),
     ]
 }
 
 fn or_empty(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
+}
+
+/// A value as JSON, in which a user's words are as inert as elsewhere.
+pub(super) fn as_json(value: &impl serde::Serialize) -> String {
+    printable_lines(&json::field(value))
 }
 
 /// A user's text, which a spreadsheet will not take for a formula, nor a terminal for a command.

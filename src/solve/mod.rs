@@ -19,7 +19,7 @@ use crate::engine::{Route, Tally, constraints, plans};
 use crate::input::Unreadable;
 use crate::instance::Instance;
 use crate::milp::{self, Formulation};
-use crate::puzzles::{Planned, Solver};
+use crate::puzzles::{Effort, Planned, Solver};
 use crate::record::{Engine, Halt, MilpStats, Record, Status};
 
 /// Why an instance has nothing to show.
@@ -72,7 +72,7 @@ impl Model {
             guarded("the engine", || self.answer(instance, options, route, start, &mut record))
                 .flatten();
         record.stats.time = start.elapsed();
-        ending.err().into_iter().fold(record, Record::halted)
+        options.unless_interrupted(ending).err().into_iter().fold(record, Record::halted)
     }
 
     fn answer(
@@ -115,7 +115,10 @@ impl Model {
         let task = plans::Task { program: &self.program, instance, budget };
         let ending = match (self.hooks.solver, route.engine) {
             (Solver::Planner(planner), Engine::Search) => {
-                let cheapest = match planner(instance, budget, &mut record.stats.nodes)? {
+                let mut effort = Effort::default();
+                let planned = planner(instance, budget, &mut effort);
+                (record.stats.nodes, record.bound) = (effort.nodes, effort.bound);
+                let cheapest = match planned? {
                     Planned::Cheapest { steps, cost } => Some((steps, cost)),
                     Planned::Impossible(reason) => {
                         record.refutation = reason;

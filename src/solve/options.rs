@@ -3,9 +3,9 @@
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::time::{Duration, Instant};
 
-use crate::budget::{Budget, Interrupt, cap};
+use crate::budget::{Budget, Interrupt, Limit, cap};
 use crate::milp::Formulation;
-use crate::record::Engine;
+use crate::record::{Engine, Halt};
 
 /// How to solve. By default: one solution, by search, within 60 seconds and 2 GiB.
 #[derive(Clone, Debug)]
@@ -99,6 +99,15 @@ impl Options {
             Some(format!("--memory-limit {mebibytes}")),
         ];
         flags.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    }
+
+    /// How work is said to have ended. Some of it gives up quietly at a limit, such as the search for a
+    /// reason, so whatever was under way at an interrupt counts as cut short by it.
+    pub(crate) fn unless_interrupted(&self, ending: Result<(), Halt>) -> Result<(), Halt> {
+        match (ending, self.interrupt.as_ref().is_some_and(Interrupt::is_triggered)) {
+            (Ok(()) | Err(Halt::Limit(_) | Halt::GaveUp(_)), true) => Err(Limit::Interrupt.into()),
+            (ending, _) => ending,
+        }
     }
 
     pub(crate) fn budget(&self, start: Instant) -> Budget<'_> {

@@ -1,14 +1,14 @@
 //! `gridwright tron match`
 
-use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use itertools::Itertools;
 
 use super::super::{Exit, flags, say, stream, unless_closed};
+use crate::batch::files::Target;
 use crate::error::Error;
 use crate::puzzles::tron::Position;
 use crate::puzzles::tron::referee::{self, CommandLine, Game, Referee, Score, Start};
@@ -77,9 +77,7 @@ impl Match {
         };
         // What can be known to fail does so before a long match, and not after it.
         (0..maps.len().min(wanted / 2)).try_for_each(|index| pair(index).map(drop))?;
-        if let Some(path) = &self.replay {
-            File::options().append(true).create(true).open(path).map_err(cannot_write(path))?;
-        }
+        let replay = self.replay.as_ref().map(|path| Target::new(path, &self.maps)).transpose()?;
         let allowance = self.move_time.saturating_add(self.grace);
         let referee = Referee {
             programs: [self.a.clone(), self.b.clone()],
@@ -92,16 +90,10 @@ impl Match {
         let ending = self.play(&referee, (0..wanted / 2).map(pair).flatten_ok(), &mut games);
         if !games.is_empty() {
             write_line(&self.summary(&Score::of(&games)))?;
-        }
-        match &self.replay {
-            Some(path) if !games.is_empty() => {
-                fs::write(path, referee::page(&referee.programs, &games))
-                    .map_err(cannot_write(path))?;
+            if let Some(replay) = replay {
+                let page = referee::page(&referee.programs, &games);
+                replay.write(|out| out.write_all(page.as_bytes()))?;
             }
-            Some(path) if fs::metadata(path).is_ok_and(|file| file.len() == 0) => {
-                _ = fs::remove_file(path)
-            }
-            _ => {}
         }
         ending?;
         if referee.interrupt.is_triggered() && games.len() < wanted {
@@ -186,12 +178,6 @@ fn write_line(line: &[u8]) -> Result<bool, Error> {
         .write_all(line)
         .map(|()| true)
         .or_else(|failure| unless_closed(failure).map(|()| false))
-}
-
-fn cannot_write(path: &Path) -> impl Fn(io::Error) -> Error {
-    |error| {
-        Error::new(format!("cannot be written: {}", error.kind())).in_file(&path.to_string_lossy())
-    }
 }
 
 fn even(text: &str) -> Result<usize, &'static str> {

@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use read::Puzzle;
 
-use super::{Hooks, Planned, Solver};
+use super::{Effort, Hooks, Planned, Solver};
 use crate::budget::Budget;
 use crate::grid::Cell;
 use crate::instance::{Instance, Value};
@@ -21,9 +21,9 @@ pub(super) const HOOKS: Hooks =
 /// What a run costs as a step of the plan, with the judge's record of it.
 const BYTES_PER_RUN: usize = 400;
 
-fn plan(instance: &Instance, budget: Budget<'_>, nodes: &mut u64) -> Result<Planned, Halt> {
+fn plan(instance: &Instance, budget: Budget<'_>, effort: &mut Effort) -> Result<Planned, Halt> {
     let puzzle = Puzzle::of(instance);
-    let Some(excesses) = search::search(&puzzle, budget, nodes)? else {
+    let Some(excesses) = search::search(&puzzle, budget, effort)? else {
         return Ok(Planned::Impossible(Some(refutation(instance))));
     };
     let route = trace::trace(&puzzle, &excesses, budget)?;

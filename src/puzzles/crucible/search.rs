@@ -17,6 +17,7 @@
 
 use super::read::{Puzzle, WALL};
 use crate::budget::{Budget, Pacer};
+use crate::puzzles::Effort;
 use crate::record::Halt;
 
 /// About how many runs are tried before the better ones are filed. They should fit in the cache.
@@ -36,6 +37,15 @@ pub(super) struct Excesses {
     pub(super) known: [Vec<u32>; 2],
     /// What the estimate takes off a step east or south.
     pub(super) discount: u32,
+}
+
+impl Excesses {
+    /// What a whole route with this excess costs.
+    pub(super) fn cost(&self, puzzle: &Puzzle, excess: u32) -> i64 {
+        let (start, goal) = (puzzle.cell(puzzle.start), puzzle.cell(puzzle.goal));
+        let progress = goal.row - start.row + goal.column - start.column;
+        i64::from(excess) + i64::from(self.discount) * progress
+    }
 }
 
 /// The places that wait with one excess, by axis.
@@ -78,11 +88,11 @@ struct Search<'a> {
     onward: Sieve,
 }
 
-/// Searches until the goal's excess is final. `nodes` counts the states whose runs are tried.
+/// Searches until the goal's excess is final. The nodes are the states whose runs are tried.
 pub(super) fn search(
     puzzle: &Puzzle,
     budget: Budget<'_>,
-    nodes: &mut u64,
+    Effort { nodes, bound }: &mut Effort,
 ) -> Result<Option<Excesses>, Halt> {
     let mut search = Search::new(puzzle, budget)?;
     let runs = 2 * puzzle.lengths.clone().count().max(1);
@@ -90,6 +100,7 @@ pub(super) fn search(
     let mut better = Sieve::new(batch * runs);
     let (pacer, mut places, mut excess) = (Pacer::new(budget), Vec::new(), 0);
     while search.excesses.known.iter().all(|known| known[puzzle.goal] > excess) {
+        *bound = Some(search.excesses.cost(puzzle, excess));
         if search.waiting == 0 || puzzle.lengths.is_empty() {
             return Ok(None);
         } else if excess > LARGEST_EXCESS {

@@ -48,10 +48,7 @@ pub(super) fn trace(
         (place != puzzle.goal).then(|| (1 - axis, ends[axis][place] as usize))
     };
     let corners = std::iter::successors(Some(first), next).map(|(_, place)| puzzle.cell(place));
-    let (start, goal) = (puzzle.cell(puzzle.start), puzzle.cell(puzzle.goal));
-    let progress = goal.row - start.row + goal.column - start.column;
-    let cost = i64::from(excess) + i64::from(excesses.discount) * progress;
-    Ok(Route { corners: corners.collect(), cost })
+    Ok(Route { corners: corners.collect(), cost: excesses.cost(puzzle, excess) })
 }
 
 /// The places from which a run reaches this state with exactly its known excess.

@@ -19,7 +19,7 @@ mod walk;
 pub(crate) use label::{Choice, Label, Labels, Status};
 use level::{Direction, Metric, Move};
 
-use super::{Extras, Hooks, Planned, Solver};
+use super::{Effort, Extras, Hooks, Planned, Solver};
 use crate::budget::Budget;
 use crate::instance::{Instance, Value};
 use crate::record::{Halt, Step};
@@ -41,9 +41,9 @@ const PUSH: &str = "push";
 /// What a move costs as a step of the plan, with the judge's record of it.
 const BYTES_PER_MOVE: usize = 400;
 
-fn plan(instance: &Instance, budget: Budget<'_>, nodes: &mut u64) -> Result<Planned, Halt> {
+fn plan(instance: &Instance, budget: Budget<'_>, effort: &mut Effort) -> Result<Planned, Halt> {
     let (level, metric) = read::puzzle(instance);
-    Ok(match search::cheapest(&level, &level.start, metric, search::ANY_COST, budget, nodes)? {
+    Ok(match search::cheapest(&level, &level.start, metric, search::ANY_COST, budget, effort)? {
         Some(moves) => {
             budget.afford(moves.len().saturating_mul(BYTES_PER_MOVE))?;
             Planned::Cheapest { steps: steps(&moves), cost: metric.cost(&moves).into() }

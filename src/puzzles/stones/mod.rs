@@ -9,7 +9,7 @@ mod sketch;
 
 use board::{Card, Miscount, Move, census};
 
-use super::{Extras, Hooks, Planned, Solver};
+use super::{Effort, Extras, Hooks, Planned, Solver};
 use crate::budget::Budget;
 use crate::instance::{Instance, Value};
 use crate::milp::Formulation;
@@ -27,9 +27,9 @@ pub(super) const HOOKS: Hooks = Hooks {
 
 const POINT_SUM: &str = "point_sum";
 
-fn plan(instance: &Instance, budget: Budget<'_>, nodes: &mut u64) -> Result<Planned, Halt> {
+fn plan(instance: &Instance, budget: Budget<'_>, effort: &mut Effort) -> Result<Planned, Halt> {
     let (board, card) = read::position(instance.givens());
-    Ok(match search::search(board, &card, budget, nodes)? {
+    Ok(match search::search(board, &card, budget, effort)? {
         Some(moves) => Planned::Cheapest {
             cost: moves.len() as i64,
             steps: moves.into_iter().map(Move::step).collect(),

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use super::board::{Board, Card, Move, SWAPS};
 use super::errand::Errand;
 use crate::budget::{Budget, Limit, Pacer};
+use crate::puzzles::Effort;
 
 /// About how many simple steps it takes to visit a board.
 const STEPS_A_NODE: usize = 16;
@@ -29,7 +30,7 @@ pub(super) fn search(
     board: Board,
     card: &Card,
     budget: Budget<'_>,
-    nodes: &mut u64,
+    Effort { nodes, bound }: &mut Effort,
 ) -> Result<Option<Vec<Move>>, Limit> {
     let all = Errand::all(board, card);
     let Some(mut moves) = all.iter().map(Errand::bound).min() else { return Ok(None) };
@@ -38,6 +39,7 @@ pub(super) fn search(
         Search { errands, too_few: FxHashMap::default(), pacer: Pacer::new(budget), nodes };
     // Swaps can put tiles in any order, so some depth is enough.
     loop {
+        *bound = Some(moves.into());
         search.errands.clear();
         search.errands.extend(all.iter().filter(|errand| errand.bound() <= moves));
         if let Some(mut plan) = search.visit(board, 0..search.errands.len(), moves)? {

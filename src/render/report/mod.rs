@@ -6,11 +6,11 @@
 
 mod puzzles;
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Seek, Write};
 
-use puzzles::Puzzle;
-pub(crate) use puzzles::gather;
+pub(crate) use puzzles::Puzzle;
 use serde::Serialize;
+use tempfile::SpooledTempFile;
 
 const PAGE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("style.css");
@@ -21,29 +21,48 @@ const SCRIPTS: [&str; 4] = [
     include_str!("page.js"),
 ];
 
-#[derive(Serialize)]
-struct Data<'a> {
-    notes: &'a [String],
-    puzzles: &'a [Puzzle<'a>],
+/// A page that is being written, one puzzle at a time.
+pub(crate) struct Page<'a> {
+    out: &'a mut dyn Write,
+    /// They come after all the data, so they wait here.
+    details: BufWriter<SpooledTempFile>,
+    is_empty: bool,
 }
 
-/// `notes` say what is missing.
-pub(crate) fn write(
-    puzzles: &[Puzzle<'_>],
-    notes: &[String],
-    out: &mut impl Write,
-) -> io::Result<()> {
-    let data = Data { notes, puzzles };
+/// The text before the style, before the scripts, and after them.
+fn frame() -> [&'static str; 3] {
     let (head, body) = PAGE.split_once("/* style */").expect("the page has a place for it");
     let (body, foot) = body.split_once("<!-- scripts -->").expect("the page has a place for them");
-    writeln!(
-        out,
-        "{head}{STYLE}{body}<script id=\"data\" type=\"application/json\">{}</script>",
-        inert(&data)
-    )?;
-    write!(out, "<script id=\"details\" type=\"text/plain\">")?;
-    puzzles.iter().try_for_each(|puzzle| writeln!(out, "{}", inert(&puzzle.details)))?;
-    write!(out, "</script>\n<script>\n\"use strict\";\n{}</script>{foot}", SCRIPTS.concat())
+    [head, body, foot]
+}
+
+impl<'a> Page<'a> {
+    /// `notes` say what is missing.
+    pub(crate) fn start(
+        out: &'a mut dyn Write,
+        notes: &[String],
+        spool: SpooledTempFile,
+    ) -> io::Result<Self> {
+        let [head, body, _] = frame();
+        write!(out, "{head}{STYLE}{body}<script id=\"data\" type=\"application/json\">")?;
+        write!(out, "{{\"notes\":{},\"puzzles\":[", inert(&notes))?;
+        Ok(Self { out, details: BufWriter::new(spool), is_empty: true })
+    }
+
+    pub(crate) fn add(&mut self, puzzle: &Puzzle<'_>) -> io::Result<()> {
+        let comma = if std::mem::take(&mut self.is_empty) { "" } else { "," };
+        write!(self.out, "{comma}{}", inert(puzzle))?;
+        writeln!(self.details, "{}", inert(&puzzle.details))
+    }
+
+    pub(crate) fn finish(self) -> io::Result<()> {
+        let (Self { out, details, .. }, [.., foot]) = (self, frame());
+        write!(out, "]}}</script>\n<script id=\"details\" type=\"text/plain\">")?;
+        let mut details = details.into_inner()?;
+        details.rewind()?;
+        io::copy(&mut details, out)?;
+        write!(out, "</script>\n<script>\n\"use strict\";\n{}</script>{foot}", SCRIPTS.concat())
+    }
 }
 
 /// JSON on one line, which cannot end the element that holds it.

@@ -1,7 +1,6 @@
 //! The results of several runs, instance by instance, and where they contradict each other.
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde_json::value::RawValue;
 
@@ -49,39 +48,21 @@ struct Run(
 /// A question, and its answer.
 type Fact<'a> = (&'static str, std::borrow::Cow<'a, str>);
 
-/// Takes each result with the name of its run. The same instance in two runs is one puzzle. Twice in one
-/// run, it is two.
-pub(crate) fn gather<'a>(results: impl Iterator<Item = (&'a str, Stored<'a>)>) -> Vec<Puzzle<'a>> {
-    let (mut puzzles, mut places) = (Vec::new(), FxHashMap::default());
-    let (mut met, mut current) = (FxHashMap::<_, usize>::default(), "");
-    for (run, stored) in results {
-        if std::mem::replace(&mut current, run) != run {
-            met.clear();
-        }
-        let Stored { id, model, model_hash, text, set, .. } = &stored.runs()[0];
-        let rules = model_hash.as_ref().unwrap_or(model).clone();
-        let key = (id.clone(), rules, text.map(RawValue::get), set.map(RawValue::get));
-        let times = *met.entry(key.clone()).and_modify(|times| *times += 1).or_default();
-        let place = *places.entry((key, times)).or_insert_with(|| {
-            let details = Details { text: *text, set: *set, ..Details::default() };
-            puzzles.push(Puzzle {
-                id: id.clone(),
-                model: model.clone(),
-                details,
-                ..Puzzle::default()
-            });
-            puzzles.len() - 1
-        });
-        let puzzle = &mut puzzles[place];
-        if stored.is_wrong() {
-            puzzle.conflict = Some(stored.reason.clone().unwrap_or_default());
-        }
-        stored.runs().iter().for_each(|record| puzzle.add(record, run));
-    }
-    puzzles
-}
-
 impl<'a> Puzzle<'a> {
+    /// Takes the results of one instance, of which there is at least one, each with the name of its run.
+    pub(crate) fn of(results: &[(&str, Stored<'a>)]) -> Self {
+        let Stored { id, model, text, set, .. } = &results[0].1.runs()[0];
+        let details = Details { text: *text, set: *set, ..Details::default() };
+        let mut puzzle = Self { id: id.clone(), model: model.clone(), details, ..Self::default() };
+        for (run, stored) in results {
+            if stored.is_wrong() {
+                puzzle.conflict = Some(stored.reason.clone().unwrap_or_default());
+            }
+            stored.runs().iter().for_each(|record| puzzle.add(record, run));
+        }
+        puzzle
+    }
+
     fn add(&mut self, record: &Stored<'a>, run: &str) {
         let stats = &record.stats;
         let mut route = [&record.engine].into_iter().chain(&stats.formulation).join(" ");

@@ -6,6 +6,7 @@
 
 mod propagators;
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use pumpkin_conflict_resolvers::resolvers::{AnalysisMode, ResolutionResolver};
@@ -21,13 +22,18 @@ use super::branching::Order;
 use super::fact::{Assignment, Fact, Test};
 use super::formula::Formula;
 use super::solver::{Propagator, Solver};
-use crate::budget::Limit;
+use crate::budget::{Limit, Meter};
 
 /// About what Pumpkin spends on each of these, beyond what the formula has counted.
 const VARIABLE_BYTES: usize = 950;
 const CONSTRAINT_BYTES: usize = 250;
 const PROPAGATOR_BYTES: usize = 600;
 const FACT_BYTES: usize = 32;
+
+/// What stays of each clause that Pumpkin learns, even once it is forgotten, and of each fact that it
+/// went through to learn it.
+const CONFLICT_BYTES: usize = 100;
+const BLAME_BYTES: usize = 2;
 
 /// Once it has met a limit or a contradiction, it ignores what is added, and `solve` says which.
 pub(super) struct Pumpkin {
@@ -106,8 +112,10 @@ impl Pumpkin {
         shared.meter.borrow_mut().check()?;
         let (variables, assumed) =
             (0..order.len(), facts.iter().map(predicate).collect::<Vec<_>>());
-        let mut stop = &**shared;
-        let outcome = engine.satisfy_under_assumptions(order, &mut stop, resolver, &assumed);
+        let (mut stop, mut branching) =
+            (&**shared, Branching { order, meter: &shared.meter, blamed: 0 });
+        let outcome =
+            engine.satisfy_under_assumptions(&mut branching, &mut stop, resolver, &assumed);
         shared.meter.borrow().status()?;
         match outcome {
             Outcome::Satisfiable(found) => {
@@ -137,26 +145,39 @@ impl Solver for Pumpkin {
     }
 }
 
-impl Brancher for Order {
+/// The order of branching as Pumpkin sees it. It hears of each conflict, so it counts what is learnt.
+#[derive(Debug)]
+struct Branching<'a> {
+    order: &'a mut Order,
+    meter: &'a RefCell<Meter>,
+    /// The facts in the conflict at hand.
+    blamed: usize,
+}
+
+impl Brancher for Branching<'_> {
     fn next_decision(&mut self, context: &mut SelectionContext) -> Option<Predicate> {
-        let suggested = self.suggestion.take().as_ref().map(predicate);
+        let suggested = self.order.suggestion.take().as_ref().map(predicate);
         if let Some(open) = suggested.filter(|&branch| !context.is_predicate_assigned(branch)) {
             return Some(open);
         }
         let bounds = |id| (context.lower_bound(id), context.upper_bound(id));
-        self.branch(|variable| bounds(DomainId::new(variable))).as_ref().map(predicate)
+        self.order.branch(|variable| bounds(DomainId::new(variable))).as_ref().map(predicate)
     }
 
     fn on_appearance_in_conflict_predicate(&mut self, predicate: Predicate) {
-        self.blame(predicate.get_domain().id());
+        self.order.blame(predicate.get_domain().id());
+        self.blamed += 1;
     }
 
     fn on_conflict(&mut self) {
-        self.age();
+        self.order.age();
+        let bytes = CONFLICT_BYTES + BLAME_BYTES * std::mem::take(&mut self.blamed);
+        // The meter remembers a limit, and the search asks it next.
+        let _ = self.meter.borrow_mut().hold(bytes);
     }
 
     fn on_unassign_integer(&mut self, variable: DomainId, position: i32) {
-        self.release(variable.id(), position);
+        self.order.release(variable.id(), position);
     }
 
     fn is_restart_pointless(&mut self) -> bool {

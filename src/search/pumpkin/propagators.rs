@@ -26,6 +26,9 @@ use crate::search::solver::{Propagator, State};
 /// About what Pumpkin spends on each inference on its trail.
 const INFERENCE_BYTES: usize = 160;
 
+/// A branch stands on the trail too, and with its checkpoint it takes as much as this many inferences.
+const INFERENCES_A_BRANCH: usize = 2;
+
 /// Pumpkin cannot be stopped while it analyses a conflict or undoes its trail, which takes up to this
 /// long for each inference on it.
 const INFERENCE_NANOSECONDS: u64 = 1000;
@@ -116,7 +119,9 @@ impl<P: Propagator> engine::Propagator for Plugged<P> {
             return Ok(());
         }
         let mut node = Node { context, reasons, shared, meter: &mut meter, size: *size };
-        match propagator.propagate(&mut node) {
+        // A dive may take millions of branches with no inference between them.
+        let measured = node.lengthen_trail(0).or(Err(Stop::Spent));
+        match measured.and_then(|()| propagator.propagate(&mut node)) {
             Err(Stop::Conflict(conflict)) => Err(conflict),
             Ok(()) | Err(Stop::Spent) => Ok(()),
         }
@@ -150,8 +155,9 @@ impl Node<'_> {
     /// Counts this many more inferences on the trail. They take new memory if it was never so long.
     fn lengthen_trail(&mut self, more: usize) -> Result<(), Limit> {
         let counter = *self.shared.inferences.get().expect("the first propagator made it");
-        let now = self.context.read_trailed_integer(counter) as usize + more;
-        self.context.write_trailed_integer(counter, now as i64);
+        let inferences = self.context.read_trailed_integer(counter) as usize + more;
+        self.context.write_trailed_integer(counter, inferences as i64);
+        let now = inferences + INFERENCES_A_BRANCH * self.context.get_checkpoint();
         self.meter.wind_up_in(Duration::from_nanos(INFERENCE_NANOSECONDS * now as u64));
         let most = self.shared.most_inferences.get();
         self.shared.most_inferences.set(most.max(now));

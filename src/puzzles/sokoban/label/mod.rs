@@ -17,6 +17,7 @@ use super::walk::Walk;
 use super::{lurd, read, search};
 use crate::budget::{Budget, Limit, Pacer};
 use crate::instance::Instance;
+use crate::puzzles::Effort;
 use crate::record::Halt;
 
 /// Which states to label.
@@ -151,7 +152,14 @@ impl<'a> Labeller<'a> {
     /// The label of any state. A plan is replayed before its cost is believed.
     fn search(&mut self, position: &Position, budget: Budget<'_>) -> Result<Label, Halt> {
         let (level, metric) = (self.level, self.metric);
-        let plan = search::cheapest(level, position, metric, search::ANY_COST, budget, &mut 0);
+        let plan = search::cheapest(
+            level,
+            position,
+            metric,
+            search::ANY_COST,
+            budget,
+            &mut Effort::default(),
+        );
         if let Ok(Some(moves)) = &plan {
             let mut end = position.clone();
             let is_legal = |&step: &Move| level.play(&mut end, step.direction) == Ok(step);

@@ -29,6 +29,7 @@ pub(super) use prospect::refute;
 use super::level::{Direction, Level, Metric, Move, Position, Square, shift};
 use super::walk::Walk;
 use crate::budget::{Budget, Limit};
+use crate::puzzles::Effort;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Side {
@@ -59,7 +60,7 @@ pub(super) fn cheapest(
     metric: Metric,
     ceiling: u32,
     budget: Budget<'_>,
-    nodes: &mut u64,
+    effort: &mut Effort,
 ) -> Result<Option<Vec<Move>>, Limit> {
     if level.stranded.is_some() || ceiling == 0 {
         return Ok(None);
@@ -79,10 +80,11 @@ pub(super) fn cheapest(
         ceiling,
     };
     search.plant(from)?;
-    while let Some(number) = search.next() {
+    while let Some((number, least)) = search.next() {
+        effort.bound = effort.bound.max(Some(least.into()));
         search.prospect.afford(search.graph.bytes())?;
         if search.visit(number) {
-            *nodes += 1;
+            effort.nodes += 1;
             search.expand(number)?;
         }
     }
@@ -97,7 +99,8 @@ pub(super) fn distance(
     ceiling: u32,
     budget: Budget<'_>,
 ) -> Result<Option<u32>, Limit> {
-    Ok(cheapest(level, from, metric, ceiling, budget, &mut 0)?.map(|moves| metric.cost(&moves)))
+    let plan = cheapest(level, from, metric, ceiling, budget, &mut Effort::default())?;
+    Ok(plan.map(|moves| metric.cost(&moves)))
 }
 
 struct Search<'a> {
@@ -136,14 +139,15 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// A node from the smaller frontier, unless the search is over.
-    fn next(&mut self) -> Option<u32> {
+    /// A node from the smaller frontier, and the least that any plan costs, unless the search is over.
+    fn next(&mut self) -> Option<(u32, u32)> {
         let [forward, backward] = &mut self.graph.frontiers;
         let least = (forward.lowest()? + backward.lowest()?).div_ceil(2);
         if least >= self.ceiling {
             return None;
         }
-        if forward.len() <= backward.len() { forward.pop() } else { backward.pop() }
+        let smaller = if forward.len() <= backward.len() { forward } else { backward };
+        Some((smaller.pop()?, least))
     }
 
     /// Whether a node that has cost so much could still lead to a better plan.

@@ -42,7 +42,8 @@ fn the_search_finds_the_true_distance_from_any_state() {
         let (dead, alive): (Vec<_>, _) = distances.iter().sorted().partition(|(_, d)| d.is_none());
         let states = [dead, alive].map(|states| random.choose_multiple(states, 20));
         for (text, &distance) in states.concat() {
-            let found = match plan(&instance(text, metric), Budget::UNLIMITED, &mut 0).unwrap() {
+            let effort = &mut Effort::default();
+            let found = match plan(&instance(text, metric), Budget::UNLIMITED, effort).unwrap() {
                 Planned::Cheapest { steps, cost } => {
                     let lurd = lurd::write(&moves(&steps));
                     let end = lurd.chars().fold(text.clone(), |text, letter| {
@@ -53,6 +54,7 @@ fn the_search_finds_the_true_distance_from_any_state() {
                         cost,
                         lurd.chars().map(|c| i64::from(brute::cost(c, metric))).sum::<i64>()
                     );
+                    assert!(effort.bound <= Some(cost), "by {metric} from\n{text}");
                     Some(cost as u32)
                 }
                 Planned::Impossible(_) => None,
@@ -219,7 +221,7 @@ fn a_limit_never_makes_a_state_dead() {
     let level = instance(ROOM, "moves");
     for (time, bytes) in [(Some(Duration::ZERO), usize::MAX), (None, 1000)] {
         let budget = Budget::new(Instant::now(), time, bytes, None);
-        assert!(matches!(plan(&level, budget, &mut 0), Err(Halt::Limit(_))));
+        assert!(matches!(plan(&level, budget, &mut Effort::default()), Err(Halt::Limit(_))));
         assert!(matches!(Labels::of(&level, Choice::Every, |_| budget), Err(Halt::Limit(_))));
         let audit = audit(&level, "urD", budget).unwrap();
         assert!(audit.legal && audit.unknown.is_some());
@@ -231,7 +233,9 @@ fn a_limit_never_makes_a_state_dead() {
 fn a_long_plan_counts_against_the_memory_limit() {
     let level =
         instance(&format!("{0}\n#@{1}$.#\n{0}\n", "#".repeat(1005), " ".repeat(1000)), "moves");
-    let within = |bytes| plan(&level, Budget::new(Instant::now(), None, bytes, None), &mut 0);
+    let within = |bytes| {
+        plan(&level, Budget::new(Instant::now(), None, bytes, None), &mut Effort::default())
+    };
     assert!(matches!(within(100_000), Err(Halt::Limit(_))));
     assert!(matches!(within(1_000_000), Ok(Planned::Cheapest { cost: 1001, .. })));
 }
