@@ -97,6 +97,25 @@ impl Constraint {
             Self::Sizes(it) => it.graph.points.len() + it.graph.edges.len() + it.sizes.len(),
         }
     }
+
+    /// Each variable, as often as it is named.
+    pub(crate) fn vars(&self) -> Vec<Var> {
+        let edges = |graph: &Graph| graph.edges.iter().map(|it| it.chosen.var).collect::<Vec<_>>();
+        match self {
+            Self::Clause(lits) => lits.iter().map(|lit| lit.var).collect(),
+            Self::Linear { when, sum, .. } => {
+                sum.terms.iter().map(|(atom, _)| atom.var()).chain([when.var]).collect()
+            }
+            Self::Distinct(vars) => vars.clone(),
+            Self::Sequence(sequence) => sequence.numbers.clone(),
+            Self::Trail(trail) => edges(&trail.graph),
+            Self::Connected(network) => {
+                network.present.iter().map(|lit| lit.var).chain(edges(&network.graph)).collect()
+            }
+            Self::Acyclic(graph) => edges(graph),
+            Self::Sizes(it) => it.sizes.iter().map(|size| size.1).chain(edges(&it.graph)).collect(),
+        }
+    }
 }
 
 /// The constraints that back ends may treat in ways of their own.
@@ -132,6 +151,13 @@ impl Sequence {
         self.arcs().for_each(|(from, to)| predecessors[to].push(from));
         predecessors
     }
+}
+
+/// It takes up the times from its start to just before `start + length`. The length is at least 1.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Task {
+    pub(crate) start: Var,
+    pub(crate) length: i64,
 }
 
 /// An undirected graph with no loops or repeated edges. Each edge may be chosen or not.

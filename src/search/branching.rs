@@ -1,7 +1,8 @@
 //! What to branch on: the variable that recent conflicts blamed most, towards its last value.
 //!
 //! Blame keeps the search where the model is tight. Going back to the last value keeps the parts
-//! of a puzzle that were already solved when a conflict elsewhere undid them.
+//! of a puzzle that were already solved when a conflict elsewhere undid them. In an optimisation a flag
+//! goes back to its value in the best solution, near which a better one tends to lie.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -10,11 +11,15 @@ use super::fact::{Fact, Int};
 
 /// Each conflict counts this many times as much as the one before.
 const GROWTH: f64 = 1.05;
+/// A wide variable gets only this share of its blame, since a flag, such as which of two tasks comes
+/// first, settles more than halving a range does.
+const WIDE_SHARE: f64 = 0.05;
 const RESCALE_AT: f64 = 1e100;
 
 #[derive(Debug)]
 struct Variable {
     blame: f64,
+    is_flag: bool,
     last_value: i32,
     /// Its place in the heap.
     place: Option<usize>,
@@ -25,6 +30,8 @@ pub(super) struct Order {
     variables: Vec<Variable>,
     /// Every variable that is not fixed, and some that are, with the most blamed on top.
     heap: Vec<usize>,
+    /// The best solution so far.
+    best: Vec<i32>,
     increment: f64,
     conflicts: u64,
     /// A propagator may know better than blame does.
@@ -36,6 +43,7 @@ impl Default for Order {
         Self {
             variables: Vec::new(),
             heap: Vec::new(),
+            best: Vec::new(),
             increment: 1.0,
             conflicts: 0,
             suggestion: Rc::default(),
@@ -44,9 +52,14 @@ impl Default for Order {
 }
 
 impl Order {
-    /// Adds a variable. They are numbered from 0.
-    pub(super) fn push(&mut self) {
-        self.variables.push(Variable { blame: 0.0, last_value: 0, place: None });
+    /// Adds a variable with the positions up to `last`. They are numbered from 0.
+    pub(super) fn push(&mut self, last: i32) {
+        self.variables.push(Variable {
+            is_flag: last == 1,
+            blame: 0.0,
+            last_value: 0,
+            place: None,
+        });
         self.release(self.len() - 1, 0);
     }
 
@@ -58,6 +71,10 @@ impl Order {
         self.conflicts
     }
 
+    pub(super) fn aim_at(&mut self, solution: &[i32]) {
+        solution.clone_into(&mut self.best);
+    }
+
     /// Halves a domain. `None` means that every variable is fixed.
     pub(super) fn branch(&mut self, bounds: impl Fn(u32) -> (i32, i32)) -> Option<Fact> {
         loop {
@@ -66,11 +83,9 @@ impl Order {
             if low < high {
                 let middle = low.midpoint(high);
                 let lower = Int { variable: variable as u32, last: high }.at_most(middle);
-                return Some(if self.variables[variable].last_value <= middle {
-                    lower
-                } else {
-                    !lower
-                });
+                let Variable { is_flag, last_value, .. } = self.variables[variable];
+                let best = self.best.get(variable).copied().filter(|_| is_flag);
+                return Some(if best.unwrap_or(last_value) <= middle { lower } else { !lower });
             }
             self.pop();
         }
@@ -88,7 +103,8 @@ impl Order {
 
     pub(super) fn blame(&mut self, variable: u32) {
         let variable = variable as usize;
-        self.variables[variable].blame += self.increment;
+        let share = if self.variables[variable].is_flag { 1.0 } else { WIDE_SHARE };
+        self.variables[variable].blame += share * self.increment;
         if let Some(place) = self.variables[variable].place {
             self.rise(variable, place);
         }

@@ -35,6 +35,7 @@ impl Ceiling {
         self.set(guard, limit);
         let answer = self.solver.solve_assuming(&[guard])?;
         self.solver.require(&[if answer.is_some() { guard } else { !guard }]);
+        answer.iter().for_each(|solution| self.solver.aim_at(solution));
         Ok(answer)
     }
 

@@ -10,15 +10,17 @@ use itertools::Itertools;
 use super::count;
 use super::fact::Fact;
 use super::formula::Formula;
+use super::machine;
 use super::numbers::{Number, Numbers};
 use super::solver::{Propagator, State};
-use crate::flat::Var;
+use crate::flat::{Task, Var};
 
 pub(super) fn post(formula: &mut Formula, numbers: &Numbers, vars: &[Var]) {
     if !vars.iter().all_unique() {
         return formula.clause([]);
     }
     let Some(by_value) = numbers.claims(vars) else {
+        machine::post(formula, numbers, vars.iter().map(|&start| Task { start, length: 1 }));
         return formula
             .aparts
             .push(Apart(vars.iter().map(|&var| numbers.of(var).clone()).collect()));

@@ -5,6 +5,7 @@ use super::connected::OnePiece;
 use super::distinct::Apart;
 use super::fact::{Fact, Int};
 use super::inequality::Inequality;
+use super::machine::Machine;
 use super::sizes::Measure;
 use super::tallies::Tallies;
 use crate::budget::Meter;
@@ -23,9 +24,12 @@ pub(super) struct Formula {
     facts: Vec<Fact>,
     pub(super) inequalities: Vec<Inequality>,
     pub(super) aparts: Vec<Apart>,
+    pub(super) machines: Vec<Machine>,
     pub(super) pieces: Vec<OnePiece>,
     pub(super) forests: Vec<Forest>,
     pub(super) measures: Vec<Measure>,
+    /// For each trail in turn, the facts that its points are visited.
+    pub(super) visits: Vec<Vec<Fact>>,
     pub(super) tallies: Tallies,
     pub(super) meter: Meter,
 }
@@ -37,9 +41,11 @@ impl Formula {
             facts: Vec::new(),
             inequalities: Vec::new(),
             aparts: Vec::new(),
+            machines: Vec::new(),
             pieces: Vec::new(),
             forests: Vec::new(),
             measures: Vec::new(),
+            visits: Vec::new(),
             tallies: Tallies::default(),
             meter,
         }

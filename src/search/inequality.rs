@@ -117,12 +117,16 @@ impl Inequality {
     /// Says why the terms, but for one, are as high as they are, or at most `spare` lower.
     fn explain(&mut self, except: Option<usize>, mut spare: i64) {
         self.reason.clear();
+        let mut heaviest = None;
         for &(term, least) in self.raised.iter().rev().filter(|entry| Some(entry.0) != except) {
             if least <= spare {
                 spare -= least;
-            } else {
+            } else if let Some((term, least)) = heaviest.replace((term, least)) {
                 self.terms[term].1.at_least(least, &mut self.reason);
             }
+        }
+        if let Some((term, least)) = heaviest {
+            self.terms[term].1.at_least(least - spare, &mut self.reason);
         }
     }
 

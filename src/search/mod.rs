@@ -6,10 +6,10 @@
 //! | Stage | Modules |
 //! |---|---|
 //! | variables | [`narrow`], [`numbers`], [`fact`] |
-//! | constraints | [`linear`], [`count`], [`cage`], [`distinct`], [`sequence`], [`trail`], [`connected`], [`island`], [`acyclic`], [`sizes`] |
+//! | constraints | [`linear`], [`count`], [`cage`], [`distinct`], [`sequence`], [`trail`], [`connected`], [`island`], [`acyclic`], [`sizes`], [`machine`] |
 //! | solving, if clauses can say it all | [`cadical`](mod@cadical), [`totalizer`] |
 //! | solving, with wide variables or large weights | [`pumpkin`], [`branching`], [`inequality`] |
-//! | optimising | [`objective`], [`ceiling`], [`relaxation`] |
+//! | optimising | [`objective`], [`ceiling`], [`cliques`], [`relaxation`] |
 //! | naming the rules at fault | [`conflict`] |
 
 mod acyclic;
@@ -17,6 +17,7 @@ mod branching;
 mod cadical;
 mod cage;
 mod ceiling;
+mod cliques;
 mod conflict;
 mod connected;
 mod count;
@@ -26,6 +27,7 @@ mod formula;
 mod inequality;
 mod island;
 mod linear;
+mod machine;
 mod narrow;
 mod numbers;
 mod objective;
@@ -133,6 +135,9 @@ fn translate(flat: &Flat, budget: Budget<'_>) -> Result<(Formula, Numbers), Halt
         }
         post(&mut formula, &numbers, &houses, constraint)
             .map_err(|overflow| overflow.at(flat, *origin))?;
+    }
+    if flat.objective.is_some() || flat.held_cost.is_some() {
+        cliques::post(&mut formula, &numbers, flat);
     }
     formula.meter.status()?;
     Ok((formula, numbers))

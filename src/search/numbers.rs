@@ -103,6 +103,9 @@ impl Numbers {
         for (constraint, _) in &flat.constraints {
             mentions(constraint, |var, values| named[var.index()] += values as u64);
         }
+        for (atom, _) in flat.objective.iter().flat_map(|objective| &objective.cost.terms) {
+            named[atom.var().index()] += u64::from(matches!(atom, Atom::Is(..)));
+        }
         formula.meter.hold(domains.len() * 2 * size_of::<Number>())?;
         let numbers = flat.vars().zip(domains).zip(named).map(|((var, domain), named)| {
             formula.meter.status()?;
@@ -179,11 +182,8 @@ fn too_wide(flat: &Flat, var: Var) -> Halt {
     let cause = format!("an unknown here runs from {} to {}", domain.min(), domain.max());
     let help = format!("the search takes at most {} values for one unknown", Int::MOST_VALUES);
     let in_sum = |sum: &Linear| sum.terms.iter().any(|(atom, _)| atom.var() == var);
-    let in_rule = flat.constraints.iter().find_map(|(constraint, origin)| {
-        let mut is_used = false;
-        mentions(constraint, |other, _| is_used |= other == var);
-        is_used.then_some(*origin)
-    });
+    let mut rules = flat.constraints.iter();
+    let in_rule = rules.find_map(|(rule, origin)| rule.vars().contains(&var).then_some(*origin));
     let in_objective = flat.objective.as_ref().filter(|objective| in_sum(&objective.cost));
     match in_rule.or(in_objective.map(|objective| objective.origin)) {
         Some(origin) => flat.refuse(origin, &cause, &help),

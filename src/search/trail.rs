@@ -20,12 +20,13 @@ pub(super) fn post(formula: &mut Formula, numbers: &Numbers, trail: &Trail) {
             return;
         }
         let edges = incident.iter().map(|&(edge, _)| chosen[edge]).collect_vec();
+        let mut visit = || if edges.contains(&Fact::TRUE) { Fact::TRUE } else { formula.flag() };
         let (is_visited, is_start, is_stop) = match trail.ends {
             Ends::From(start) if point == start => (Fact::TRUE, true, formula.flag()),
-            Ends::From(_) => (formula.flag(), false, formula.flag()),
+            Ends::From(_) => (visit(), false, formula.flag()),
             Ends::Between(start, _) if point == start => (Fact::TRUE, true, Fact::FALSE),
             Ends::Between(_, stop) if point == stop => (Fact::TRUE, false, Fact::TRUE),
-            Ends::Between(..) | Ends::Closed => (formula.flag(), false, Fact::FALSE),
+            Ends::Between(..) | Ends::Closed => (visit(), false, Fact::FALSE),
         };
         // A visited point has two of these: its edges, being the start, and being the stop.
         let (ways, wanted) = ([&edges[..], &[is_stop]].concat(), 2 - i64::from(is_start));
@@ -42,5 +43,6 @@ pub(super) fn post(formula: &mut Formula, numbers: &Numbers, trail: &Trail) {
     let spare_point = i64::from(trail.ends != Ends::Closed);
     formula.tallies.note_equal(Count::of(&chosen, spare_point), Count::of(&visited, 0));
     let edges = trail.graph.edges.iter().map(|edge| edge.ends).zip(chosen);
+    formula.visits.push(visited.clone());
     formula.piece(OnePiece::new(visited, edges));
 }

@@ -85,7 +85,10 @@ impl<'a> Grounder<'a> {
         mut cases: Vec<(Symbol, Lit)>,
     ) -> Grounded<Option<(Symbol, Lit)>> {
         cases.retain(|(_, lit)| *lit != Lit::FALSE);
-        let any = self.or(cases.iter().map(|(_, lit)| *lit))?;
+        let any = match self.index_of(&cases) {
+            Some(_) => Lit::TRUE,
+            None => self.or(cases.iter().map(|(_, lit)| *lit))?,
+        };
         Ok(self.merge_or_any(cases, !any)?.map(|value| (value, any)))
     }
 
@@ -170,6 +173,11 @@ impl<'a> Grounder<'a> {
             return self.or(ways).map(Symbol::Truth);
         }
         if cases.iter().all(|(value, _)| value.is_known()) {
+            let entries = cases.iter().filter_map(|(it, lit)| Some((lit.value, it.known()?.int())));
+            let is_varied = entries.clone().map(|(_, entry)| entry).unique().nth(2).is_some();
+            if let Some(index) = self.index_of(&cases).filter(|_| is_varied) {
+                return self.look_up_entry(index, entries.collect());
+            }
             let cases = self.gather(cases)?;
             return self.merge_constants(&cases);
         }

@@ -17,6 +17,7 @@ mod evaluate;
 mod gates;
 mod globals;
 mod graphs;
+mod lookups;
 mod machine;
 mod memo;
 mod moves;
@@ -112,6 +113,7 @@ struct Grounder<'a> {
     is_worth_remembering: Vec<bool>,
     memo: memo::Memo,
     pieces: pieces::Pieces,
+    lookups: Vec<lookups::Lookup>,
     states: Vec<moves::State>,
     /// Every state has a known value, and so has every term.
     is_concrete: bool,
@@ -158,6 +160,7 @@ impl<'a> Grounder<'a> {
             is_worth_remembering: program.worth_remembering(),
             memo: memo::Memo::default(),
             pieces: pieces::Pieces::default(),
+            lookups: Vec::new(),
             states: Vec::new(),
             is_concrete: false,
             span: Span::default(),
@@ -166,7 +169,7 @@ impl<'a> Grounder<'a> {
     }
 
     fn finish(mut self) -> Result<(Flat, Unknowns), Halt> {
-        self.close_pieces().map_err(Stop::into_halt)?;
+        self.close_pieces().and_then(|()| self.spell_out_totals()).map_err(Stop::into_halt)?;
         Ok((Flat { bytes: self.account.kept_bytes(), ..self.flat }, self.unknowns))
     }
 

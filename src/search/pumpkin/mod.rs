@@ -11,7 +11,7 @@ use std::rc::Rc;
 
 use pumpkin_conflict_resolvers::resolvers::{AnalysisMode, ResolutionResolver};
 use pumpkin_core::branching::{Brancher, BrancherEvent, SelectionContext};
-use pumpkin_core::options::SolverOptions;
+use pumpkin_core::options::{RestartOptions, SequenceGeneratorType, SolverOptions};
 use pumpkin_core::predicates::{Predicate, PredicateType};
 use pumpkin_core::proof::ConstraintTag;
 use pumpkin_core::results::{ProblemSolution, SatisfactionResultUnderAssumptions as Outcome};
@@ -35,6 +35,9 @@ const FACT_BYTES: usize = 32;
 const CONFLICT_BYTES: usize = 100;
 const BLAME_BYTES: usize = 2;
 
+/// The search starts again after this many conflicts, times the terms of Luby's sequence.
+const RESTART_UNIT: u64 = 100;
+
 /// Once it has met a limit or a contradiction, it ignores what is added, and `solve` says which.
 pub(super) struct Pumpkin {
     engine: pumpkin_core::Solver,
@@ -56,10 +59,18 @@ fn predicate(&Fact { variable, test, position }: &Fact) -> Predicate {
 
 impl Pumpkin {
     pub(super) fn new(formula: Formula) -> Self {
-        let options = SolverOptions { memory_preallocated: 0, ..SolverOptions::default() };
+        let restart_options = RestartOptions {
+            sequence_generator_type: SequenceGeneratorType::Luby,
+            base_interval: RESTART_UNIT,
+            min_num_conflicts_before_first_restart: RESTART_UNIT,
+            lbd_coef: 0.0,
+            ..RestartOptions::default()
+        };
+        let options =
+            SolverOptions { memory_preallocated: 0, restart_options, ..SolverOptions::default() };
         let mut engine = pumpkin_core::Solver::with_options(options);
         let (tag, mut order) = (engine.new_constraint_tag(), Order::default());
-        order.push(); // Pumpkin's first variable is the constant 1, as ours is.
+        order.push(1); // Pumpkin's first variable is the constant 1, as ours is.
         let resolver = ResolutionResolver::new(AnalysisMode::OneUIP, true, false);
         let shared = Rc::new(Shared::new(formula.meter.clone(), order.suggestion.clone()));
         let mut solver = Self { engine, resolver, tag, order, shared };
@@ -69,6 +80,7 @@ impl Pumpkin {
         formula.aparts.into_iter().for_each(|apart| solver.add(apart));
         formula.forests.into_iter().for_each(|forest| solver.add(forest));
         formula.measures.into_iter().for_each(|measure| solver.add(measure));
+        formula.machines.into_iter().for_each(|machine| solver.add(machine));
         formula.pieces.into_iter().for_each(|piece| solver.add(piece));
         solver
     }
@@ -79,7 +91,7 @@ impl Pumpkin {
 
     fn add_variable(&mut self, last: i32) {
         if self.accepts(VARIABLE_BYTES) {
-            self.order.push();
+            self.order.push(last);
             self.engine.new_bounded_integer(0, last);
         }
     }
@@ -105,6 +117,11 @@ impl Pumpkin {
         if self.accepts(0) {
             self.order.release(bound.variable, predicate(&bound).get_right_hand_side());
         }
+    }
+
+    /// Has the search try this solution's values first from now on.
+    pub(super) fn aim_at(&mut self, solution: &Assignment) {
+        self.order.aim_at(&solution.0);
     }
 
     pub(super) fn solve_assuming(&mut self, facts: &[Fact]) -> Result<Option<Assignment>, Limit> {

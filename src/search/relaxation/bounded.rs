@@ -8,14 +8,16 @@ use crate::search::fact::Fact;
 use crate::search::inequality::Inequality;
 use crate::search::solver::{Propagator, State};
 
-/// Work is counted in entries of the tableau.
+/// Work is counted in entries that the simplex goes through.
 const WORK_AT_A_NODE: usize = 30_000_000;
+/// What each column adds to the work of a proof.
+const WORK_OF_A_COLUMN: usize = 50;
 
-/// The relaxation must pay its way, as in some models it never prunes. It starts each limit with
-/// this much credit, earns some with each conflict and a little at each node, and rests in debt.
-const CREDIT: i64 = 2_000_000_000;
-const CREDIT_A_CONFLICT: i64 = 200_000_000;
-const CREDIT_A_NODE: i64 = 100_000;
+/// The relaxation must pay its way, as in some models it never prunes. It starts with this much
+/// credit, earns some with each conflict and a little at each node, and rests in debt.
+pub(super) const CREDIT: i64 = 1_000_000_000;
+const CREDIT_A_CONFLICT: i64 = 20_000_000;
+const CREDIT_A_NODE: i64 = 10_000;
 
 /// If the guard holds, the cost's terms add up to at most the limit. Each new limit takes over the
 /// simplex where the last one left it.
@@ -24,7 +26,6 @@ pub(in crate::search) struct Bounded {
     relaxation: Rc<RefCell<Relaxation>>,
     guard: Fact,
     limit: i64,
-    credit: i64,
 }
 
 impl Bounded {
@@ -33,13 +34,18 @@ impl Bounded {
         guard: Fact,
         limit: i64,
     ) -> Self {
-        Self { relaxation, guard, limit, credit: CREDIT }
+        Self { relaxation, guard, limit }
     }
 
-    fn prune<S: State>(&mut self, state: &mut S) -> Result<(), S::Conflict> {
-        let relaxation = &mut *self.relaxation.borrow_mut();
-        let advice = relaxation.solve(|column| state.bounds(column), WORK_AT_A_NODE);
-        self.credit -= std::mem::take(&mut relaxation.simplex.work) as i64;
+    fn prune<S: State>(
+        &self,
+        relaxation: &mut Relaxation,
+        state: &mut S,
+    ) -> Result<(), S::Conflict> {
+        let pool = &mut relaxation.pool;
+        let advice = pool.solve(|column| state.bounds(column), WORK_AT_A_NODE);
+        let work = std::mem::take(&mut pool.simplex.work) + WORK_OF_A_COLUMN * pool.columns.len();
+        relaxation.credit -= work as i64;
         state.suggest(relaxation.suggestion());
         let Some(Proof { scale, least, terms }) = relaxation.prove(&advice) else { return Ok(()) };
         let guard = if scale == 0 { Fact::TRUE } else { self.guard };
@@ -56,7 +62,7 @@ impl Propagator for Bounded {
     const IS_SLOW: bool = true;
 
     fn triggers(&self) -> Vec<Fact> {
-        let columns = &self.relaxation.borrow().columns;
+        let columns = &self.relaxation.borrow().pool.columns;
         columns
             .iter()
             .flat_map(|column| [column.at_least(1), column.at_most(0)])
@@ -65,10 +71,11 @@ impl Propagator for Bounded {
     }
 
     fn propagate<S: State>(&mut self, state: &mut S) -> Result<(), S::Conflict> {
-        self.credit = CREDIT.min(self.credit + CREDIT_A_NODE);
-        if self.credit < 0 || !state.holds(self.guard) {
+        let relaxation = &mut *self.relaxation.borrow_mut();
+        relaxation.credit = CREDIT.min(relaxation.credit + CREDIT_A_NODE);
+        if relaxation.credit < 0 || !state.holds(self.guard) {
             return Ok(());
         }
-        self.prune(state).inspect_err(|_| self.credit += CREDIT_A_CONFLICT)
+        self.prune(relaxation, state).inspect_err(|_| relaxation.credit += CREDIT_A_CONFLICT)
     }
 }

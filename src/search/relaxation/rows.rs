@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::simplex::Sparse;
 use crate::flat::{Constraint, Ends, Flat, Lit, Relation, Trail};
 use crate::search::fact::{Fact, Int, Test};
 use crate::search::inequality::Term;
@@ -36,13 +37,15 @@ impl Row {
         Some(row)
     }
 
-    /// The same row, with each variable named by its place among the columns.
-    pub(super) fn over(mut self, columns: &[Int]) -> Option<Self> {
-        for (variable, _) in &mut self.factors {
-            *variable =
-                columns.binary_search_by_key(variable, |column| column.variable).ok()? as u32;
+    /// The same row, with each variable named once, by its place among the columns.
+    pub(super) fn over(self, columns: &[Int]) -> Option<Self> {
+        let mut factors = Vec::with_capacity(self.factors.len());
+        for like in self.factors.into_iter().sorted().collect_vec().chunk_by(|a, b| a.0 == b.0) {
+            let column = columns.binary_search_by_key(&like[0].0, |column| column.variable).ok()?;
+            let factor = like.iter().try_fold(0_i64, |sum, entry| sum.checked_add(entry.1))?;
+            factors.extend((factor != 0).then_some((column as u32, factor)));
         }
-        Some(self)
+        Some(Self { factors, ..self })
     }
 
     /// The simplex sees the row divided by this.
@@ -50,12 +53,10 @@ impl Row {
         self.factors.iter().map(|&(_, factor)| factor.unsigned_abs()).fold(1, u64::max) as f64
     }
 
-    pub(super) fn dense(&self, columns: usize) -> Vec<f64> {
-        let (mut dense, scale) = (vec![0.0; columns], self.scale());
-        self.factors
-            .iter()
-            .for_each(|&(column, factor)| dense[column as usize] += factor as f64 / scale);
-        dense
+    pub(super) fn scaled(&self) -> Sparse {
+        let scale = self.scale();
+        let scaled = |&(column, factor): &(u32, i64)| (column as usize, factor as f64 / scale);
+        self.factors.iter().map(scaled).collect()
     }
 
     fn add_flag(&mut self, weight: i64, fact: Fact) -> Option<()> {
@@ -76,41 +77,43 @@ impl Row {
         Some(())
     }
 
-    pub(super) fn count(
-        facts: impl Iterator<Item = Fact>,
-        low: usize,
-        high: usize,
-    ) -> Option<Self> {
+    fn count(facts: impl Iterator<Item = Fact>, low: usize, high: usize) -> Option<Self> {
         Self::new(&facts.map(|fact| Term::Flag(1, fact)).collect_vec(), low as i64, high as i64)
     }
 }
 
-/// The sums and the degrees, which bound a cost the most. One that cannot be a row is `None`.
-pub(super) fn arithmetic(flat: &Flat, numbers: &Numbers) -> impl Iterator<Item = Option<Row>> {
-    let row = |sum, relation| {
-        let sum = Sum::new(numbers, sum, 1).ok()?;
-        let limit = sum.limit()?;
-        Row::new(&sum.terms, if relation == Relation::Zero { limit } else { 0 }, limit)
-    };
-    flat.constraints.iter().flat_map(move |(constraint, _)| match constraint {
+/// The sums that always hold. One that cannot be a row is `None`.
+pub(super) fn sums(flat: &Flat, numbers: &Numbers) -> impl Iterator<Item = Option<Row>> {
+    flat.constraints.iter().map(|(constraint, _)| match constraint {
         Constraint::Linear { when, sum, relation } if numbers.fact(*when) == Fact::TRUE => {
-            vec![row(sum, *relation)]
+            let sum = Sum::new(numbers, sum, 1).ok()?;
+            let limit = sum.limit()?;
+            Row::new(&sum.terms, if *relation == Relation::Zero { limit } else { 0 }, limit)
         }
-        Constraint::Trail(trail) => degrees(trail, numbers).collect(),
-        _ => Vec::new(),
+        _ => None,
     })
 }
 
-fn degrees(trail: &Trail, numbers: &Numbers) -> impl Iterator<Item = Option<Row>> {
-    trail.graph.incidence().into_iter().enumerate().map(|(point, incident)| {
+pub(super) fn trails(flat: &Flat) -> impl Iterator<Item = &Trail> {
+    flat.constraints.iter().filter_map(|(constraint, _)| match constraint {
+        Constraint::Trail(trail) => Some(&**trail),
+        _ => None,
+    })
+}
+
+/// A visited point has two edges, or fewer where a path may end.
+pub(super) fn degrees(trail: &Trail, visited: &[Fact], numbers: &Numbers) -> Vec<Option<Row>> {
+    let row = |(point, incident): (usize, &Vec<(usize, usize)>)| {
         let (low, high) = match trail.ends {
             Ends::From(start) if point == start => (0, 1),
+            Ends::From(_) => (1, 2),
             Ends::Between(start, end) if point == start || point == end => (1, 1),
-            _ => (0, 2),
+            Ends::Between(..) | Ends::Closed => (2, 2),
         };
         let edges = incident.iter().map(|&(edge, _)| numbers.fact(trail.graph.edges[edge].chosen));
-        Row::count(edges, low, high)
-    })
+        Row::count(edges.chain([!visited[point]; 2]), low, high)
+    };
+    trail.graph.incidence().iter().enumerate().map(row).collect()
 }
 
 /// One value for each variable, each value at most once in a `distinct`, and the clauses.

@@ -1,14 +1,25 @@
-//! A small dual simplex on a dense tableau. It only advises: nothing is proved in floating point.
+//! A small revised dual simplex. It only advises: nothing is proved in floating point.
 //!
 //! The variables are the columns and then one for each row's value, and all have two bounds. So any
 //! basis is a fair start, and after a branch or a backtrack the last one is a few pivots from done.
+//! The rows are sparse, and so few are kept that the basis's inverse can be stored whole.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use itertools::Itertools;
 
 use crate::budget::Meter;
 
 const FEASIBLE: f64 = 1e-7;
-const SMALLEST_PIVOT: f64 = 1e-9;
-/// Rounding errors grow with each pivot, so now and then the tableau is written afresh.
-const PIVOTS_BETWEEN_RESETS: usize = 5000;
+const SMALLEST_PIVOT: f64 = 1e-7;
+/// Anything smaller is a rounding error.
+const NOISE: f64 = 1e-12;
+/// Rounding errors grow with each pivot, so now and then the inverse is worked out afresh.
+const PIVOTS_BETWEEN_RESETS: usize = 3000;
+
+/// The entries that are not zero, with their places.
+pub(super) type Sparse = Vec<(usize, f64)>;
 
 /// What each row is to be multiplied by.
 pub(super) enum Advice {
@@ -18,15 +29,23 @@ pub(super) enum Advice {
     Contradiction(Vec<f64>),
 }
 
+#[derive(Clone, Copy, Default)]
+pub(super) struct Variable {
+    pub(super) bounds: [f64; 2],
+    pub(super) value: f64,
+    reduced_cost: f64,
+    is_basic: bool,
+}
+
+/// Each row's factors times the columns, less the row's own variable, add up to zero at all times.
 pub(super) struct Simplex {
-    /// The tableau before any pivot.
-    start: Vec<Vec<f64>>,
-    /// Each basic variable, and last the cost, as a sum of the others.
-    tableau: Vec<Vec<f64>>,
-    basic: Vec<usize>,
-    nonbasic: Vec<usize>,
-    pub(super) bounds: Vec<[f64; 2]>,
-    pub(super) values: Vec<f64>,
+    cost: Vec<f64>,
+    rows: Vec<Sparse>,
+    /// The same entries for each variable.
+    columns: Vec<Sparse>,
+    pub(super) variables: Vec<Variable>,
+    /// The basic variables, each with its line of the inverse.
+    basis: Vec<(usize, Vec<f64>)>,
     pivots: usize,
     /// About how many entries have been read or written.
     pub(super) work: usize,
@@ -35,143 +54,209 @@ pub(super) struct Simplex {
 impl Simplex {
     /// The columns' bounds are to be set before each solve.
     pub(super) fn new(cost: Vec<f64>) -> Self {
+        let variable = |&reduced_cost| Variable { reduced_cost, ..Variable::default() };
         Self {
-            nonbasic: (0..cost.len()).collect(),
-            basic: Vec::new(),
-            bounds: vec![[0.0; 2]; cost.len()],
-            values: vec![0.0; cost.len()],
-            tableau: vec![cost.clone()],
-            start: vec![cost],
+            rows: Vec::new(),
+            columns: vec![Vec::new(); cost.len()],
+            variables: cost.iter().map(variable).collect(),
+            basis: Vec::new(),
+            cost,
             pivots: 0,
             work: 0,
         }
     }
 
-    pub(super) fn add_row(&mut self, factors: Vec<f64>, bounds: [f64; 2]) {
-        let factor = |variable: usize| factors.get(variable).copied().unwrap_or(0.0);
-        let mut row: Vec<_> = self.nonbasic.iter().map(|&variable| factor(variable)).collect();
-        // Before the first pivot no column is basic.
-        if self.pivots > 0 {
-            for (&variable, parts) in self.basic.iter().zip(&self.tableau) {
-                add_multiple(&mut row, factor(variable), parts);
+    pub(super) fn add_row(&mut self, factors: Sparse, bounds: [f64; 2]) {
+        let row = self.rows.len();
+        factors.iter().for_each(|&(column, factor)| self.columns[column].push((row, factor)));
+        let mut own = vec![0.0; row];
+        for (variable, line) in &mut self.basis {
+            if let Some(&(_, factor)) = self.columns[*variable].last().filter(|it| it.0 == row) {
+                self.work += add_multiple(&mut own, factor, line);
             }
+            line.push(0.0);
         }
-        self.tableau.insert(self.basic.len(), row);
-        self.start.insert(self.basic.len(), factors);
-        self.basic.push(self.bounds.len());
-        self.bounds.push(bounds);
-        self.values.push(0.0);
+        own.push(-1.0);
+        let value = factors.iter().map(|&(at, factor)| factor * self.variables[at].value).sum();
+        self.basis.push((self.variables.len(), own));
+        self.variables.push(Variable { bounds, value, reduced_cost: 0.0, is_basic: true });
+        self.columns.push(vec![(row, -1.0)]);
+        self.rows.push(factors);
     }
 
-    fn reset(&mut self) {
-        let columns = self.start[0].len();
-        self.tableau.clone_from(&self.start);
-        self.nonbasic = (0..columns).collect();
-        self.basic = (columns..self.bounds.len()).collect();
-        self.pivots = 0;
+    /// For each row, whether the optimum would be the same without it.
+    pub(super) fn idle_rows(&self) -> impl Iterator<Item = bool> {
+        self.variables[self.cost.len()..].iter().map(|variable| variable.is_basic)
     }
 
-    /// Minimises the cost, or gets as far as the pivots that are left allow.
-    pub(super) fn solve(&mut self, pivots_left: &mut usize, meter: &mut Meter) -> Advice {
+    pub(super) fn drop_idle_rows(&mut self) {
+        let (first, is_idle) = (self.cost.len(), self.idle_rows().collect_vec());
+        self.basis.retain(|&(variable, _)| variable < first);
+        for (_, line) in &mut self.basis {
+            retain_busy(line, &is_idle);
+        }
+        retain_busy(&mut self.rows, &is_idle);
+        self.variables.extract_if(first.., |variable| variable.is_basic).for_each(drop);
+        self.columns.truncate(first);
+        self.columns.iter_mut().for_each(Vec::clear);
+        for (row, factors) in self.rows.iter().enumerate() {
+            factors.iter().for_each(|&(column, factor)| self.columns[column].push((row, factor)));
+            self.columns.push(vec![(row, -1.0)]);
+            self.work += factors.len() + is_idle.len();
+        }
+    }
+
+    /// Minimises the cost, or gets as far as it can before `work` reaches `most_work`.
+    pub(super) fn solve(&mut self, most_work: usize, meter: &mut Meter) -> Advice {
         if self.pivots > PIVOTS_BETWEEN_RESETS {
             self.reset();
         }
-        let entries = self.basic.len() * self.nonbasic.len();
-        while let Some((row, shortfall)) = self.most_violated()
-            && *pivots_left > 0
-            && meter.work(entries).is_ok()
+        while let Some((place, shortfall)) = self.leaving()
+            && self.work < most_work
+            && meter.work(self.variables.len() + self.rows.len().pow(2)).is_ok()
         {
-            *pivots_left -= 1;
-            let Some(column) = self.entering(row, shortfall) else {
-                return Advice::Contradiction(self.ray(row, -shortfall.signum()));
+            let factors = self.tableau_row(place);
+            let Some(entering) = self.entering(&factors, shortfall) else {
+                let ray = self.basis[place].1.iter().map(|entry| -entry * shortfall.signum());
+                return Advice::Contradiction(ray.collect());
             };
-            self.pivot(row, column);
+            self.pivot(place, entering, &factors);
         }
-        Advice::Bound(self.multipliers(self.basic.len(), 1.0))
+        let duals = self.variables[self.cost.len()..].iter().map(|row| row.reduced_cost);
+        Advice::Bound(duals.collect())
     }
 
-    /// Puts each nonbasic variable at its cheaper bound. Gives the row whose basic variable is then
-    /// furthest outside its own bounds, and how far it must rise.
-    fn most_violated(&mut self) -> Option<(usize, f64)> {
-        self.work += self.basic.len() * self.nonbasic.len();
-        let mut away_from_zero = Vec::new();
-        for (column, (&variable, &cost)) in
-            self.nonbasic.iter().zip(&self.tableau[self.basic.len()]).enumerate()
-        {
-            self.values[variable] = self.bounds[variable][usize::from(cost < 0.0)];
-            if self.values[variable] != 0.0 {
-                away_from_zero.push((column, self.values[variable]));
+    /// Starts again with no column in the basis, and pivots those that were there back in.
+    fn reset(&mut self) {
+        let (first, was_idle) = (self.cost.len(), self.idle_rows().collect_vec());
+        let was_basic = (0..first).filter(|&column| self.variables[column].is_basic).collect_vec();
+        let mut fresh = Self::new(std::mem::take(&mut self.cost));
+        for (own, old) in fresh.variables.iter_mut().zip(&self.variables) {
+            own.bounds = old.bounds;
+        }
+        for (factors, old) in self.rows.drain(..).zip(&self.variables[first..]) {
+            fresh.add_row(factors, old.bounds);
+        }
+        for column in was_basic {
+            let free = fresh.basis.iter().enumerate().filter(|(_, (variable, _))| {
+                variable.checked_sub(first).is_some_and(|row| !was_idle[row])
+            });
+            let sizes = free.map(|(at, (_, line))| (at, dot(line, &fresh.columns[column]).abs()));
+            if let Some((place, SMALLEST_PIVOT..)) = sizes.max_by(|a, b| a.1.total_cmp(&b.1)) {
+                let factors = fresh.tableau_row(place);
+                fresh.pivot(place, column, &factors);
             }
         }
-        let shortfalls = self.basic.iter().zip(&self.tableau).map(|(&variable, row)| {
-            let value: f64 =
-                away_from_zero.iter().map(|&(column, value)| row[column] * value).sum();
-            let [low, high] = self.bounds[variable];
-            self.values[variable] = value;
-            value.max(low).min(high) - value
+        *self = Self { pivots: 0, work: self.work + fresh.work, ..fresh };
+    }
+
+    /// Puts each nonbasic variable at its cheaper bound, and moves the basic ones to match.
+    fn settle(&mut self) {
+        let mut excess = vec![0.0; self.rows.len()];
+        for (variable, column) in self.variables.iter_mut().zip(&self.columns) {
+            let Variable { bounds: [low, high], value, reduced_cost, is_basic } = *variable;
+            let is_high = match reduced_cost.abs() > NOISE {
+                true => reduced_cost < 0.0,
+                false => high - value < value - low,
+            };
+            let bound = if is_high { high } else { low };
+            if !is_basic && bound != value {
+                column.iter().for_each(|&(row, factor)| excess[row] += factor * (bound - value));
+                variable.value = bound;
+            }
+        }
+        let excess = excess.into_iter().enumerate().filter(|entry| entry.1 != 0.0).collect_vec();
+        for (variable, line) in &self.basis {
+            self.variables[*variable].value -= dot(line, &excess);
+        }
+        self.work += self.variables.len() + self.basis.len() * excess.len();
+    }
+
+    /// The place of the basic variable that is out of its bounds by the steepest edge (Forrest and
+    /// Goldfarb), and how far it must rise.
+    fn leaving(&mut self) -> Option<(usize, f64)> {
+        self.settle();
+        let violated = self.basis.iter().enumerate().filter_map(|(place, (variable, line))| {
+            let Variable { bounds: [low, high], value, .. } = self.variables[*variable];
+            let shortfall = value.max(low).min(high) - value;
+            (shortfall.abs() > FEASIBLE).then(|| {
+                self.work += line.len();
+                let length: f64 = line.iter().map(|entry| entry * entry).sum();
+                (place, shortfall, shortfall * shortfall / length)
+            })
         });
-        let worst = shortfalls.enumerate().max_by(|a, b| a.1.abs().total_cmp(&b.1.abs()));
-        worst.filter(|(_, shortfall)| shortfall.abs() > FEASIBLE)
+        violated.max_by(|a, b| a.2.total_cmp(&b.2)).map(|(place, shortfall, _)| (place, shortfall))
     }
 
-    /// Moves the variables that help to their other bounds, the cheapest first. The one that makes
+    /// How much the basic variable at this place falls as each variable rises.
+    fn tableau_row(&mut self, place: usize) -> Vec<f64> {
+        let (line, mut factors) = (&self.basis[place].1, vec![0.0; self.cost.len()]);
+        for (row, times) in self.rows.iter().zip(line).filter(|(_, times)| times.abs() > NOISE) {
+            row.iter().for_each(|&(column, factor)| factors[column] += times * factor);
+            self.work += row.len();
+        }
+        factors.extend(line.iter().map(|entry| -entry));
+        factors
+    }
+
+    /// The variables that help are moved to their other bounds, the cheapest first. The one that makes
     /// up the last of the shortfall enters the basis.
-    fn entering(&self, row: usize, shortfall: f64) -> Option<usize> {
-        let (factors, costs) = (&self.tableau[row], &self.tableau[self.basic.len()]);
+    fn entering(&self, factors: &[f64], shortfall: f64) -> Option<usize> {
         let mut helpers = Vec::new();
-        for (column, &variable) in self.nonbasic.iter().enumerate() {
-            let ([low, high], factor, cost) =
-                (self.bounds[variable], factors[column], costs[column]);
-            if low < high
-                && factor.abs() > SMALLEST_PIVOT
-                && (factor * shortfall > 0.0) != (cost < 0.0)
-            {
-                helpers.push(((cost / factor).abs(), factor.abs() * (high - low), column));
+        for (index, (variable, &factor)) in self.variables.iter().zip(factors).enumerate() {
+            let Variable { bounds: [low, high], value, reduced_cost, is_basic } = *variable;
+            let helps = (factor * shortfall < 0.0) == (value == low);
+            if factor.abs() > SMALLEST_PIVOT && !is_basic && low < high && helps {
+                // Of two that cost nothing, the larger factor is the safer pivot.
+                let price = (reduced_cost.abs() + NOISE) / factor.abs();
+                helpers.push(Reverse((price.to_bits(), index)));
             }
         }
-        helpers.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-        let mut left = shortfall.abs();
-        helpers.into_iter().find_map(|(_, help, column)| {
-            left -= help;
-            (left <= FEASIBLE).then_some(column)
-        })
+        let (mut helpers, mut left) = (BinaryHeap::from(helpers), shortfall.abs());
+        while let Some(Reverse((_, index))) = helpers.pop() {
+            let [low, high] = self.variables[index].bounds;
+            left -= factors[index].abs() * (high - low);
+            if left <= FEASIBLE {
+                return Some(index);
+            }
+        }
+        None
     }
 
-    fn pivot(&mut self, row: usize, column: usize) {
-        let mut solved = std::mem::take(&mut self.tableau[row]);
-        let scale = -1.0 / std::mem::replace(&mut solved[column], -1.0);
-        solved.iter_mut().for_each(|entry| *entry *= scale);
-        for other in self.tableau.iter_mut().filter(|other| !other.is_empty()) {
-            let factor = std::mem::take(&mut other[column]);
-            add_multiple(other, factor, &solved);
+    fn pivot(&mut self, place: usize, entering: usize, factors: &[f64]) {
+        let step = self.variables[entering].reduced_cost / factors[entering];
+        let (leaving, mut solved) = std::mem::take(&mut self.basis[place]);
+        self.variables[leaving].is_basic = false;
+        self.variables[entering].is_basic = true;
+        for (variable, factor) in self.variables.iter_mut().zip(factors) {
+            variable.reduced_cost =
+                if variable.is_basic { 0.0 } else { variable.reduced_cost - step * factor };
         }
-        self.tableau[row] = solved;
-        std::mem::swap(&mut self.basic[row], &mut self.nonbasic[column]);
+        solved.iter_mut().for_each(|entry| *entry /= factors[entering]);
+        for (_, line) in self.basis.iter_mut().filter(|(_, line)| !line.is_empty()) {
+            let factor = dot(line, &self.columns[entering]);
+            self.work += add_multiple(line, -factor, &solved);
+        }
+        self.basis[place] = (entering, solved);
+        self.work += 3 * self.variables.len();
         self.pivots += 1;
-    }
-
-    /// How much of each original row is in this row of the tableau.
-    fn multipliers(&self, row: usize, sign: f64) -> Vec<f64> {
-        let mut multipliers = vec![0.0; self.basic.len()];
-        for (variable, factor) in self.nonbasic.iter().zip(&self.tableau[row]) {
-            if let Some(original) = variable.checked_sub(self.nonbasic.len()) {
-                multipliers[original] = sign * factor;
-            }
-        }
-        multipliers
-    }
-
-    fn ray(&self, row: usize, sign: f64) -> Vec<f64> {
-        let mut multipliers = self.multipliers(row, sign);
-        if let Some(original) = self.basic[row].checked_sub(self.nonbasic.len()) {
-            multipliers[original] = -sign;
-        }
-        multipliers
     }
 }
 
-fn add_multiple(row: &mut [f64], factor: f64, other: &[f64]) {
-    if factor.abs() > f64::EPSILON {
-        row.iter_mut().zip(other).for_each(|(entry, part)| *entry += factor * part);
+fn retain_busy<T>(items: &mut Vec<T>, is_idle: &[bool]) {
+    let mut is_idle = is_idle.iter();
+    items.retain(|_| is_idle.next() == Some(&false));
+}
+
+fn dot(dense: &[f64], sparse: &[(usize, f64)]) -> f64 {
+    sparse.iter().map(|&(place, entry)| dense[place] * entry).sum()
+}
+
+/// Gives the work that it took.
+fn add_multiple(line: &mut [f64], factor: f64, other: &[f64]) -> usize {
+    if factor.abs() <= NOISE {
+        return 1;
     }
+    line.iter_mut().zip(other).for_each(|(entry, part)| *entry += factor * part);
+    line.len()
 }

@@ -1,6 +1,7 @@
 //! Each constraint's whole solution set against brute force, then numbers and limits at their edges.
 
 mod brute;
+mod optimising;
 mod random;
 
 use std::ops::ControlFlow;
