@@ -311,7 +311,8 @@ mod tests {
             let text = format!("find x: 0..1\nrule {rule}");
             let program = crate::language::compile(Source::new("m.gw", &text)).unwrap();
             let instance = Model::parse("m.gw", &text).unwrap().instance("").unwrap();
-            let budget = Budget::new(Instant::now(), Some(Duration::from_millis(20)), 0, None);
+            let budget =
+                Budget::new(Instant::now(), Some(Duration::from_millis(20)), usize::MAX, None);
             assert_eq!(judge(&program, &instance, &[Value::Int(0)], budget), Err(Limit::Time));
         }
     }
