@@ -15,6 +15,7 @@ fn a_sudoku_may_share_its_line() {
     let (model, (puzzle, key)) = (model("sudoku"), sudoku());
     let clean = model.instance(&puzzle).unwrap();
     for (heading, line, id) in [
+        ("Mondays,\n,\npuzzle,key\n", format!("{puzzle},{key}\n,\n,"), "a#2"),
         ("quizzes,solutions\n", format!("{puzzle},{key}"), "a#2"),
         ("\"solution\";\"puzzle\"\n", format!("\"{key}\";\"{puzzle}\""), "a#2"),
         ("id,puzzle,solution,clues,difficulty\n", format!("17,{puzzle},{key},63,2.2"), "17"),
@@ -76,6 +77,7 @@ fn two_grids_on_one_sheet_are_not_read_as_one() {
         &[
             ("1,,\n,5,\n,,8\n,,\n1,,\n,5,\n,,8", parted),
             ("1,,,\n,5,,\n,,,12\n,,,\n1,,,\n,5,,\n,,,12", parted),
+            ("1,,,\n,5,,\n,,,12\n,,,\n,,,", parted),
             ("1,,,,1,,\n,5,,,,5,\n,,9,,,,9", "1:1: an empty column here"),
         ],
     );

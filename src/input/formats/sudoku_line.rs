@@ -8,6 +8,8 @@ use itertools::Itertools;
 
 use super::{Format, Replacement};
 use crate::input::lines::heading::Heading;
+use crate::input::lines::limits::LOOKAHEAD;
+use crate::input::lines::punctuation::{DELIMITERS, bare};
 use crate::input::lines::{Line, Lines};
 
 pub(super) const FORMAT: Format = Format::Lines(rewrite);
@@ -15,16 +17,21 @@ pub(super) const FORMAT: Format = Format::Lines(rewrite);
 const CELLS: usize = 81;
 
 fn rewrite(lines: &mut Lines) -> Option<Replacement> {
-    let line = lines.peek(0)?;
-    if let Some(lines) = spread(line) {
-        return Some(Replacement { count: 1, lines });
-    }
-    let is_name = |field: &str| field.starts_with(char::is_alphabetic);
-    let names =
-        line.content().split([',', ';', '\t']).filter(|it| is_name(it.trim_matches([' ', '"'])));
-    let is_heading =
-        names.count() > 1 && !line.text.contains(':') && lines.peek(1).and_then(spread).is_some();
-    is_heading.then(|| Replacement { count: 1, lines: Vec::new() })
+    // A spreadsheet's empty rows would pass for a grid of blanks.
+    let empty_rows = |lines: &mut Lines, from: usize| {
+        let is_empty = |line: &Line| line.is_empty_row() && !line.is_blank();
+        (from..from + LOOKAHEAD).take_while(|&at| lines.peek(at).is_some_and(is_empty)).count()
+    };
+    let above = empty_rows(lines, 0);
+    let at = above + usize::from(lines.peek(above).is_some_and(is_heading));
+    let plain = spread(lines.peek(at)?)?;
+    Some(Replacement { count: at + 1 + empty_rows(lines, at + 1), lines: plain })
+}
+
+fn is_heading(line: &Line) -> bool {
+    let is_name = |field: &&str| bare(field).starts_with(char::is_alphabetic);
+    let names = line.content().split(DELIMITERS).filter(is_name);
+    names.count() > 1 && !line.text.contains(':') && !line.tokens().any(is_grid)
 }
 
 fn spread(line: &Line) -> Option<Vec<Line>> {
@@ -34,7 +41,7 @@ fn spread(line: &Line) -> Option<Vec<Line>> {
     let fields = line.tokens().flat_map(|token| token.split(':')).filter(|it| !it.is_empty());
     let mut grids = fields.clone().filter(|field| is_grid(field));
     let (puzzle, key) = match (grids.next()?, grids.next(), grids.next()) {
-        (puzzle, None, _) if fields.count() > 1 => (puzzle, None),
+        (puzzle, None, _) if fields.count() > 1 && !has_garbled_key(line, puzzle) => (puzzle, None),
         (puzzle, Some(key), None) if is_full(key) => (puzzle, Some(key)),
         (key, Some(puzzle), None) if is_full(key) => (puzzle, Some(key)),
         _ => return None,
@@ -52,6 +59,12 @@ fn spread(line: &Line) -> Option<Vec<Line>> {
     let title = (!id.is_empty()).then(|| new(format!("title: {id}")));
     let key = key.map(|key| [new("[Solution]".to_owned()), alone(key), new(String::new())]);
     Some(title.into_iter().chain([alone(puzzle)]).chain(key.into_iter().flatten()).collect())
+}
+
+/// Whether the other fields have so many digits that they must be a key.
+fn has_garbled_key(line: &Line, puzzle: &str) -> bool {
+    let digits = |text: &str| text.matches(char::is_numeric).count();
+    digits(line.content()) - digits(puzzle) > CELLS - 18
 }
 
 /// Give or take a few misprints, which are then reported. A spreadsheet may have rounded it to a number.

@@ -1,7 +1,7 @@
 //! Two grids on one sheet. In a CSV, the empty row or column between them looks like one of blanks.
 //!
-//! Read as one, they would make a puzzle that nobody set. So where an empty line has what seems a whole
-//! puzzle on each side, the user must say.
+//! Read as one, they would make a puzzle that nobody set. So where an empty line follows what seems a
+//! whole puzzle, and the rest cannot be more of it, the user must say.
 
 use itertools::Itertools;
 
@@ -11,50 +11,51 @@ use super::marks::{Blank, Mark};
 use crate::error::Error;
 use crate::instance::Entries;
 
-/// Smaller squares stand side by side too often by chance.
+/// Smaller grids stand side by side too often by chance.
 const SHORTEST_SIDE: usize = 3;
 
+const EMPTY: &Mark = &Mark::Blank(Blank::Empty);
+
 pub(super) fn refuse(draft: &Draft, rows: &Rows<'_>, entries: &Entries) -> Result<(), Error> {
-    let is_empty = |mark: &&Mark| **mark == Mark::Blank(Blank::Empty);
-    if rows.style != Style::Delimited || !draft.marks.iter().any(|mark| is_empty(&mark)) {
+    if rows.style != Style::Delimited || !draft.marks.contains(EMPTY) {
         return Ok(());
     }
     let across = draft.marks.chunks(draft.width).map(|row| row.iter().collect_vec()).collect_vec();
     let column = |at: usize| draft.marks[at..].iter().step_by(draft.width).collect_vec();
-    let down = (0..draft.width).map(column).collect_vec();
-    for (lines, name) in [(across, "row"), (down, "column")] {
-        let is_gap = |at: usize| lines.get(at).is_some_and(|line| line.iter().all(is_empty));
-        let is_parted = |&at: &usize| is_gap(at) && are_two(&lines, at, entries);
-        // The first grid is as long as it is broad, or has as many cells as its largest clue.
-        let breadth = lines[0].len();
-        let mut largest = 0;
-        let mut ends = (SHORTEST_SIDE.min(lines.len())..lines.len()).filter(|&end| {
-            let from = if end == SHORTEST_SIDE { 0 } else { end - 1 };
-            let clues = lines[from..end].iter().flatten().filter_map(|mark| mark.clue());
-            largest = clues.fold(largest, i64::max);
-            end == breadth || *entries == Entries::Positive && largest == (end * breadth) as i64
-        });
-        if ends.by_ref().take(2).any(|end| is_parted(&end)) {
-            let cause = format!("an empty {name} here may be blank cells, or may part two grids");
-            let help = "write `.` for each blank, or put a size like `6x7` above each grid, one under the other";
+    for (lines, name) in [(across, "row"), ((0..draft.width).map(column).collect(), "column")] {
+        if is_parted(&lines, *entries == Entries::Positive) {
+            let cause = format!("an empty {name} here may be blank cells, or may end a grid");
+            let help = "write `.` for each blank, or put a size like `6x7` above each grid";
             return Err(rows.rows[0][0].line.blame(Error::new(cause).help(help)));
         }
     }
     Ok(())
 }
 
-/// Whether the lines from `gap` on have room for a second grid, which in a chain must repeat a clue.
-fn are_two(lines: &[Vec<&Mark>], gap: usize, entries: &Entries) -> bool {
-    let (first, rest) = lines.split_at(gap);
+/// `lines` are the rows, or the columns. If they `may_be_chain`, no clue should be there twice.
+fn is_parted(lines: &[Vec<&Mark>], may_be_chain: bool) -> bool {
+    let breadth = lines[0].len();
     let clues =
         |lines: &[Vec<&Mark>]| lines.iter().flatten().filter_map(|mark| mark.clue()).collect_vec();
-    let is_written = rest.iter().flatten().any(|mark| matches!(mark, Mark::Value(_)));
-    match entries {
-        Entries::Positive if clues(first).iter().all_unique() => {
-            rest.len() > SHORTEST_SIDE
-                && !clues(lines).iter().all_unique()
-                && lines.len() != lines[0].len()
+    let is_empty = |line: &Vec<&Mark>| line.iter().all(|mark| *mark == EMPTY);
+    // The first grid is square, or has as many cells as its largest clue.
+    let largest = lines.iter().scan(0, |largest, line| {
+        *largest = line.iter().filter_map(|mark| mark.clue()).fold(*largest, i64::max);
+        Some(*largest)
+    });
+    let ends = largest.zip(1..).map(|(largest, end)| (end, largest == (end * breadth) as i64));
+    let mut ends = ends.filter(|&(end, is_counted)| {
+        end.min(breadth) >= SHORTEST_SIDE
+            && (end == breadth || may_be_chain && is_counted)
+            && lines.get(end).is_some_and(is_empty)
+    });
+    ends.any(|(end, is_counted)| {
+        let (first, rest) = lines.split_at(end);
+        let is_chain = may_be_chain && clues(first).iter().all_unique();
+        match (is_chain, rest.iter().all(is_empty)) {
+            (true, true) => is_counted && rest.len() > 1 && lines.len() != breadth,
+            (true, false) => lines.len() != breadth && !clues(lines).iter().all_unique(),
+            (false, is_padding) => !is_padding && rest.len() > end,
         }
-        _ => is_written && rest.len() > gap,
-    }
+    })
 }
