@@ -32,6 +32,10 @@ pub(super) struct ModelFlags {
     /// The mark that means a hole, where a grid has two kinds of blank
     #[arg(long, value_name = "MARK", allow_hyphen_values = true)]
     hole: Option<String>,
+
+    /// A mark that means a blank, such as -1 or x
+    #[arg(long, value_name = "MARK", allow_hyphen_values = true)]
+    blank: Option<String>,
 }
 
 impl ModelFlags {
@@ -53,6 +57,7 @@ impl ModelFlags {
         }?;
         model.doubt().iter().for_each(|doubt| say(format_args!("warning: {doubt}")));
         let model = self.hole.iter().fold(model, |model, mark| model.hole(mark));
+        let model = self.blank.iter().fold(model, |model, mark| model.blank(mark));
         self.set.iter().try_fold(model, |model, (name, value)| model.set(name, value))
     }
 }

@@ -61,6 +61,13 @@ impl<T> Grid<T> {
         self.labels.as_deref()
     }
 
+    /// The grid with each square changed.
+    pub(crate) fn map(&self, mut change: impl FnMut(Cell, &Square<T>) -> Square<T>) -> Self {
+        let squares = Cell::rectangle(self.height(), self.width).zip(&self.squares);
+        let squares = squares.map(|(cell, square)| change(cell, square)).collect();
+        Self { width: self.width, squares, labels: self.labels.clone() }
+    }
+
     pub(crate) fn width(&self) -> usize {
         self.width
     }

@@ -1,4 +1,5 @@
-//! JSON Lines in: one instance a line, as `{"id": …, "text": …, "set": {…}}`.
+//! JSON Lines in: one instance a line, as `{"id": …, "text": …, "set": {…}}`, or with `data`
+//! in place of `text`.
 
 use std::collections::BTreeMap;
 
@@ -12,7 +13,7 @@ use super::reader::Reader;
 use super::reading::Reading;
 use super::{Read, Unreadable, quick};
 use crate::error::Error;
-use crate::instance::{Given, Id, Instance};
+use crate::instance::{Given, Id, Instance, Places};
 
 /// Values of any type stay as they are spelt, so a large or a deep one costs nothing.
 #[derive(Deserialize)]
@@ -21,6 +22,7 @@ struct Fields<'a> {
     #[serde(borrow)]
     id: Option<&'a RawValue>,
     text: Option<String>,
+    data: Option<&'a RawValue>,
     set: Option<BTreeMap<String, &'a RawValue>>,
 }
 
@@ -61,14 +63,25 @@ fn instance(
         let text = spelling(value, line)?;
         reading.layout.set(&mut settings, &name, &text).map_err(|error| line.blame(error))?;
     }
+    if let (None, Some(data)) = (&fields.text, fields.data) {
+        let data = serde_json::from_str(data.get()).map_err(|error| invalid(line, &error))?;
+        return reading.of_data(
+            id(None),
+            &data,
+            settings,
+            &format!("{path}:{}, data", line.number),
+        );
+    }
+    let place = format!("{path}:{}, text", line.number);
     let text = fields.text.or_else(|| reading.layout.givens.is_empty().then(String::new));
-    let text = text.ok_or_else(|| line.blame(Error::new("this line has no `text` field")))?;
+    let text =
+        text.ok_or_else(|| line.blame(Error::new("this line has no `text` field, and no `data`")))?;
     if let Some(grid) = quick::read(&text, reading, &settings) {
-        return Ok(reading.instance(id(None), vec![Given::Grid(grid)], settings));
+        let instance = reading.instance(id(None), vec![Given::Grid(grid)], settings);
+        return Ok(instance.with_places(Places { file: place, givens: Vec::new() }));
     }
     let mut reader = Reader::of(text, settings);
     let mut parts = reader.next_parts(reading).unwrap_or_default();
-    let place = format!("{path}:{}, text", line.number);
     if let Some(error) = parts.error {
         return Err(error.in_file(&place));
     }
@@ -77,5 +90,5 @@ fn instance(
         return Err(line.blame(error.help("give each instance a line of its own")));
     }
     let id = id(parts.title.take());
-    Ok(parts.into_instance(id, &place, reading))
+    parts.into_instance(id, &place, reading).map_err(|unreadable| unreadable.error)
 }

@@ -9,19 +9,25 @@
 //! | [`formats`] | what other programs write, and a built-in puzzle's own notation |
 //! | [`lines`] | encodings, line ends, comments, headings, and how large an input may be |
 //!
-//! [`sources`] opens the files, [`reader`] takes each instance from its [`preamble`] to its last
-//! `given`, and [`plain`] writes it out again.
+//! [`sources`] opens the files, and [`reader`] takes one instance after another. [`givens`] finds each
+//! of its `given`s under a [`preamble`], or [`data`] takes them as values. [`settle`] holds them to
+//! their ranges, and [`plain`] writes the instance out again.
 
+mod blocks;
+mod data;
 mod formats;
+mod givens;
 mod jsonl;
 mod key_grid;
 mod keys;
 mod lines;
 mod plain;
+mod plain_grids;
 mod preamble;
 mod quick;
 mod reader;
 mod reading;
+mod settle;
 mod single;
 mod sources;
 mod typed;
@@ -32,7 +38,7 @@ pub(crate) use keys::{KeyFile, Keys};
 pub(crate) use lines::excerpt::point;
 pub(crate) use lines::limits::MOST_SQUARES;
 pub(crate) use lines::{Line, Lines};
-pub(crate) use plain::arrange;
+pub(crate) use plain_grids::arrange;
 pub(crate) use reader::Reader;
 pub(crate) use reading::Reading;
 pub(crate) use sources::{Entry, Sources, read_model};

@@ -5,19 +5,19 @@ use super::lines::punctuation::bare;
 use super::lines::{Line, Lines};
 use super::reader::Parts;
 use super::typed::expected::Expected;
+use super::typed::label::Label;
 use super::typed::settings::Settings;
 use super::typed::{block, header, matrix, prose, table};
 use super::{formats, keys};
-use crate::instance::{Entries, LONGEST_TITLE, Layout, Shape};
+use crate::instance::{Entries, LONGEST_TITLE, Shape};
 
 /// Takes the lines above one `given`, and notes what they say.
 pub(super) struct Preamble<'a> {
     pub(super) lines: &'a mut Lines,
     pub(super) settings: &'a mut Settings,
     pub(super) parts: &'a mut Parts,
-    pub(super) layout: &'a Layout,
-    /// The `given`'s place among the instance's.
-    pub(super) index: usize,
+    /// An earlier `given` of this instance has been read.
+    pub(super) has_begun: bool,
     /// The height of the latest grid, to which a `[Solution]` would belong.
     pub(super) last_height: usize,
 }
@@ -43,7 +43,7 @@ impl Preamble<'_> {
         while let Some(kind) = self.note(expected, has_size) {
             match kind {
                 Kind::Data => return true,
-                Kind::Title | Kind::Solution if self.index > 0 => return false,
+                Kind::Title | Kind::Solution if self.has_begun => return false,
                 Kind::Solution => {
                     drop(keys::take_section(self.lines, expected.legend, self.last_height))
                 }
@@ -54,7 +54,7 @@ impl Preamble<'_> {
             }
             // Failing `title:`, the title is the first line of the prose nearest to the grid.
             let opens_prose = kind == Kind::Prose && previous != Kind::Prose;
-            if kind == Kind::Title || opens_prose && !has_title && self.index == 0 {
+            if kind == Kind::Title || opens_prose && !has_title && !self.has_begun {
                 self.parts.title = self.parts.last.as_ref().and_then(title);
             }
             has_size |= kind == Kind::Size;
@@ -66,28 +66,33 @@ impl Preamble<'_> {
 
     /// Tells what the next line is, and applies it if it is a setting or a size.
     fn note(&mut self, expected: Expected<'_>, has_size: bool) -> Option<Kind> {
-        let shape = &self.layout.givens[self.index].shape;
-        let is_marked = shape.is_grid() && shape.entries() != Some(&Entries::Char);
+        let shape = expected.shape;
+        let is_marked = shape.has_board() && shape.entries() != Some(&Entries::Char);
         if matches!(shape, Shape::Square(_) | Shape::Grid(Entries::Positive)) {
             formats::rewrite(self.lines);
         }
-        if self.settings.take(self.lines.peek(0)?, self.layout) {
+        if Label::of(self.lines.peek(0)?, expected.layout).is_some() {
+            return Some(Kind::Data);
+        }
+        if self.settings.take(self.lines.peek(0)?, expected.layout) {
             return Some(Kind::Setting);
         }
         if self.is_filler(shape) {
             return Some(Kind::Filler);
         }
+        let is_over_label = self.is_over_label(expected);
         Some(match Heading::of(self.lines.peek(0)?) {
             Some(Heading::Ignored) => Kind::Filler,
             Some(Heading::Solution) => Kind::Solution,
             Some(Heading::Title(_)) => Kind::Title,
+            None if is_over_label => Kind::Prose,
             None if !is_marked => Kind::Data,
             None => self.guess(expected, has_size),
         })
     }
 
     fn guess(&mut self, expected: Expected<'_>, has_size: bool) -> Kind {
-        let is_matrix = matches!(self.layout.givens[self.index].shape, Shape::Matrix(_));
+        let is_matrix = matches!(expected.shape, Shape::Matrix(_));
         if is_matrix && matrix::starts(self.lines, expected.legend) {
             Kind::Data
         } else if !has_size && self.take_size(expected) {
@@ -101,6 +106,30 @@ impl Preamble<'_> {
         }
     }
 
+    /// Whether the next line opens the instance with words that are no data, right above a label.
+    fn is_over_label(&mut self, expected: Expected<'_>) -> bool {
+        let is_text =
+            matches!(expected.shape.entries(), None | Some(Entries::Word | Entries::Char));
+        let is_word = |token: &str| {
+            token.len() > 2
+                && token.chars().all(char::is_alphabetic)
+                && !expected.legend.entries.words().any(|word| word.eq_ignore_ascii_case(token))
+                && !expected
+                    .layout
+                    .givens
+                    .iter()
+                    .any(|input| input.name.eq_ignore_ascii_case(token))
+        };
+        let is_title = |line: &Line| !is_hash_comment(line) && line.tokens().any(is_word);
+        !self.has_begun
+            && !is_text
+            && expected.layout.givens.len() > 1
+            && self.lines.peek(0).is_some_and(is_title)
+            && (1..3).any(|at| {
+                self.lines.peek(at).and_then(|it| Label::of(it, expected.layout)).is_some()
+            })
+    }
+
     /// Whether the next line says nothing at all.
     fn is_filler(&mut self, shape: &Shape) -> bool {
         let is_rule = self.lines.peek(0).is_some_and(Line::is_rule);
@@ -111,8 +140,12 @@ impl Preamble<'_> {
             || match shape {
                 Shape::Grid(Entries::Char) => line.is_blank(),
                 Shape::Table(columns) => line.is_empty_row() || table::is_comment(line, columns),
-                Shape::Single(entries) => {
-                    line.is_empty_row() || entries.are_numbers() && is_hash_comment(line)
+                Shape::Single(entries) | Shape::List(entries) => {
+                    line.is_empty_row()
+                        || !matches!(
+                            entries.innermost(),
+                            Entries::Word | Entries::Char | Entries::OneOf(_)
+                        ) && is_hash_comment(line)
                 }
                 _ => is_break || is_lone_rule,
             }
@@ -122,7 +155,13 @@ impl Preamble<'_> {
     fn take_size(&mut self, expected: Expected<'_>) -> bool {
         let is_hex = self.settings.is_hex(self.parts.adjacency);
         match header::header(self.lines, Expected { is_hex, ..expected }) {
-            None => return false,
+            None => {
+                let Some((header, setting)) = header::with_setting(self.lines, expected) else {
+                    return false;
+                };
+                self.settings.take(&setting, expected.layout);
+                self.parts.header = Some(header);
+            }
             Some(Err(error)) => self.parts.fail(error),
             Some(Ok(header)) => {
                 self.parts.adjacency = header.size.adjacency.or(self.parts.adjacency);

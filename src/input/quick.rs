@@ -16,7 +16,8 @@ pub(super) fn read(text: &str, reading: &Reading, settings: &[Setting]) -> Optio
         _ => return None,
     };
     let is_hex = Setting::adjacency(settings) == Some(Adjacency::Hex);
-    if is_hex || reading.hole.is_some() || reading.notation.is_some() || text.len() > MOST_SQUARES {
+    let is_special = reading.hole.is_some() || reading.blank.is_some() || reading.keeps_spots;
+    if is_hex || is_special || reading.notation.is_some() || text.len() > MOST_SQUARES {
         return None;
     }
     let mut squares = Vec::with_capacity(text.len() / 2 + 1);

@@ -1,22 +1,16 @@
 //! A stream of lines to a stream of instances.
-//!
-//! An instance is its `given`s in order, each perhaps under headings. After a mistake the reader
-//! still takes the lines of the remaining `given`s, so that the next instance starts in step.
 
-use super::formats::Format;
 use super::formats::notation::{Notation, Written};
+use super::givens::Givens;
 use super::keys::{self, Keys};
 use super::lines::{Line, Lines};
-use super::preamble::Preamble;
 use super::reading::Reading;
-use super::typed::expected::Expected;
 use super::typed::settings::Settings;
-use super::typed::size::{Header, Size};
-use super::typed::{block, grids, matrix, table};
-use super::{Read, Unreadable, single};
+use super::typed::size::Header;
+use super::{Read, Unreadable};
 use crate::error::{Error, exceeded};
 use crate::grid::Adjacency;
-use crate::instance::{Entries, Given, Id, Instance, LONGEST_TITLE, Setting, Shape};
+use crate::instance::{Given, Id, LONGEST_TITLE, Places, Setting, Shape, Typed};
 use crate::words::quoted;
 
 pub(crate) struct Reader {
@@ -42,8 +36,8 @@ pub(super) struct Parts {
     pub(super) params: Vec<Setting>,
     /// The lines of its `[Solution]`, if keys are wanted.
     pub(super) key: Vec<Line>,
-    /// How many values of the next line earlier `given`s have taken.
-    taken: usize,
+    /// Where each `given` stands.
+    pub(super) places: Vec<Typed>,
 }
 
 impl Parts {
@@ -52,12 +46,13 @@ impl Parts {
         self.error.get_or_insert(error);
     }
 
-    pub(super) fn into_instance(self, id: Id, path: &str, reading: &Reading) -> Instance {
-        let instance = reading.instance(id, self.givens, self.params);
-        match self.key.is_empty() {
+    pub(super) fn into_instance(self, id: Id, path: &str, reading: &Reading) -> Read {
+        let places = Places { file: path.to_owned(), givens: self.places };
+        let instance = reading.settled(id, self.givens, self.params, places)?;
+        Ok(match self.key.is_empty() {
             true => instance,
             false => instance.with_key(Ok(keys::key(&self.key, path, reading.hole.as_deref()))),
-        }
+        })
     }
 }
 
@@ -84,7 +79,7 @@ impl Reader {
             Some(error) => {
                 Err(Unreadable { id: id.as_str().to_owned(), error: error.in_file(path) })
             }
-            None => Ok(parts.into_instance(id, path, reading)),
+            None => parts.into_instance(id, path, reading),
         })
     }
 
@@ -108,7 +103,8 @@ impl Reader {
     fn next_givens(&mut self, reading: &Reading) -> Option<Parts> {
         let mut parts = Parts::default();
         let inputs = &reading.layout.givens;
-        let missing = (0..inputs.len()).find(|&index| !self.given(reading, index, &mut parts));
+        let Self { lines, settings, last_height, .. } = self;
+        let missing = Givens::read(lines, settings, &mut parts, reading, last_height);
         match (self.lines.take_failure(), &parts.last, missing) {
             (Some(failure), ..) => parts.error = Some(failure),
             (None, None, _) if self.count > 0 => return None,
@@ -118,7 +114,10 @@ impl Reader {
                 let name = &inputs[index].name;
                 let error =
                     Error::new(format!("the puzzle ends here, but `{name}` is still to come"));
-                let hint = if index == 0 {
+                let hint = if matches!(inputs[index].shape, Shape::Margin(_)) {
+                    "give lines like `top: 1 . 3` and `left: 2 2 .`, or type the clues around the \
+                     grid and leave its corners empty"
+                } else if index == 0 {
                     "start a comment with `//`"
                 } else {
                     "an instance is all of its `given`s, in order"
@@ -166,109 +165,5 @@ impl Reader {
     fn unwanted(&mut self) -> Option<Error> {
         let line = std::iter::from_fn(|| self.lines.pop()).find(|line| !line.is_blank())?;
         Some(line.blame(Error::new("this model has no `given`, so it reads nothing")))
-    }
-
-    /// Reads one `given`. False if it is not there.
-    fn given(&mut self, reading: &Reading, index: usize, parts: &mut Parts) -> bool {
-        let (layout, expected) = (&*reading.layout, reading.expected(index));
-        let (lines, settings, last_height) =
-            (&mut self.lines, &mut self.settings, self.last_height);
-        if parts.taken == 0
-            && !(Preamble { lines, settings, parts, layout, index, last_height }).take(expected)
-        {
-            return false;
-        }
-        let expected = Expected { is_hex: self.settings.is_hex(parts.adjacency), ..expected };
-        let input = &layout.givens[index];
-        let given = match &input.shape {
-            Shape::Grid(_) | Shape::Square(_) => self.grid(expected, parts),
-            Shape::Matrix(_) => self.matrix(expected, parts),
-            Shape::List(_)
-            | Shape::Margin(_)
-            | Shape::Links(_)
-            | Shape::Corners(_)
-            | Shape::Points(_) => {
-                parts.last = self.lines.pop();
-                Err(Error::new("this shape cannot be read"))
-            }
-            Shape::Single(entries) => self.single(&input.name, entries, expected, parts),
-            Shape::Table(columns) => self.paragraph(None, expected, parts, |lines| {
-                table::read(lines, columns).map(Given::Value)
-            }),
-        };
-        if let Ok(Given::Grid(grid)) = &given {
-            self.last_height = grid.height();
-        }
-        match given {
-            Ok(given) => parts.givens.push(given),
-            Err(error) => parts.fail(error),
-        }
-        true
-    }
-
-    fn grid(&mut self, expected: Expected<'_>, parts: &mut Parts) -> Result<Given, Error> {
-        let decode = |line: &Line| (Format::of(line)?.read)(line, expected.legend.entries);
-        if let Some(read) = self.lines.peek(0).and_then(decode) {
-            parts.last = self.lines.pop();
-            let (grid, adjacency) = read?;
-            parts.adjacency = adjacency;
-            let is_hex = self.settings.is_hex(adjacency);
-            let line = parts.last.as_ref().expect("it was peeked at");
-            return grids::finish(grid, is_hex).map(Given::Grid).map_err(|error| line.blame(error));
-        }
-        let header = parts.header.clone().filter(|_| *expected.legend.entries != Entries::Char);
-        let above = parts.last.take().filter(|_| expected.is_first);
-        self.paragraph(header.as_ref().map(|header| header.size), expected, parts, |lines| {
-            grids::read(lines, header.as_ref(), above.as_ref(), expected).map(Given::Grid)
-        })
-    }
-
-    fn matrix(&mut self, expected: Expected<'_>, parts: &mut Parts) -> Result<Given, Error> {
-        // Matrices differ in size, so a header covers only the one under it.
-        let (header, first) = (parts.header.take(), &self.lines.window(1)[0]);
-        let size = header.as_ref().map(|it| matrix::typed_size(first, it.size, expected.legend));
-        self.paragraph(size, expected, parts, |lines| {
-            matrix::read(lines, header.as_ref(), expected).map(Given::Grid)
-        })
-    }
-
-    /// Takes the lines of one grid or table, whether or not `read` accepts them.
-    fn paragraph(
-        &mut self,
-        size: Option<Size>,
-        expected: Expected<'_>,
-        parts: &mut Parts,
-        read: impl FnOnce(&[&Line]) -> Result<Given, Error>,
-    ) -> Result<Given, Error> {
-        let end = block::end(&mut self.lines, 0, size, expected);
-        let given = match self.lines.fails_after(end) {
-            // The failure itself is what will be reported.
-            true => Err(Error::new("this is cut short")),
-            false => {
-                let rows = block::rows(self.lines.window(end), expected.legend);
-                rows.iter().try_for_each(|row| row.refuse_zero()).and_then(|()| read(&rows))
-            }
-        };
-        self.lines.advance(end - 1);
-        parts.last = self.lines.pop();
-        given
-    }
-
-    fn single(
-        &mut self,
-        name: &str,
-        entries: &Entries,
-        expected: Expected<'_>,
-        parts: &mut Parts,
-    ) -> Result<Given, Error> {
-        let is_shared = matches!(expected.next, Some(Shape::Single(_)));
-        let line = &self.lines.window(1)[0];
-        let (value, has_more) = single::read(line, name, entries, parts.taken, is_shared);
-        let value = line.refuse_zero().and(value);
-        match has_more {
-            true => parts.taken += 1,
-            false => (parts.taken, parts.last) = (0, self.lines.pop()),
-        }
-        value.map(Given::Value)
     }
 }

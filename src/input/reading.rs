@@ -4,11 +4,14 @@ use std::sync::Arc;
 
 use super::formats::notation::Notation;
 use super::keys::Keys;
-use super::plain;
 use super::typed::expected::Expected;
 use super::typed::marks::Legend;
+use super::{Read, Unreadable, data, plain, settle};
+use crate::error::Error;
 use crate::grid::Adjacency;
-use crate::instance::{Contents, Entries, Given, Id, Instance, Layout, Places, Setting, Shape};
+use crate::instance::{
+    Contents, Entries, Given, Id, Input, Instance, Layout, Places, Setting, Shape,
+};
 
 /// How to read: the model's layout, and what the user has said about the files.
 #[derive(Clone, Debug)]
@@ -17,6 +20,9 @@ pub(crate) struct Reading {
     pub(crate) fingerprint: u64,
     pub(crate) settings: Vec<Setting>,
     pub(crate) hole: Option<String>,
+    pub(crate) blank: Option<String>,
+    /// A range or a `require` may refuse a clue after it has been read.
+    pub(crate) keeps_spots: bool,
     /// What a `model:` line may call the model, its usual name first.
     pub(crate) names: Vec<String>,
     pub(crate) notation: Option<Notation>,
@@ -26,15 +32,28 @@ pub(crate) struct Reading {
 impl Reading {
     pub(crate) fn new(layout: Layout) -> Self {
         let (fingerprint, settings) = (layout.fingerprint(), layout.defaults());
+        let has_range =
+            |it: &Input| matches!(it.entries().map(Entries::innermost), Some(Entries::Range(_)));
+        let keeps_spots = layout.has_requirements || layout.givens.iter().any(has_range);
         let (layout, keys) = (Arc::new(layout), Keys::Ignored);
-        Self { layout, fingerprint, settings, hole: None, names: Vec::new(), notation: None, keys }
+        Self {
+            layout,
+            fingerprint,
+            settings,
+            hole: None,
+            blank: None,
+            keeps_spots,
+            names: Vec::new(),
+            notation: None,
+            keys,
+        }
     }
 
     pub(crate) fn instance(&self, id: Id, givens: Vec<Given>, params: Vec<Setting>) -> Instance {
         let is_hex = Setting::adjacency(&params) == Some(Adjacency::Hex);
         let text = match self.notation {
             Some(notation) => (notation.write)(&givens),
-            None => plain::write(&self.layout.givens, &givens, is_hex),
+            None => plain::write(&self.layout, &givens, is_hex),
         };
         Instance(Arc::new(Contents {
             id,
@@ -47,17 +66,73 @@ impl Reading {
         }))
     }
 
+    /// The instance that these `given`s make as they were read, once its blanks are settled.
+    pub(super) fn settled(
+        &self,
+        id: Id,
+        mut givens: Vec<Given>,
+        params: Vec<Setting>,
+        places: Places,
+    ) -> Read {
+        if let Err((given, error)) = settle::one_board(&mut givens) {
+            return Err(Unreadable {
+                id: id.as_str().to_owned(),
+                error: places.blame(given, None, error),
+            });
+        }
+        settle::blanks(&self.layout, &mut givens, &params);
+        Ok(self.instance(id, givens, params).with_places(places))
+    }
+
+    /// Refuses a number outside its range. This comes after reading, since the text of such an instance
+    /// is part of the identity of a run.
+    pub(crate) fn admit(&self, instance: Instance) -> Read {
+        match self.keeps_spots.then(|| settle::refusal(&self.layout, &instance)).flatten() {
+            Some(error) => Err(Unreadable { id: instance.id().to_owned(), error }),
+            None => Ok(instance),
+        }
+    }
+
+    /// The instance whose `given`s are the fields of `data`. Errors say that it stands in `file`.
+    pub(crate) fn of_data(
+        &self,
+        id: Id,
+        data: &serde_json::Value,
+        params: Vec<Setting>,
+        file: &str,
+    ) -> Result<Instance, Error> {
+        let is_hex = Setting::adjacency(&params) == Some(Adjacency::Hex);
+        let givens = data::read(data, self, is_hex).map_err(|error| error.in_file(file))?;
+        let places = Places { file: file.to_owned(), givens: Vec::new() };
+        self.settled(id, givens, params, places).map_err(|unreadable| unreadable.error)
+    }
+
     pub(super) fn expected(&self, index: usize) -> Expected<'_> {
-        let shapes = || self.layout.givens.iter().map(|input| &input.shape);
-        let entries = match &self.layout.givens[index].shape {
-            Shape::Grid(entries) | Shape::Square(entries) | Shape::Matrix(entries) => entries,
-            _ => &Entries::Char,
+        let (layout, keeps_spots) = (&*self.layout, self.keeps_spots);
+        let shapes = || layout.givens.iter().map(|input| &input.shape);
+        let shape = &layout.givens[index].shape;
+        let entries = match shape {
+            Shape::Single(_) => None,
+            shape => shape.entries(),
+        };
+        let next = (index + 1..layout.givens.len()).find(|&at| layout.typed_with(at) == at);
+        let is_number = matches!(shape, Shape::Grid(Entries::Int | Entries::Range(_)));
+        let legend = Legend {
+            hole: self.hole.as_deref(),
+            blank: self.blank.as_deref(),
+            has_holes: matches!(shape, Shape::Grid(_) | Shape::Matrix(_)),
+            is_square: matches!(shape, Shape::Square(_)),
+            ..Legend::of(entries.unwrap_or(&Entries::Char))
         };
         Expected {
-            legend: Legend { entries, hole: self.hole.as_deref() },
+            layout,
+            shape,
+            legend,
             is_hex: false,
-            is_first: !shapes().take(index).any(|shape| matches!(shape, Shape::Grid(_))),
-            next: shapes().nth(index + 1),
+            is_first: !shapes().take(index).any(Shape::is_grid),
+            may_be_pair: is_number && shapes().nth(index + 1) == Some(shape),
+            next: next.and_then(|at| shapes().nth(at)),
+            keeps_spots,
         }
     }
 }

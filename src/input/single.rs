@@ -12,7 +12,7 @@ fn values<'a>(line: &'a Line, name: &str) -> Vec<Field<'a>> {
     if let Some((typed, extent)) = heading::assignment(line)
         && typed.eq_ignore_ascii_case(name)
     {
-        return vec![Field { line, extent }];
+        return vec![Field { line, extent: extent.trim_start_matches([',', ';']) }];
     }
     let fields = table::entries(line, table::delimiter(line));
     let mut fields: Vec<_> = fields.filter(|field| !field.text().is_empty()).collect();

@@ -43,7 +43,11 @@ impl Entry {
             Self::Read(Err(unreadable)) => feed(&unreadable.id),
             Self::Read(Ok(instance)) => {
                 [instance.id(), instance.text()].into_iter().for_each(&mut *feed);
-                instance.params().iter().for_each(|setting| feed(&setting.value.to_string()));
+                instance
+                    .params()
+                    .iter()
+                    .filter(|setting| !setting.is_tacit)
+                    .for_each(|setting| feed(&setting.value.to_string()));
                 instance.key().into_iter().flatten().for_each(|key| feed(&key.text));
             }
             Self::Json { line, names, .. } => [&*names.id, &line.text].into_iter().for_each(feed),
@@ -62,9 +66,10 @@ impl Entry {
 
     pub(crate) fn read(self, reading: &Reading) -> Read {
         match self {
-            Self::Read(read) => read,
+            Self::Read(read) => read.and_then(|instance| reading.admit(instance)),
             Self::Json { line, count, names } => {
                 jsonl::read(&line, count, &names.path, &names.id, reading)
+                    .and_then(|instance| reading.admit(instance))
             }
             Self::Keyed { entry, place, keys } => entry.read(reading).map(|instance| {
                 let key = keys.key(instance.id(), place);

@@ -33,6 +33,9 @@ pub(crate) struct Param {
     pub(crate) default: Value,
     /// The words that it may be. Empty allows any.
     pub(crate) choices: Vec<&'static str>,
+    /// Runs of its model were stored before it had this `param`. At its default it is no part of a
+    /// run's identity, so that those still resume.
+    pub(crate) is_newer: bool,
 }
 
 impl Input {
@@ -46,6 +49,30 @@ impl Layout {
     /// That of a model with one `given`, and nothing else.
     pub(crate) fn of(name: &str, shape: Shape) -> Self {
         Self { givens: vec![Input { name: name.to_owned(), shape, part: 0 }], ..Self::default() }
+    }
+
+    pub(crate) fn has_grid(&self) -> bool {
+        self.givens.iter().any(|input| input.shape.is_grid())
+    }
+
+    pub(crate) fn margin(&self) -> Option<usize> {
+        self.givens.iter().position(|input| matches!(input.shape, Shape::Margin(_)))
+    }
+
+    /// The `given` in whose text this one is typed: its own first part, or the grid whose gaps it is in.
+    pub(crate) fn typed_with(&self, index: usize) -> usize {
+        let is_gap =
+            |at: usize| matches!(self.givens[at].shape, Shape::Links(_) | Shape::Corners(_));
+        let has_gaps = |&at: &usize| matches!(&self.givens[at].shape, Shape::Grid(it) | Shape::Square(it) if *it != Entries::Char);
+        let at = (0..=index).rfind(|&at| !is_gap(at)).filter(has_gaps).unwrap_or(index);
+        at - self.givens[at].part
+    }
+
+    /// The links and the corners that are typed in the gaps of this grid.
+    pub(crate) fn in_gaps_of(&self, grid: usize) -> [Option<usize>; 2] {
+        let within = (grid + 1..self.givens.len()).take_while(|&at| self.typed_with(at) == grid);
+        let find = |is: fn(&Shape) -> bool| within.clone().find(|&at| is(&self.givens[at].shape));
+        [find(|it| matches!(it, Shape::Links(_))), find(|it| matches!(it, Shape::Corners(_)))]
     }
 
     pub(crate) fn fingerprint(&self) -> u64 {
@@ -87,7 +114,13 @@ impl Layout {
 
 impl Param {
     fn setting(&self, value: Value) -> Setting {
-        Setting { name: self.name.clone(), is_default: value == self.default, value }
+        let is_default = value == self.default;
+        Setting {
+            name: self.name.clone(),
+            is_default,
+            is_tacit: is_default && self.is_newer,
+            value,
+        }
     }
 
     fn parse(&self, text: &str) -> Result<Setting, Error> {

@@ -10,8 +10,8 @@ mod value;
 use std::sync::Arc;
 
 pub(crate) use layout::{Input, Layout, Param};
-pub(crate) use places::Places;
-pub(crate) use range::{Arithmetic, Bound, Range};
+pub(crate) use places::{Places, Spot, Typed};
+pub(crate) use range::{Arithmetic, Bound, Range, Scope};
 pub(crate) use shape::{Column, Entries, Shape};
 pub(crate) use sides::SIDES;
 pub(crate) use value::{Map, Row, Value};
@@ -89,6 +89,8 @@ pub(crate) struct Setting {
     pub(crate) name: Arc<str>,
     pub(crate) value: Value,
     pub(crate) is_default: bool,
+    /// It is left out of the identity of a run. See [`Param::is_newer`].
+    pub(crate) is_tacit: bool,
 }
 
 impl Setting {
@@ -129,6 +131,11 @@ impl Instance {
 
     pub(crate) fn titled(mut self, title: String) -> Self {
         Arc::make_mut(&mut self.0).id = Id::Title(title);
+        self
+    }
+
+    pub(crate) fn with_places(mut self, places: Places) -> Self {
+        Arc::make_mut(&mut self.0).places = places;
         self
     }
 

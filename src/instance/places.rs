@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::{Given, Instance, Value};
 use crate::error::Error;
+use crate::grid::Cell;
 
 /// How many of a binding's characters an error shows.
 const BINDING_SHOWN: usize = 80;
@@ -52,15 +53,22 @@ impl Typed {
     }
 }
 
-impl Instance {
-    /// Points `error` at one of its `given`s, and within that at the entry for `key`.
+impl Places {
+    /// Points `error` at one of the `given`s, and within that at the entry for `key`.
     pub(crate) fn blame(&self, given: usize, key: Option<&Value>, error: Error) -> Error {
-        let Places { file, givens } = &self.0.places;
+        let Self { file, givens } = self;
         let error = match givens.get(given) {
             Some(typed) => typed.blame(key, error),
             None => error,
         };
         if file.is_empty() { error } else { error.in_file(file) }
+    }
+}
+
+impl Instance {
+    /// See [`Places::blame`].
+    pub(crate) fn blame(&self, given: usize, key: Option<&Value>, error: Error) -> Error {
+        self.0.places.blame(given, key, error)
     }
 
     /// The error for a `require` that reads these `givens`, and fails for this `binding`. It points
@@ -68,9 +76,7 @@ impl Instance {
     pub(crate) fn broken(&self, message: &str, givens: &[usize], binding: &[Value]) -> Error {
         let pair = binding.iter().cloned().next_tuple();
         let joined = pair.into_iter().flat_map(|pair| match pair {
-            (Value::Int(row), Value::Int(column)) => {
-                Some(Value::Pair(crate::grid::Cell::new(row, column)))
-            }
+            (Value::Int(row), Value::Int(column)) => Some(Value::Pair(Cell::new(row, column))),
             (a @ Value::Pair(_), b @ Value::Pair(_)) => Some(Value::link(a, b)),
             _ => None,
         });
@@ -106,7 +112,7 @@ impl Instance {
 
 impl Given {
     /// Whether it has a clue at this key, or has it as a member.
-    fn has(&self, key: &Value) -> bool {
+    pub(crate) fn has(&self, key: &Value) -> bool {
         match (self, key) {
             (Self::Grid(grid), Value::Pair(cell)) => grid.get(*cell).value().is_some(),
             (Self::Clues { map, .. }, _) => map.as_map().get(key).is_some(),

@@ -39,7 +39,7 @@ pub(crate) enum Arithmetic {
 }
 
 /// What a bound may depend on, as far as it is known.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Scope<'a> {
     pub(crate) board: Option<&'a Grid<Value>>,
     pub(crate) givens: &'a [Given],
@@ -47,6 +47,10 @@ pub(crate) struct Scope<'a> {
 }
 
 impl Range {
+    pub(crate) fn of(least: i64, most: i64) -> Self {
+        Self(Arc::new([least, most].map(Bound::Number)))
+    }
+
     /// `None` if a bound overflows, divides by zero, or needs what the scope lacks.
     pub(crate) fn within(&self, scope: Scope<'_>) -> Option<RangeInclusive<i64>> {
         Some(self.0[0].value(scope)?..=self.0[1].value(scope)?)

@@ -22,6 +22,11 @@ impl Side {
         self.outwards.column == 0
     }
 
+    pub(crate) fn has(self, square: Cell, height: usize, width: usize) -> bool {
+        let inner = square.plus(Cell::new(-self.outwards.row, -self.outwards.column));
+        !square.is_within(height, width) && inner.is_some_and(|it| it.is_within(height, width))
+    }
+
     /// Its squares beside a board of this size, rightwards or downwards.
     pub(crate) fn squares(self, height: usize, width: usize) -> impl Iterator<Item = Cell> + Clone {
         let beyond = |step: i64, size: usize| if step < 0 { 0 } else { size as i64 + 1 };

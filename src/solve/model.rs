@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
+use serde::Serialize;
 
 use crate::budget::Budget;
 use crate::error::{Error, Source};
 use crate::figure::Illustrator;
 use crate::input::{self, Keys, Reader, Reading, Sources};
-use crate::instance::Instance;
+use crate::instance::{Id, Instance, Value};
 use crate::language::{self, Program};
 use crate::milp::Subject;
 use crate::puzzles::{BUILT_INS, BuiltIn, Hooks, Solver};
@@ -36,6 +37,10 @@ impl Model {
     pub fn built_in(name: &str) -> Result<Self, Error> {
         let built_in = BuiltIn::named(name)?;
         let mut program = language::compile(Source::new(&format!("{name}.gw"), built_in.text))?;
+        // No built-in model had a switch when runs were first stored.
+        for param in &mut program.layout.params {
+            param.is_newer = matches!(param.default, Value::Truth(_));
+        }
         for (name, choices) in built_in.hooks.choices {
             let params = program.layout.params.iter_mut().filter(|param| &*param.name == *name);
             params.for_each(|param| param.choices = choices.to_vec());
@@ -104,6 +109,33 @@ impl Model {
         self
     }
 
+    /// Declares that `mark` is a blank in the grids that are read from now on, as `--blank` does.
+    #[must_use]
+    pub fn blank(mut self, mark: &str) -> Self {
+        self.reading.blank = Some(mark.to_owned());
+        self
+    }
+
+    /// The instance that has these values: a map or a struct with a field for each `given`, written as
+    /// in the JSON of a solution. A grid is a list of rows, with `null` for a blank and `"#"` for a hole.
+    ///
+    /// ```
+    /// let hidato = gridwright::Model::built_in("hidato")?;
+    /// let rows = [[Some(1), None], [None, Some(4)]];
+    /// let puzzle = hidato.instance_of(&std::collections::HashMap::from([("clue", rows)]))?;
+    /// assert_eq!(puzzle.text(), "1 .\n. 4\n");
+    /// # Ok::<(), gridwright::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the values do not fit the model's `given`s.
+    pub fn instance_of(&self, data: &impl Serialize) -> Result<Instance, Error> {
+        let data = serde_json::to_value(data).map_err(|error| Error::new(error.to_string()))?;
+        let (id, reading) = (Id::Place(format!("{}#1", self.name)), &self.reading);
+        let instance = reading.of_data(id, &data, reading.settings.clone(), "data")?;
+        reading.admit(instance).map_err(|unreadable| unreadable.error)
+    }
+
     /// The one instance in `text`. A model with no `given` takes `""`.
     ///
     /// # Errors
@@ -113,7 +145,7 @@ impl Model {
         let mut next = || reader.next(&self.reading, "text", &self.name);
         match (next(), next()) {
             (Some(Err(unreadable)), _) | (_, Some(Err(unreadable))) => Err(unreadable.error),
-            (Some(Ok(instance)), None) => Ok(instance),
+            (Some(Ok(instance)), None) => self.reading.admit(instance).map_err(|it| it.error),
             _ => Err(Error::new("the text goes on after its first instance")),
         }
     }
@@ -168,10 +200,14 @@ impl Model {
 
     /// All that its answers depend on, but not where its file is.
     pub(crate) fn identity(&self) -> String {
-        let Reading { settings, hole, .. } = &self.reading;
-        let settings = settings.iter().map(|own| format!("{}={}", own.name, own.value)).join("\n");
+        let Reading { settings, hole, blank, .. } = &self.reading;
+        let settings = settings.iter().filter(|own| !own.is_tacit);
+        let settings = settings.map(|own| format!("{}={}", own.name, own.value)).join("\n");
         let rules = self.hash.as_ref().unwrap_or(&self.name);
-        [rules, &*settings, hole.as_deref().unwrap_or("")].join("\0")
+        [rules, &*settings, hole.as_deref().unwrap_or("")]
+            .into_iter()
+            .chain(blank.as_deref())
+            .join("\0")
     }
 
     /// Whether its rules are in Rust, and not in the language.

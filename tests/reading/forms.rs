@@ -76,7 +76,7 @@ fn a_delimiter_after_every_row_is_no_column_unless_it_could_be() {
     let sparse = "1,,,,\n,,,,\n,,2,,\n,,,,";
     let doubt = "1:1: every row ends with a delimiter";
     assert_refuses(&model("nurikabe"), &[(sparse, doubt), ("2,4,\n3,1,", doubt)]);
-    assert_refuses(&model("sudoku"), &[(sparse, doubt)]);
+    assert_reads(&model("sudoku"), &[(sparse, "1 . . ./. . . ./. . 2 ./. . . .")]);
     assert_refuses(&model("hidato"), &[("6,,9,\n,2,8,\n1,,,", doubt)]);
     assert_reads(
         &model("hidato"),

@@ -26,7 +26,7 @@ pub(super) fn grids(lines: &mut Lines) -> Vec<Section> {
 
 /// Each with the title above it.
 fn paragraphs_of_grids(lines: &mut Lines) -> Vec<Section> {
-    let legend = Legend { entries: &Entries::Int, hole: None };
+    let legend = Legend::of(&Entries::Int);
     let (mut sections, mut open) = (Vec::new(), Section::default());
     while lines.peek(0).is_some() {
         let is_prose = open.lines.is_empty() && prose::stands_at(lines, 0, legend);
@@ -138,7 +138,7 @@ fn announced(mut sections: Vec<Section>) -> Vec<Section> {
 }
 
 fn are_sudokus(section: &Section) -> bool {
-    let legend = Legend { entries: &Entries::Positive, hole: None };
+    let legend = Legend::of(&Entries::Positive);
     section.title.is_none() && section.lines.iter().all(|line| compact::is_sudoku(line, legend))
 }
 

@@ -77,6 +77,12 @@ pub(super) fn hex(Rows { rows, style }: &Rows<'_>) -> Result<Columns, Error> {
     Ok(columns.iter().map(|row| row.iter().map(|&at| (at - least) as usize).collect()).collect())
 }
 
+/// The columns, if they plainly line up.
+pub(super) fn by_position(rows: &[Row<'_>]) -> Option<Columns> {
+    let page = page(rows);
+    bands(&page).map(|(columns, _)| columns).filter(|columns| is_exact(&page, columns))
+}
+
 /// The error for rows that differ in length. It points at the first unusual one.
 pub(super) fn ragged(rows: &[Row<'_>]) -> Error {
     let counts = rows.iter().map(Vec::len).counts();
@@ -103,7 +109,7 @@ fn start_together(rows: &[Row<'_>]) -> bool {
     starts.max() < ends.min()
 }
 
-fn page(rows: &[Row<'_>]) -> Page {
+pub(super) fn page(rows: &[Row<'_>]) -> Page {
     let advance = |at: usize, c: char| if c == '\t' { at / 8 * 8 + 8 } else { at + 1 };
     let extents = |row: &Row<'_>| {
         let (mut bytes, mut at) = (0, 0);
@@ -118,9 +124,13 @@ fn page(rows: &[Row<'_>]) -> Page {
     rows.iter().map(extents).collect()
 }
 
-/// Fields that overlap form a band, and the bands are the columns if no row has two
-/// fields in one.
 fn by_overlap(page: &Page) -> Option<Columns> {
+    bands(page).filter(|(_, are_even)| *are_even).map(|(columns, _)| columns)
+}
+
+/// Fields that overlap form a band, and the bands are the columns if no row has two
+/// fields in one. Also says whether they are evenly spaced.
+fn bands(page: &Page) -> Option<(Columns, bool)> {
     let merge = |a: Range<usize>, b: Range<usize>| match b.start < a.end {
         true => Ok(a.start..a.end.max(b.end)),
         false => Err((a, b)),
@@ -133,7 +143,7 @@ fn by_overlap(page: &Page) -> Option<Columns> {
     let column = |extent: &Range<usize>| bands.partition_point(|band| band.end <= extent.start);
     let columns: Columns = page.iter().map(|row| row.iter().map(column).collect()).collect();
     let apart = columns.iter().all(|row| row.is_sorted_by(|a, b| a < b));
-    (even && apart && bands.len() * page.len() <= MOST_SQUARES).then_some(columns)
+    (apart && bands.len() * page.len() <= MOST_SQUARES).then_some((columns, even))
 }
 
 /// Whether each column lines up so well that it was meant to, and did not just happen to overlap.

@@ -4,13 +4,13 @@ use super::expected::Expected;
 use super::lists::{self, Depth};
 use super::marks::Legend;
 use super::size::Size;
-use super::{compact, prose};
+use super::{compact, prose, square};
 use crate::input::formats::Format;
 use crate::input::lines::heading::Heading;
 use crate::input::lines::limits::LOOKAHEAD;
 use crate::input::lines::punctuation::Outline;
 use crate::input::lines::{Line, Lines};
-use crate::instance::{Entries, Shape};
+use crate::instance::Entries;
 
 /// The offset just past the grid that starts at `from`.
 pub(crate) fn end(
@@ -19,20 +19,37 @@ pub(crate) fn end(
     size: Option<Size>,
     expected: Expected<'_>,
 ) -> usize {
-    let Some(first) = lines.peek(from) else { return from };
-    if compact::is_sudoku(first, expected.legend) {
-        return from + 1;
+    match lines.peek(from) {
+        Some(_) if expected.legend.is_square => square::end(lines, from, size, expected),
+        Some(first) if compact::is_sudoku(first, expected.legend) => from + 1,
+        _ => end_where(lines, from, size, expected, |_, _| false),
     }
+}
+
+/// The same for a plain paragraph of rows, which also ends at an offset where it `is_whole`.
+pub(crate) fn end_where(
+    lines: &mut Lines,
+    from: usize,
+    size: Option<Size>,
+    expected: Expected<'_>,
+    mut is_whole: impl FnMut(&mut Lines, usize) -> bool,
+) -> usize {
+    let Some(first) = lines.peek(from) else { return from };
     let mut block = Block::starting_with(first, expected.legend);
     let mut at = from;
-    while let Some(line) = lines.peek(at).filter(|line| at == from || block.goes_on_to(line)) {
+    while let Some(line) = lines
+        .peek(at)
+        .filter(|line| at == from || block.goes_on_to(line) && !expected.is_ended_by(line))
+    {
         at += 1;
         if block.rows > 0 && is_remark(line, block.first, expected.legend) {
             continue;
         }
         block.add(line);
         let reached = size.filter(|size| size.rows == block.rows && !block.is_drawn);
-        if reached.is_some_and(|size| is_complete(lines, at, size, block.first, expected)) {
+        if reached.is_some_and(|size| is_complete(lines, at, size, block.first, expected))
+            || is_whole(lines, at)
+        {
             break;
         }
     }
@@ -78,7 +95,7 @@ impl<'a> Block<'a> {
             && !Outline::of(line).is_run_like(self.first);
         let is_gap = line.is_blank() && (self.tabs.is_none() || tabs(line) != self.tabs);
         let is_past_spacer = self.is_in_spacer && !line.is_empty_row();
-        !(self.is_closed || is_gap || is_past_spacer || is_size || is_heading(line))
+        !(self.is_closed || is_gap || is_past_spacer || is_size)
     }
 
     fn add(&mut self, line: &Line) {
@@ -103,7 +120,7 @@ fn is_complete(
 ) -> bool {
     let mut is_written = |at| lines.peek(at).is_some_and(|line| !line.is_blank());
     let is_followed = match expected.next {
-        Some(Shape::Grid(_)) => (at..=at + size.rows / 2).all(&mut is_written),
+        Some(next) if next.is_grid() => (at..=at + size.rows / 2).all(&mut is_written),
         next => next.is_some(),
     };
     let next = (at..at + LOOKAHEAD).find(|&at| !lines.peek(at).is_some_and(Line::is_comment));

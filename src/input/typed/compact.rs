@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::fields::{Field, Row, Rows, Style};
-use super::marks::Legend;
+use super::marks::{LONGEST_RUN, Legend};
 use crate::error::Error;
 use crate::input::lines::Line;
 use crate::input::lines::limits::{MOST_SQUARES, too_large};
@@ -12,13 +12,17 @@ use crate::instance::Entries;
 const SUDOKU_SIDE: usize = 9;
 const SUDOKU_CELLS: usize = SUDOKU_SIDE * SUDOKU_SIDE;
 
-/// Whether the line has a Sudoku on it, give or take a few characters.
+/// Whether the line has a Sudoku on it, give or take a few characters. A square may have any size.
 pub(crate) fn is_sudoku(line: &Line, legend: Legend<'_>) -> bool {
     let is_sudoku = |token: &str| {
-        token.len().abs_diff(SUDOKU_CELLS) < SUDOKU_SIDE
-            && token.contains(|c: char| c == '.' || c.is_ascii_digit())
+        let is_long = match legend.is_square {
+            true => token.chars().nth(LONGEST_RUN).is_some(),
+            false => token.len().abs_diff(SUDOKU_CELLS) < SUDOKU_SIDE,
+        };
+        is_long && token.contains(|c: char| c == '.' || c.is_ascii_digit())
     };
-    *legend.entries == Entries::Positive && line.tokens().any(is_sudoku)
+    (*legend.entries == Entries::Positive || legend.is_square && legend.entries.are_numbers())
+        && line.tokens().any(is_sudoku)
 }
 
 pub(crate) fn sudoku(line: &Line) -> Result<Rows<'_>, Error> {
@@ -36,8 +40,13 @@ pub(crate) fn sudoku(line: &Line) -> Result<Rows<'_>, Error> {
 }
 
 /// Makes each character a field, if the rows are typed that way.
-pub(crate) fn spread(Rows { rows, style }: &mut Rows<'_>, legend: Legend<'_>) -> Result<(), Error> {
-    if *style == Style::Lists || !is_compact(rows, legend) {
+pub(crate) fn spread(rows: &mut Rows<'_>, legend: Legend<'_>) -> Result<(), Error> {
+    if is_compact(&rows.rows, legend) { run_apart(rows) } else { Ok(()) }
+}
+
+/// Makes each character a field.
+pub(super) fn run_apart(Rows { rows, style }: &mut Rows<'_>) -> Result<(), Error> {
+    if *style == Style::Lists {
         return Ok(());
     }
     let mut room = MOST_SQUARES;
@@ -55,6 +64,8 @@ fn is_compact(rows: &[Row<'_>], legend: Legend<'_>) -> bool {
     let is_unknown = |text: &&str| legend.read(text).is_none();
     let is_grouped = |row: &Row<'_>| row.len() == 1 || row[0].line.text.contains('|');
     if !rows.iter().all(is_grouped) {
+        false
+    } else if legend.is_pair || *legend.entries == Entries::Cell {
         false
     } else if *legend.entries == Entries::Digit {
         texts().all(|text| !text.is_empty())

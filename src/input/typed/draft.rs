@@ -3,6 +3,7 @@
 use super::marks::Mark;
 
 /// A rectangle of marks, some of which may yet turn out to be holes.
+#[derive(Clone)]
 pub(super) struct Draft {
     pub(super) width: usize,
     pub(super) marks: Vec<Mark>,

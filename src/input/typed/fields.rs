@@ -3,6 +3,7 @@
 use crate::error::Error;
 use crate::input::lines::Line;
 use crate::input::lines::punctuation::BARS;
+use crate::instance::Spot;
 
 /// One cell as typed.
 #[derive(Clone, Copy, Debug)]
@@ -25,8 +26,12 @@ impl<'a> Field<'a> {
     }
 
     pub(crate) fn blame(self, error: Error) -> Error {
+        self.line.blame_bytes(error, self.spot().bytes)
+    }
+
+    pub(crate) fn spot(self) -> Spot {
         let start = self.prefix().len() + (self.extent.len() - self.extent.trim_start().len());
-        self.line.blame_bytes(error, start..start + self.extent.trim().len())
+        Spot { line: self.line.number, bytes: start..start + self.extent.trim().len() }
     }
 
     /// Each character as a field of its own.

@@ -2,19 +2,18 @@
 
 use itertools::Itertools;
 
+use super::clues::Found;
 use super::draft::Draft;
 use super::expected::Expected;
 use super::fields::{self, Rows};
 use super::marks::{Blank, Mark, number};
 use super::size::{Header, Size};
-use super::{align, compact, holes, margins, split, twins};
+use super::{align, compact, holes, margins, split, square, twins};
 use crate::error::{Error, exceeded};
 use crate::grid::{Grid, Square};
 use crate::input::lines::Line;
-use crate::input::lines::limits::{
-    LONGEST_WORD, MOST_HEX_ROWS, MOST_SQUARES, are_too_full, too_large,
-};
-use crate::instance::{Entries, Value};
+use crate::input::lines::limits::{MOST_HEX_ROWS, MOST_SQUARES, are_too_full, too_large};
+use crate::instance::{Entries, Given, Value};
 
 /// `lines` is not empty. `above` is the heading over them, if any.
 pub(crate) fn read(
@@ -22,15 +21,18 @@ pub(crate) fn read(
     header: Option<&Header>,
     above: Option<&Line>,
     expected: Expected<'_>,
-) -> Result<Grid<Value>, Error> {
+) -> Result<Found, Error> {
+    let found = |grid| Found { given: Given::Grid(grid), spots: Vec::new() };
     if *expected.legend.entries == Entries::Char {
-        return as_it_stands(lines);
+        return as_it_stands(lines).map(found);
     }
     let size = header.map(|header| header.size);
     let rows = fields(lines, size, expected)?;
-    let draft = draft(&rows, expected)?;
-    let draft = margins::trim(draft, &rows, size, above, expected.legend)
-        .map_err(|error| lines[0].blame(error))?;
+    let legend = if rows.rows.len() > 9 { expected.legend.with_letters() } else { expected.legend };
+    let draft = draft(&rows, Expected { legend, ..expected })?;
+    square::refuse_counting_from_zero(&rows, legend)?;
+    let trim = if legend.is_square { square::trim } else { margins::trim };
+    let draft = trim(draft, &rows, size, above, legend).map_err(|error| lines[0].blame(error))?;
     if let Some(header @ Header { size, .. }) = header
         && (draft.height() != size.rows || draft.width != size.columns && !expected.is_hex)
     {
@@ -40,7 +42,8 @@ pub(crate) fn read(
         twins::refuse(&draft, &rows, expected.legend.entries)?;
     }
     let grid = holes::settle(draft, &rows, expected.legend)?;
-    finish(grid, expected.is_hex).map_err(|error| lines[0].blame(error))
+    let grid = finish(grid, expected.is_hex).map_err(|error| lines[0].blame(error))?;
+    Ok(if expected.keeps_spots { Found::grid(grid, &rows, legend) } else { found(grid) })
 }
 
 /// The last steps for a grid of marks, whatever form it had.
@@ -62,12 +65,14 @@ pub(crate) fn fields<'a>(
     size: Option<Size>,
     expected: Expected<'_>,
 ) -> Result<Rows<'a>, Error> {
-    if compact::is_sudoku(lines[0], expected.legend) {
+    if expected.legend.is_square {
+        return square::whole(lines, expected.legend);
+    } else if compact::is_sudoku(lines[0], expected.legend) {
         return compact::sudoku(lines[0]);
     } else if are_too_full(lines) {
         return Err(lines[0].blame(too_large()));
     }
-    let mut rows = split::split(lines)?;
+    let mut rows = split::split(lines, expected.legend)?;
     if rows.rows.is_empty() {
         return Err(lines[0].blame(Error::new("this border has no rows with it")));
     }
@@ -83,14 +88,11 @@ pub(crate) fn fields<'a>(
 
 fn draft(rows: &Rows<'_>, Expected { legend, is_hex, .. }: Expected<'_>) -> Result<Draft, Error> {
     let are_swapped = holes::are_swapped(rows, legend);
-    let mark = |field: &fields::Field<'_>| match legend.read(field.text()) {
-        _ if are_swapped && number(field.text()) == Some(-1) => Ok(Mark::Blank(Blank::Dash)),
-        _ if are_swapped && number(field.text()) == Some(0) => Ok(Mark::Hole),
-        None => Err(field.blame(legend.refuse(field.text()))),
-        Some(Mark::Value(Value::Word(word))) if word.chars().count() > LONGEST_WORD => {
-            Err(field.blame(exceeded("this word", LONGEST_WORD, "characters")))
-        }
-        Some(mark) => Ok(mark),
+    let mark = |field: &fields::Field<'_>| match are_swapped.then(|| number(field.text())).flatten()
+    {
+        Some(-1) => Ok(Mark::Blank(Blank::Dash)),
+        Some(0) => Ok(Mark::Hole),
+        _ => legend.mark(*field),
     };
     let marks: Vec<_> = rows.rows.iter().flatten().map(mark).try_collect()?;
     let columns =

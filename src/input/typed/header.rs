@@ -12,7 +12,7 @@ use crate::input::lines::heading::Heading;
 use crate::input::lines::limits::LOOKAHEAD;
 use crate::input::lines::punctuation::Outline;
 use crate::input::lines::{Line, Lines};
-use crate::instance::Entries;
+use crate::instance::{Entries, Param, Value};
 
 /// The header that the next line is, if it is one. It may still turn out to be a wrong one.
 pub(crate) fn header(lines: &mut Lines, expected: Expected<'_>) -> Option<Result<Header, Error>> {
@@ -20,6 +20,8 @@ pub(crate) fn header(lines: &mut Lines, expected: Expected<'_>) -> Option<Result
     let (size, is_stated) = match Size::stated(line) {
         Some(Err(error)) => return Some(Err(line.blame(error))),
         Some(Ok(size)) => (size, true),
+        // The clues above a grid may be just two numbers.
+        None if expected.layout.margin().is_some() => return None,
         None => (Size::possible(line)?, false),
     };
     let header = Header { size, line: line.clone() };
@@ -30,6 +32,22 @@ pub(crate) fn header(lines: &mut Lines, expected: Expected<'_>) -> Option<Result
         (Some(below), false) => is_bare_header(&header, &below, expected),
     };
     is_header.then_some(Ok(header))
+}
+
+/// Reads `9 9 2`: a size, and the value of the model's one `param`. Gives that as a line that sets it.
+pub(crate) fn with_setting(lines: &mut Lines, expected: Expected<'_>) -> Option<(Header, Line)> {
+    let [Param { name, default: Value::Int(_), .. }] = &expected.layout.params[..] else {
+        return None;
+    };
+    let line = lines.peek(0)?;
+    let (rows, columns, value) = line.tokens().collect_tuple()?;
+    let size = Size::possible(&Line { text: format!("{rows} {columns}"), ..*line })?;
+    let setting = Line { text: format!("{name}: {}", value.parse::<i64>().ok()?), ..*line };
+    let header = Header { size, line: line.clone() };
+    let below = Below::measure(lines, &header, expected)?;
+    let is_row =
+        size.columns == 3 || *expected.legend.entries == Entries::Positive || expected.is_hex;
+    (below.fits && below.is_rectangle && !is_row).then_some((header, setting))
 }
 
 fn is_bare_header(Header { size, line }: &Header, below: &Below, expected: Expected<'_>) -> bool {

@@ -92,6 +92,8 @@ fn choose(draft: &Draft, rows: &Rows<'_>, legend: Legend<'_>) -> Result<Guess, E
     if blanks.is_empty() {
         guesses.push(Guess { holes: Vec::new(), untyped_is_blank: true });
     }
+    let named = legend.blank.and_then(|blank| legend.read(blank));
+    guesses.retain(|guess| !named.as_ref().is_some_and(|blank| guess.is_hole(blank)));
     let largest = draft.largest_clue();
     guesses.retain(|guess| {
         Some(draft.marks.iter().filter(|mark| !guess.is_hole(mark)).count()) == largest

@@ -9,6 +9,7 @@
 use std::ops::Range;
 
 use itertools::{Itertools, iproduct};
+use rustc_hash::FxHashSet;
 
 use super::draft::Draft;
 use super::fields::{Field, Rows, Style};
@@ -53,7 +54,7 @@ pub(super) fn drop_labels(Rows { rows, style }: &mut Rows<'_>, legend: Legend<'_
     let are_rows_numbered = body.iter().all(|row| row.len() == count + 1)
         && are_counting(body.iter().map(|row| row[0].text()));
     // Numbers along two sides repeat each other, so they are not the clues of a chain.
-    let are_numbered = *legend.entries == Entries::Positive
+    let are_numbered = (*legend.entries == Entries::Positive || legend.is_square && has_corner)
         && count.min(body.len()) > 1
         && are_rows_numbered
         && are_counting(labels);
@@ -144,10 +145,37 @@ pub(super) fn trim(
     } else {
         return Ok(draft);
     };
-    let crop = crop.ok_or_else(|| {
-        Error::new("the edge of this grid may be cells, or may be only padding").help(SAY_WHICH)
-    })?;
+    let crop = crop.ok_or_else(doubt)?;
     Ok(Draft { width: crop.columns.len(), marks: crop.marks(&draft).cloned().collect() })
+}
+
+pub(super) fn doubt() -> Error {
+    Error::new("the edge of this grid may be cells, or may be only padding").help(SAY_WHICH)
+}
+
+/// Where blanks are written out, drops each row and column that has only empty fields.
+pub(super) fn drop_padding(Rows { rows, style }: &mut Rows<'_>, legend: Legend<'_>) {
+    let is_written = |field: &Field<'_>| !field.text().is_empty();
+    let is_blank = |it: &Field<'_>| legend.read(it.text()).is_some_and(|it| it.is_written_blank());
+    if *style != Style::Delimited || !rows.iter().flatten().any(is_blank) {
+        return;
+    }
+    rows.retain(|row| row.iter().any(is_written));
+    let used: FxHashSet<_> = rows.iter().flat_map(|row| row.iter().positions(is_written)).collect();
+    for row in rows {
+        let mut columns = 0..;
+        row.retain(|_| columns.next().is_some_and(|at| used.contains(&at)));
+    }
+}
+
+/// Whether a square of an unusual side could be a smaller one, with an empty row and column beside it.
+pub(super) fn may_pad_a_square(draft: &Draft) -> bool {
+    let side = draft.width;
+    let is_smaller = |inner: Crop| inner.rows.len().max(inner.columns.len()) < side;
+    side > 4
+        && side.isqrt().pow(2) != side
+        && draft.largest_clue().is_some_and(|largest| largest < side)
+        && Crop::written(draft).is_some_and(is_smaller)
 }
 
 /// Whether all outside `inner` is empty fields, though the blanks inside it are written out.

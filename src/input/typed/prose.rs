@@ -20,7 +20,7 @@ pub(crate) fn stands_at(lines: &mut Lines, at: usize, legend: Legend<'_>) -> boo
     }
     let is_more_prose = |line: &Line| {
         line.is_comment()
-            || legend.entries.are_numbers() && line.tokens().any(is_long_word)
+            || legend.entries.parts().iter().any(Entries::are_numbers) && line.tokens().any(is_long_word)
             // Among words, only the rows further down can tell a comment from a row.
             || *legend.entries == Entries::Word && (line.is_blank() || line.text.starts_with("# ") && line.tokens().filter(|it| is_long_word(it)).count() > 1)
     };
@@ -31,6 +31,11 @@ pub(crate) fn stands_at(lines: &mut Lines, at: usize, legend: Legend<'_>) -> boo
 
 /// Whether `line` cannot belong to a grid that has a row like `row`.
 pub(crate) fn is_prose(line: &Line, row: Option<Outline>, legend: Legend<'_>) -> bool {
+    // Over a large square, a row of letters is no word, though a word in small letters is.
+    let is_small = |c: char| c.is_lowercase() && c > 'g';
+    let has_letters =
+        legend.is_square && line.text.trim().len() > 9 && !line.text.contains(is_small);
+    let legend = if has_letters { legend.with_letters() } else { legend };
     if !may_be_prose(line, legend) {
         return false;
     }

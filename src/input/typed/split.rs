@@ -5,15 +5,27 @@
 use itertools::Itertools;
 
 use super::fields::{Field, Row, Rows, Style, has_several_words, words};
+use super::marks::Legend;
 use super::{boxes, lists};
 use crate::error::Error;
 use crate::input::lines::Line;
-use crate::input::lines::punctuation::{BARS, DELIMITERS};
+use crate::input::lines::punctuation::{BARS, DELIMITERS, OPENERS};
 
 /// `lines` is not empty.
-pub(super) fn split<'a>(lines: &[&'a Line]) -> Result<Rows<'a>, Error> {
-    if lists::opens(lines[0]) {
+pub(super) fn split<'a>(lines: &[&'a Line], legend: Legend<'_>) -> Result<Rows<'a>, Error> {
+    let is_listed = |sign: char| legend.entries.words().any(|word| word.contains(sign));
+    let has = |sign: char| !is_listed(sign) && lines.iter().any(|it| it.content().contains(sign));
+    if lists::opens(lines[0]) && OPENERS.into_iter().any(has) {
         return Ok(Rows { rows: lists::split(lines)?, style: Style::Lists });
+    } else if legend.lists_signs() && !BARS.into_iter().any(has) {
+        // What the model lists is a clue, and neither a delimiter nor part of a rule.
+        let spaced = |&line: &&'a Line| -> Row<'a> {
+            line.content().split_whitespace().map(|extent| Field { line, extent }).collect()
+        };
+        let rows = lines.iter().map(spaced).filter(|row| !row.is_empty());
+        let fields =
+            DELIMITERS.into_iter().find(|&sign| has(sign)).and_then(|sign| delimited(lines, sign));
+        return Ok(fields.unwrap_or_else(|| Rows { rows: rows.collect(), style: Style::Spaces }));
     }
     let rules = rules(lines);
     let written = lines.iter().zip(&rules).filter(|(_, is_rule)| !**is_rule);

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::entry;
 use super::fields::Field;
 use super::marks::number;
 use crate::error::{Error, exceeded};
@@ -36,21 +37,8 @@ pub(crate) fn delimiter(line: &Line) -> Option<char> {
 /// The value of the single `given`, or the table column, called `name`.
 pub(crate) fn value(field: Field<'_>, entries: &Entries, name: &str) -> Result<Value, Error> {
     let text = field.text();
-    let (value, expected) = match entries {
-        Entries::Int | Entries::Range(_) => (number(text).map(Value::Int), "a whole number"),
-        Entries::Positive => (number(text).filter(|&n| n > 0).map(Value::Int), "a positive number"),
-        Entries::Digit => (number(text).filter(|n| (0..10).contains(n)).map(Value::Int), "a digit"),
-        Entries::Char => ((text.chars().count() == 1).then(|| Value::word(text)), "one character"),
-        Entries::Arrow | Entries::Cell | Entries::List(_) | Entries::Parts(_) => {
-            (None, "one value")
-        }
-        Entries::Word => return Ok(Value::word(&text.replace("\"\"", "\""))),
-        Entries::OneOf(words) => {
-            let word = words.iter().find(|word| word.to_lowercase() == text.to_lowercase());
-            (word.map(|word| Value::word(word)), &*format!("one of {}", words.join(", ")))
-        }
-    };
-    value.ok_or_else(|| {
+    entry::read(entries, &text.replace("\"\"", "\"")).ok_or_else(|| {
+        let expected = entry::described(entries);
         field.blame(Error::new(format!("`{name}` must be {expected}, not {}", quoted(text))))
     })
 }

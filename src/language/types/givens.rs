@@ -13,7 +13,12 @@ use crate::words::counted;
 impl<'a> Checker<'a> {
     pub(super) fn givens(&mut self, names: &'a [Name], declared: &'a Declared) -> Checked<()> {
         let (shape, span) = match declared {
-            Declared::Of { shape, kind, span } => (shape(self.entries(kind)?), *span),
+            Declared::Of { shape, kind, span } => {
+                let entries = self.entries(kind)?;
+                let is_guessed = matches!(shape(Entries::Int), Shape::Single(_) | Shape::Grid(_))
+                    && entries.parts().len() == 1;
+                (shape(if is_guessed { entries } else { without_guesses(entries) }), *span)
+            }
             Declared::Table(columns) => {
                 let column = |name: &Name| Column {
                     name: name.text.clone(),
@@ -146,6 +151,18 @@ impl<'a> Checker<'a> {
         let bounds = operands.iter().map(|operand| self.bound(operand, span, parts));
         let joined = |a, b| Bound::Apply(arithmetic, Box::new([a, b]));
         bounds.process_results(|bounds| bounds.reduce(joined))?.ok_or_else(refusal)
+    }
+}
+
+/// Only in a plain `grid` do `positive`, `digit` and `char` bring their own ways of reading.
+fn without_guesses(entries: Entries) -> Entries {
+    match entries {
+        Entries::Positive => Entries::Range(Range::of(1, i64::MAX)),
+        Entries::Digit => Entries::Range(Range::of(0, 9)),
+        Entries::Char => Entries::Word,
+        Entries::List(members) => Entries::List(Box::new(without_guesses(*members))),
+        Entries::Parts(parts) => Entries::Parts(parts.into_iter().map(without_guesses).collect()),
+        other => other,
     }
 }
 

@@ -201,6 +201,7 @@ impl<'a> Checker<'a> {
             name: name.text.as_str().into(),
             default: default.clone(),
             choices: Vec::new(),
+            is_newer: false,
         });
         self.define(name, literal_type(default), Definition::Param(index))
     }

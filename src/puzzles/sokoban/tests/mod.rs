@@ -16,7 +16,12 @@ use crate::instance::{Id, Layout, Setting};
 fn instance(text: &str, metric: &str) -> Instance {
     let [written] = &(read::NOTATION.read)(&mut Lines::of(text.to_owned()))[..] else { panic!() };
     let reading = Reading { notation: Some(read::NOTATION), ..Reading::new(Layout::default()) };
-    let metric = Setting { name: "metric".into(), value: Value::word(metric), is_default: false };
+    let metric = Setting {
+        name: "metric".into(),
+        value: Value::word(metric),
+        is_default: false,
+        is_tacit: false,
+    };
     reading.instance(Id::Place(String::new()), written.givens.clone().unwrap(), vec![metric])
 }
 
