@@ -8,7 +8,7 @@ use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::flags::{self, LimitFlags, ModelFlags};
-use super::{Exit, say, stream};
+use super::{Exit, say, signals, stream};
 use crate::batch::files::Target;
 use crate::batch::{self, Ended, Sink};
 use crate::budget::Interrupt;
@@ -98,7 +98,7 @@ impl Draw {
 
     /// Reads every instance, and solves it if its answer is wanted.
     fn gather(&self, model: &Model, pages: Pages) -> Result<Ended<Collector>, Error> {
-        let (entries, interrupt) = (flags::entries(model, &self.inputs)?, stream::on_ctrl_c());
+        let (entries, interrupt) = (flags::entries(model, &self.inputs)?, signals::on_ctrl_c());
         let options = self.limits.options().unique(self.unique).interrupt(&interrupt);
         let model = model.clone();
         let work = move |number, entry: Entry| {

@@ -9,7 +9,7 @@ use clap::Args;
 use itertools::Itertools;
 
 use super::flags::{LimitFlags, ModelFlags};
-use super::{Exit, say, stream, unless_closed};
+use super::{Exit, say, signals, unless_closed};
 use crate::batch::{self, Ended, Sink};
 use crate::budget::{Interrupt, Limit};
 use crate::edit::{Request, Series};
@@ -70,7 +70,7 @@ pub(super) struct Generate {
 
 impl Generate {
     pub(super) fn run(self) -> Result<Exit, Error> {
-        let (start, interrupt) = (Instant::now(), stream::on_ctrl_c());
+        let (start, interrupt) = (Instant::now(), signals::on_ctrl_c());
         let (model, options) = (self.model.load()?, self.limits.options().interrupt(&interrupt));
         let request = self.request(&model)?;
         let generator = model.generator(&request, &options);

@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::flags::{self, LimitFlags};
-use super::{Exit, say, stream, unless_closed};
+use super::{Exit, say, signals, stream, unless_closed};
 use crate::batch::{self, Ended, Sink};
 use crate::budget::Limit;
 use crate::error::Error;
@@ -72,7 +72,7 @@ impl Sokoban {
             (Some(count), None) => Choice::Sample { count, seed },
             (Some(count), Some(moves)) => Choice::Walks { count, seed, moves: moves.get() },
         };
-        let (start, interrupt) = (Instant::now(), stream::on_ctrl_c());
+        let (start, interrupt) = (Instant::now(), signals::on_ctrl_c());
         let (entries, options) =
             (flags::entries(&model, &inputs)?, limits.options().interrupt(&interrupt));
         let writer = Writer {

@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::flags::{self, BatchFlags, Entries};
 use super::output::{Destination, Opened};
-pub(super) use super::signals::on_ctrl_c;
+use super::signals::on_ctrl_c;
 use super::{Exit, say};
 use crate::batch::{self, Ended, Sink};
 use crate::error::Error;

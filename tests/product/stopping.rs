@@ -16,9 +16,14 @@ fn within_mebibytes(mebibytes: usize) -> Options {
 }
 
 #[test]
-fn branches_that_creep_count_against_the_memory_limit() {
-    let record = solve("find x, y: 0..1000000000; rule 2 * x = 2 * y + 1", &within_mebibytes(2));
-    assert_eq!(record.stopped_by(), Some(StoppedBy::Memory));
+fn branches_and_learnt_clauses_count_against_the_memory_limit() {
+    for model in [
+        "find x, y: 0..1000000000; rule 2 * x = 2 * y + 1; minimize x",
+        "find s: subset of 1..60; rule sum(i * i * i * 7919 % 1000003 * 2 + 2000000 for i in s) = 90000001",
+    ] {
+        let record = solve(model, &within_mebibytes(2));
+        assert_eq!(record.stopped_by(), Some(StoppedBy::Memory), "{model}");
+    }
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 use itertools::Itertools;
 
-use super::super::{Exit, flags, say, stream, unless_closed};
+use super::super::{Exit, flags, say, signals, unless_closed};
 use crate::batch::files::Target;
 use crate::error::Error;
 use crate::puzzles::tron::Position;
@@ -83,7 +83,7 @@ impl Match {
             programs: [self.a.clone(), self.b.clone()],
             allowance,
             first_allowance: allowance.saturating_add(self.start_up),
-            interrupt: stream::on_ctrl_c(),
+            interrupt: signals::on_ctrl_c(),
         };
 
         let mut games = Vec::new();

@@ -30,10 +30,9 @@ const CONSTRAINT_BYTES: usize = 250;
 const PROPAGATOR_BYTES: usize = 600;
 const FACT_BYTES: usize = 32;
 
-/// What stays of each clause that Pumpkin learns, even once it is forgotten, and of each fact that it
-/// went through to learn it.
-const CONFLICT_BYTES: usize = 100;
-const BLAME_BYTES: usize = 2;
+/// What stays of each clause that Pumpkin learns, and of each fact in it, even once it is out of use.
+const LEARNT_CLAUSE_BYTES: usize = 350;
+const LEARNT_FACT_BYTES: usize = 14;
 
 /// The search starts again after this many conflicts, times the terms of Luby's sequence.
 const RESTART_UNIT: u64 = 100;
@@ -130,7 +129,7 @@ impl Pumpkin {
         let (variables, assumed) =
             (0..order.len(), facts.iter().map(predicate).collect::<Vec<_>>());
         let (mut stop, mut branching) =
-            (&**shared, Branching { order, meter: &shared.meter, blamed: 0 });
+            (&**shared, Branching { order, meter: &shared.meter, blamed: Vec::new() });
         let outcome =
             engine.satisfy_under_assumptions(&mut branching, &mut stop, resolver, &assumed);
         shared.meter.borrow().status()?;
@@ -168,7 +167,7 @@ struct Branching<'a> {
     order: &'a mut Order,
     meter: &'a RefCell<Meter>,
     /// The facts in the conflict at hand.
-    blamed: usize,
+    blamed: Vec<Predicate>,
 }
 
 impl Brancher for Branching<'_> {
@@ -183,12 +182,17 @@ impl Brancher for Branching<'_> {
 
     fn on_appearance_in_conflict_predicate(&mut self, predicate: Predicate) {
         self.order.blame(predicate.get_domain().id());
-        self.blamed += 1;
+        self.blamed.push(predicate);
+    }
+
+    /// The facts that the jump back from a conflict leaves standing are those of the learnt clause.
+    fn synchronise(&mut self, context: &mut SelectionContext) {
+        self.blamed.retain(|&fact| context.is_predicate_assigned(fact));
     }
 
     fn on_conflict(&mut self) {
         self.order.age();
-        let bytes = CONFLICT_BYTES + BLAME_BYTES * std::mem::take(&mut self.blamed);
+        let bytes = LEARNT_CLAUSE_BYTES + LEARNT_FACT_BYTES * self.blamed.drain(..).len();
         // The meter remembers a limit, and the search asks it next.
         let _ = self.meter.borrow_mut().hold(bytes);
     }
@@ -202,7 +206,7 @@ impl Brancher for Branching<'_> {
     }
 
     fn subscribe_to_events(&self) -> Vec<BrancherEvent> {
-        use BrancherEvent::{AppearanceInConflictPredicate, Conflict, UnassignInteger};
-        vec![AppearanceInConflictPredicate, Conflict, UnassignInteger]
+        use BrancherEvent::{AppearanceInConflictPredicate, Conflict, Synchronise, UnassignInteger};
+        vec![AppearanceInConflictPredicate, Conflict, Synchronise, UnassignInteger]
     }
 }
