@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::formulation::Formulation;
 use super::graphs::Marked;
-use super::lowering::{Cuts, Lowering, along, at};
+use super::lowering::{Lowering, Separator, along, at};
 use super::program::{Program, Sum, total};
 use crate::budget::Limit;
 use crate::flat::{Graph, Sizes};
@@ -47,7 +47,7 @@ pub(super) fn acyclic<'a>(
 ) -> Result<(), Limit> {
     let marked = marked(lowering, graph)?;
     if formulation == Formulation::Cuts {
-        lowering.cuts.push((Box::new(Cycles(marked)), lowering.program.origin));
+        lowering.cuts.add(Cycles(marked), lowering.program.origin);
         return Ok(());
     }
     let roots = supplies(&marked, &mut lowering.program).into_iter().map(|(root, _)| root);
@@ -57,7 +57,7 @@ pub(super) fn acyclic<'a>(
 
 struct Cycles<'a>(Marked<'a>);
 
-impl Cuts for Cycles<'_> {
+impl Separator for Cycles<'_> {
     /// x(E(S)) ≤ |S| − 1, for the points S of each cycle that an edge closes in a spanning forest.
     fn separate(&self, point: &[f64], program: &mut Program) {
         let Self(marked @ Marked { graph, x, incidence, .. }) = self;

@@ -206,7 +206,9 @@ impl Brancher for Branching<'_> {
     }
 
     fn subscribe_to_events(&self) -> Vec<BrancherEvent> {
-        use BrancherEvent::{AppearanceInConflictPredicate, Conflict, Synchronise, UnassignInteger};
+        use BrancherEvent::{
+            AppearanceInConflictPredicate, Conflict, Synchronise, UnassignInteger,
+        };
         vec![AppearanceInConflictPredicate, Conflict, Synchronise, UnassignInteger]
     }
 }
