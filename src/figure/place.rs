@@ -46,6 +46,13 @@ impl Place {
         Self { row: self.row + step.row, column: self.column + step.column }
     }
 
+    /// The corners of a cell, or the cells at a corner.
+    pub(crate) fn diagonals(self) -> impl Iterator<Item = Self> {
+        [(-1, -1), (-1, 1), (1, -1), (1, 1)]
+            .into_iter()
+            .map(move |(down, across)| self.plus(Cell::new(down, across)))
+    }
+
     pub(crate) fn halfway(self, other: Self) -> Self {
         Self { row: self.row.midpoint(other.row), column: self.column.midpoint(other.column) }
     }

@@ -71,6 +71,18 @@ impl Value {
         Self::Map(Arc::new(Map { keys, values }))
     }
 
+    /// A value of a solution, with 1 and 0 again for its truth values.
+    pub(crate) fn as_evaluated(&self) -> Self {
+        let each = |values: &[Self]| values.iter().map(Self::as_evaluated).collect();
+        match self {
+            Self::Truth(truth) => (*truth).into(),
+            Self::Set(members) => Self::Set(each(members)),
+            Self::List(members) => Self::List(each(members)),
+            Self::Map(map) => Self::map(each(&map.keys), each(&map.values)),
+            other => other.clone(),
+        }
+    }
+
     // The type check vouches for the accessors below.
 
     pub(crate) fn int(&self) -> i64 {

@@ -14,7 +14,7 @@ use super::program::{Definition, Find, Node, Op, Program, Term};
 use super::types::Type;
 use crate::figure::{Colour, Layer, Moment, Style, direction};
 use crate::flat::Global;
-use crate::grid::{Cell, Grid};
+use crate::grid::Grid;
 use crate::instance::{Entries, Given, Instance, Value};
 
 /// Sokoban's signs, by what they stand for.
@@ -202,9 +202,14 @@ impl<'a> Guess<'a> {
     /// With no grid, only a map whose keys fill a rectangle makes a board.
     fn lies_on_board(&self, value: &Value) -> bool {
         match (value, self.instance.board()) {
-            (Value::Map(map), None) => matches!(map.keys.last(), Some(&Value::Pair(last))
-                if last.row.checked_mul(last.column) == Some(map.keys.len() as i64)
-                    && Cell::rectangle(last.row.unsigned_abs() as usize, last.column.unsigned_abs() as usize).map(Value::Pair).eq(map.keys.iter().cloned())),
+            (Value::Map(map), None) => {
+                let Some(&Value::Pair(last)) = map.keys.last() else { return false };
+                let is_within = |key: &Value| {
+                    (1..=last.column).contains(&key.cell().column) && key.cell().row >= 1
+                };
+                last.row.checked_mul(last.column) == Some(map.keys.len() as i64)
+                    && map.keys.iter().all(is_within)
+            }
             (_, None) => false,
             (Value::Pair(cell), Some(board)) => !board.get(*cell).is_hole(),
             (Value::Map(map), _) => map.keys.iter().all(|key| self.lies_on_board(key)),
@@ -265,20 +270,15 @@ impl<'a> Guess<'a> {
 }
 
 fn style_of(program: &Program, find: &Find) -> Style {
-    let is_own = |definition: &Definition| matches!(definition, Definition::Find(own) if own.name == find.name);
+    let is_own = |own: &Definition| matches!(own, Definition::Find(own) if own.name == find.name);
     let reads = program.definitions.iter().position(is_own).into_iter().collect();
+    let is_numbered = find.kind == Type::map(Type::Pair, Type::Int, None);
     let is_first = program.finds().next().is_some_and(|first| first.name == find.name);
     match (program.usual_style(&find.kind, &reads), &*find.name) {
         (Style::Shading, "star" | "stars" | "starred") => Style::Stars,
         (Style::Shading, "lamp" | "lamps" | "bulbs") => Style::Lamps,
         (Style::Shading, "crates" | "boxes") => Style::Crates,
-        (Style::Numbers, _) if is_first && program.globals.contains(&Global::Sequence) => {
-            if find.kind == Type::map(Type::Pair, Type::Int, None) {
-                Style::Chain
-            } else {
-                Style::Numbers
-            }
-        }
+        _ if is_first && is_numbered && program.globals.contains(&Global::Sequence) => Style::Chain,
         (style, _) => style,
     }
 }

@@ -14,6 +14,7 @@ mod judge;
 mod program;
 mod show;
 mod spelling;
+mod stored;
 mod syntax;
 mod types;
 

@@ -194,6 +194,10 @@ impl Model {
         self.hash.as_ref().and_then(|_| language::doubtful_word(&self.program))
     }
 
+    pub(crate) fn hash(&self) -> Option<&str> {
+        self.hash.as_deref()
+    }
+
     pub(crate) fn is_built_in(&self) -> bool {
         self.hash.is_none()
     }

@@ -54,27 +54,15 @@ impl Judge<'_> {
             let value = match (definition, moment, state) {
                 _ if !is_needed => Err(Missing),
                 (Definition::Param(index), ..) => Ok(inputs::param(self.board.instance, *index)),
-                (_, Moment::State(values), Some(state)) => Ok(as_evaluated(&values[state])),
+                (_, Moment::State(values), Some(state)) => Ok(values[state].as_evaluated()),
                 (Definition::Let(term) | Definition::State(_, term), ..) => self.evaluate(term),
                 (Definition::Find(find), Moment::Answer(values), _) => {
                     let own = values.iter().find(|(name, _)| *name == find.name);
-                    own.map(|(_, value)| as_evaluated(value)).ok_or(Missing)
+                    own.map(|(_, value)| value.as_evaluated()).ok_or(Missing)
                 }
                 _ => Err(Missing),
             };
             self.defined.push(value);
         }
-    }
-}
-
-/// A value of a solution, with 1 and 0 again for its truth values.
-fn as_evaluated(value: &Value) -> Value {
-    let each = |values: &[Value]| values.iter().map(as_evaluated).collect();
-    match value {
-        Value::Truth(truth) => (*truth).into(),
-        Value::Set(members) => Value::Set(each(members)),
-        Value::List(members) => Value::List(each(members)),
-        Value::Map(map) => Value::map(each(&map.keys), each(&map.values)),
-        other => other.clone(),
     }
 }

@@ -198,12 +198,7 @@ impl<'a> Plate<'a> {
                 scene.stroke(lattice.outline(cells), HEAVY);
             }
             Ruling::Dots => {
-                let ways = [(-1, -1), (-1, 1), (1, -1), (1, 1)]
-                    .map(|(row, column)| Cell::new(row, column));
-                let corners = cells
-                    .iter()
-                    .cartesian_product(ways)
-                    .map(|(&cell, way)| Place::from(cell).plus(way));
+                let corners = cells.iter().flat_map(|&cell| Place::from(cell).diagonals());
                 corners
                     .sorted()
                     .dedup()

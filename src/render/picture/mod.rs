@@ -27,7 +27,7 @@ use std::iter::once;
 use itertools::Itertools;
 pub use page::Paper;
 use page::{MILLIMETRE, Page, Scale, Section};
-use scene::Scene;
+use scene::{Scene, point};
 use slots::Picture;
 
 use crate::budget::Interrupt;
@@ -40,6 +40,9 @@ use crate::solve::Model;
 
 /// Cells that are narrower than this many millimetres earn a warning.
 const LEGIBLE: f32 = 2.5;
+
+/// The width of a cell on a web page, in points.
+const SCREEN_CELL: f32 = 27.0;
 
 /// Each takes about 550 bytes while its page is made.
 const MOST_SQUARES: usize = 1_000_000;
@@ -215,6 +218,14 @@ impl Book {
         let picture = move |(scene, remark)| Picture { title: title.clone(), remark, scene };
         Box::new(scenes.zip(remarks).map(picture))
     }
+}
+
+/// The figure as SVG that is part of a web page, and so uses that page's fonts.
+pub(super) fn inline(figure: &Figure) -> String {
+    let (mut scene, margin) = (Scene::default(), point(0.2, 0.2) * SCREEN_CELL);
+    scene.place(panels::scene(figure), margin, SCREEN_CELL);
+    (scene.width, scene.height) = (scene.width + margin.x, scene.height + margin.y);
+    svg::inline(&scene)
 }
 
 /// What a reader must know of a setting that is not the usual one. Hexagons speak for themselves.

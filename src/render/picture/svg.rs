@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 use std::fmt::{self, Display, Write};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use itertools::Itertools;
 
 use super::font::{self, Weight};
 use super::scene::{Align, Grey, Mark, Pen, Point, Scene, Shape, opened};
@@ -29,8 +30,9 @@ pub(super) fn write(pages: impl Iterator<Item = Scene>) -> String {
     let family = format!("Noto Sans {}", font::tag(&subsets.concat()));
     let [regular, bold] = subsets.map(|subset| BASE64_STANDARD.encode(subset));
     let (width, height) = (Short(width), Short(height));
+    let opening = opening(&width, &height, &format!("'{family}', "));
     format!(
-        r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}pt" height="{height}pt" viewBox="0 0 {width} {height}" font-family="'{family}', 'Noto Sans', sans-serif" text-anchor="middle" fill-rule="evenodd">
+        r##"{opening}
 <style>
 @font-face {{ font-family: '{family}'; src: url(data:font/ttf;base64,{regular}) }}
 @font-face {{ font-family: '{family}'; font-weight: bold; src: url(data:font/ttf;base64,{bold}) }}
@@ -38,6 +40,18 @@ pub(super) fn write(pages: impl Iterator<Item = Scene>) -> String {
 <rect width="{width}" height="{height}" fill="#fff"/>
 {body}</svg>
 "##
+    )
+}
+
+/// One scene, with no fonts and no background.
+pub(super) fn inline(scene: &Scene) -> String {
+    let opening = opening(&Short(scene.width), &Short(scene.height), "");
+    format!("{opening}{}</svg>", scene.marks.iter().format(""))
+}
+
+fn opening(width: &Short, height: &Short, own_font: &str) -> String {
+    format!(
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}pt" height="{height}pt" viewBox="0 0 {width} {height}" font-family="{own_font}'Noto Sans', sans-serif" text-anchor="middle" fill-rule="evenodd">"#
     )
 }
 

@@ -2,6 +2,7 @@
 
 mod board;
 mod lines;
+mod spread;
 mod token;
 
 use std::collections::BTreeMap;

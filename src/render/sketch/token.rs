@@ -1,6 +1,7 @@
 //! What stands at one place of a board, in characters.
 
 use std::collections::BTreeSet;
+use std::fmt;
 use std::iter::repeat_n;
 
 use itertools::Itertools;
@@ -16,7 +17,7 @@ type Brackets = [char; 2];
 const CLUE: Brackets = ['[', ']'];
 const ROUND: Brackets = ['(', ')'];
 const AT_FAULT: Brackets = ['>', '<'];
-const SHADED: Brackets = ['▐', '▌'];
+pub(super) const SHADED: Brackets = ['▐', '▌'];
 
 #[derive(Clone, Default)]
 pub(super) struct Token {
@@ -27,6 +28,16 @@ pub(super) struct Token {
     /// It is too wide to line up with the numbers, and is centred instead.
     pub(super) is_split: bool,
 }
+
+/// The columns that a token is set in.
+#[derive(Clone, Copy)]
+pub(super) struct Field {
+    pub(super) room: usize,
+    /// Those in the middle, in which numbers stand to the right.
+    pub(super) digits: usize,
+}
+
+pub(super) const SPACES: [char; 2] = [' ', ' '];
 
 /// What all the tokens of a board depend on.
 pub(super) struct Tokens<'a> {
@@ -80,8 +91,8 @@ impl<'a> Tokens<'a> {
     }
 
     /// The small print of a cell.
-    pub(super) fn note(&self, cell: Cell) -> String {
-        self.small(cell.into(), Slot::Note).unwrap_or_default()
+    pub(super) fn note(&self, place: Place) -> String {
+        self.small(place, Slot::Note).unwrap_or_default()
     }
 
     /// One token for each number of a clue in a margin.
@@ -122,14 +133,36 @@ impl<'a> Tokens<'a> {
     }
 }
 
+impl Field {
+    /// The narrowest that holds each token, with room for brackets if one has them or if `is_padded`.
+    pub(super) fn around<'a>(
+        tokens: impl Iterator<Item = &'a Token> + Clone,
+        is_padded: bool,
+    ) -> Self {
+        let numbers = tokens.clone().filter(|token| !token.is_split);
+        let digits = numbers.map(|token| token.text.width()).fold(1, usize::max);
+        let is_padded = is_padded || tokens.clone().any(|token| token.brackets.is_some());
+        let splits = tokens.filter(|token| token.is_split).map(Token::width);
+        Self { room: splits.fold(digits + if is_padded { 2 } else { 0 }, usize::max), digits }
+    }
+}
+
+impl fmt::Display for Token {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.brackets {
+            Some([open, close]) => write!(f, "{open}{}{close}", self.text),
+            None => f.write_str(&self.text),
+        }
+    }
+}
+
 impl Token {
     pub(super) fn width(&self) -> usize {
         self.text.width() + if self.brackets.is_some() { 2 } else { 0 }
     }
 
-    /// Sets it in the middle of `room` columns, to the right in a field of `digits`. What is left on
-    /// either side is filled with `sides`.
-    pub(super) fn write(&self, out: &mut String, room: usize, digits: usize, sides: [char; 2]) {
+    /// Sets it in the middle of the field. What is left on either side is filled with `sides`.
+    pub(super) fn write(&self, out: &mut String, Field { room, digits }: Field, sides: [char; 2]) {
         let own = self.text.width();
         if let (0, Some(block), None) = (own, self.block, self.brackets) {
             return out.extend(repeat_n(block, room));
