@@ -285,3 +285,32 @@ fn a_tour_names_its_towns_by_the_labels_of_its_matrix() {
     let picture = words(&svg_with("", "- --model tsp", matrix));
     assert!(picture.contains(&"Bern 2".to_owned()) && picture.contains(&"Bern".to_owned()));
 }
+
+#[test]
+fn the_report_draws_each_answer_by_its_model() {
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, model) = (folder.path(), format!("{SMALL}show clue, s as lamps"));
+    fs::write(folder.join("m.gw"), &model).unwrap();
+    run_in(folder, "solve --model m.gw - --out own.jsonl", "77 .\n. .\n");
+    run_in(folder, "solve --model sliding - --out plan.jsonl", "1 2\n0 3\n\n1 2\n3 0\n");
+    let pictures = |results: &str| {
+        run_in(folder, &format!("report {results} --out page.html"), "");
+        let page = fs::read_to_string(folder.join("page.html")).unwrap();
+        let details = page.split_once("text/plain\">").unwrap().1.lines().next().unwrap();
+        serde_json::from_str::<serde_json::Value>(details).unwrap()[1].clone()
+    };
+    let own = pictures("own.jsonl");
+    let lamps = own["answers"][0]["svg"].as_str().unwrap();
+    assert_eq!(
+        (words(lamps), elements(lamps, "circle", |_| Some(())).len()),
+        (vec!["77".to_owned()], 2)
+    );
+
+    let plan = pictures("plan.jsonl");
+    assert!(plan["answers"][0]["text"].as_str().unwrap().contains("slide 3 left"), "{plan}");
+    assert!(words(plan["puzzle"]["svg"].as_str().unwrap()).contains(&"Target".to_owned()));
+
+    // Another model might put a wrong picture on the answer.
+    fs::write(folder.join("m.gw"), model.replace("lamps", "stars")).unwrap();
+    assert_eq!(pictures("own.jsonl"), serde_json::json!({"puzzle": null, "answers": []}));
+}

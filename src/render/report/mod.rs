@@ -1,13 +1,15 @@
 //! Results as one HTML page that needs nothing else.
 //!
-//! The page holds its data as JSON, and its scripts build everything from that as text nodes, so no
-//! user's text is ever read as markup. What a picture needs is kept apart, a line for each puzzle, and is
-//! parsed only on a click.
+//! The page holds its data as JSON, and its scripts build everything from that as text nodes. Only the
+//! pictures are markup, and their writer escapes users' text. They are kept apart, a line for each
+//! puzzle, and are parsed only on a click.
 
+mod picture;
 mod puzzles;
 
 use std::io::{self, BufWriter, Seek, Write};
 
+use picture::Artist;
 pub(crate) use puzzles::Puzzle;
 use serde::Serialize;
 use tempfile::SpooledTempFile;
@@ -26,6 +28,7 @@ pub(crate) struct Page<'a> {
     out: &'a mut dyn Write,
     /// They come after all the data, so they wait here.
     details: BufWriter<SpooledTempFile>,
+    artist: Artist,
     is_empty: bool,
 }
 
@@ -46,13 +49,13 @@ impl<'a> Page<'a> {
         let [head, body, _] = frame();
         write!(out, "{head}{STYLE}{body}<script id=\"data\" type=\"application/json\">")?;
         write!(out, "{{\"notes\":{},\"puzzles\":[", inert(&notes))?;
-        Ok(Self { out, details: BufWriter::new(spool), is_empty: true })
+        Ok(Self { out, details: BufWriter::new(spool), artist: Artist::default(), is_empty: true })
     }
 
     pub(crate) fn add(&mut self, puzzle: &Puzzle<'_>) -> io::Result<()> {
         let comma = if std::mem::take(&mut self.is_empty) { "" } else { "," };
         write!(self.out, "{comma}{}", inert(puzzle))?;
-        writeln!(self.details, "{}", inert(&puzzle.details))
+        writeln!(self.details, "{}", inert(&(&puzzle.details, self.artist.pictures(puzzle))))
     }
 
     pub(crate) fn finish(self) -> io::Result<()> {

@@ -28,7 +28,7 @@ let detailLines;
 
 function showPuzzle(puzzle) {
   detailLines ??= byId("details").textContent.split("\n");
-  const details = JSON.parse(detailLines[puzzle.place]);
+  const [details, pictures] = JSON.parse(detailLines[puzzle.place]);
   const runs = puzzle.runs.map((run, at) => ({ ...run, reason: details.runs[at][0], solution: details.runs[at][1] }));
   const columns = [
     ["Engine", (run) => run.route],
@@ -40,13 +40,14 @@ function showPuzzle(puzzle) {
   ].filter(([, read]) => runs.some((run) => read(run) != null));
   const answer = (solution, at) => [
     html("p", { class: "hint" }, runs.filter((run) => run.solution === at).map((run) => run.route).join(", ")),
-    ...picture(details, solution, puzzle.model),
+    picture(pictures.answers[at] ?? { text: JSON.stringify(solution) }),
   ];
   byId("shown").replaceChildren(
     html("h2", {}, `${puzzle.id} (${puzzle.model})`),
     puzzle.conflict ?? "",
     table(html("div"), columns, runs),
-    ...(details.solutions.length > 0 ? details.solutions.flatMap(answer) : picture(details, null, puzzle.model)),
+    pictures.answers.some(Boolean) && !pictures.puzzle ? "" : picture(pictures.puzzle ?? { text: details.text ?? "" }),
+    ...details.solutions.flatMap(answer),
     html("details", {}, html("summary", {}, "As text"), html("pre", {}, details.text ?? "")),
   );
   if (!byId("puzzle").open) byId("puzzle").showModal();

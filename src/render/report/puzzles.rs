@@ -10,7 +10,9 @@ use crate::record::Stored;
 #[derive(Default, Serialize)]
 pub(crate) struct Puzzle<'a> {
     pub(crate) id: String,
-    model: String,
+    pub(super) model: String,
+    #[serde(skip)]
+    pub(super) model_hash: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) conflict: Option<String>,
     runs: Vec<Run>,
@@ -23,10 +25,11 @@ pub(crate) struct Puzzle<'a> {
 
 #[derive(Default, Serialize)]
 pub(super) struct Details<'a> {
-    text: Option<&'a RawValue>,
-    set: Option<&'a RawValue>,
+    pub(super) text: Option<&'a RawValue>,
+    #[serde(skip)]
+    pub(super) set: Option<&'a RawValue>,
     /// Each different one once.
-    solutions: Vec<&'a RawValue>,
+    pub(super) solutions: Vec<&'a RawValue>,
     /// For each run, its reason and which of the solutions it has.
     runs: Vec<(Option<String>, Option<usize>)>,
 }
@@ -51,9 +54,15 @@ type Fact<'a> = (&'static str, std::borrow::Cow<'a, str>);
 impl<'a> Puzzle<'a> {
     /// Takes the results of one instance, of which there is at least one, each with the name of its run.
     pub(crate) fn of(results: &[(&str, Stored<'a>)]) -> Self {
-        let Stored { id, model, text, set, .. } = &results[0].1.runs()[0];
+        let Stored { id, model, model_hash, text, set, .. } = &results[0].1.runs()[0];
         let details = Details { text: *text, set: *set, ..Details::default() };
-        let mut puzzle = Self { id: id.clone(), model: model.clone(), details, ..Self::default() };
+        let mut puzzle = Self {
+            id: id.clone(),
+            model: model.clone(),
+            model_hash: model_hash.clone(),
+            details,
+            ..Self::default()
+        };
         for (run, stored) in results {
             if stored.is_wrong() {
                 puzzle.conflict = Some(stored.reason.clone().unwrap_or_default());
