@@ -14,9 +14,6 @@ function filled(node, attributes, children) {
 const html = (name, attributes = {}, ...children) =>
   filled(document.createElement(name), attributes, children);
 
-const svg = (name, attributes = {}, ...children) =>
-  filled(document.createElementNS("http://www.w3.org/2000/svg", name), attributes, children);
-
 const figure = (number) => number.toLocaleString("en", { maximumFractionDigits: 2 });
 
 function duration(seconds) {
