@@ -104,6 +104,11 @@ impl<'a> Budget<'a> {
         if bytes <= self.bytes { Ok(()) } else { Err(Limit::Memory) }
     }
 
+    /// The time and the bytes that are left, and the switch that can stop it.
+    pub(crate) fn left(&self) -> (Option<Duration>, usize, Option<Interrupt>) {
+        (self.time_left(), self.bytes, self.interrupt.cloned())
+    }
+
     pub(crate) fn time_left(&self) -> Option<Duration> {
         self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
     }

@@ -11,6 +11,7 @@ mod ground;
 mod guess;
 mod inputs;
 mod judge;
+mod pin;
 mod program;
 mod show;
 mod spelling;

@@ -7,6 +7,7 @@ mod evidence;
 mod export;
 mod model;
 mod options;
+mod trial;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;

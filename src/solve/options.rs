@@ -110,6 +110,12 @@ impl Options {
         }
     }
 
+    /// The default questions, within what is left of a budget.
+    pub(crate) fn within(budget: Budget<'_>) -> Self {
+        let (time_limit, memory_limit, interrupt) = budget.left();
+        Self { time_limit, memory_limit, interrupt, ..Self::default() }
+    }
+
     pub(crate) fn budget(&self, start: Instant) -> Budget<'_> {
         let bytes = self.memory_limit.min(cap::most_bytes());
         Budget::new(start, self.time_limit, bytes, self.interrupt.as_ref())

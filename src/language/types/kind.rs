@@ -47,7 +47,7 @@ impl Type {
         Self::Map { key: Box::new(key), value: Box::new(value), grid }
     }
 
-    pub(super) fn is_number(&self) -> bool {
+    pub(in crate::language) fn is_number(&self) -> bool {
         matches!(self, Self::Truth | Self::Int | Self::Entry(_))
     }
 
