@@ -168,6 +168,10 @@ impl Board {
         self.entry(place, Slot::Middle).is_some() || self.signs_at(place).next().is_some()
     }
 
+    pub(crate) fn is_shaded(&self, place: Place) -> bool {
+        place.cell().is_some_and(|cell| self.fills.get(&cell) == Some(&Fill::Shade))
+    }
+
     /// The places that thermometers pass through. Shading there fills the thermometer, not the cell.
     pub(crate) fn tubes(&self) -> BTreeSet<Place> {
         let tubes = self.strokes.iter().filter(|(stroke, _)| *stroke == Stroke::Tube);

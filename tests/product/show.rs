@@ -84,8 +84,11 @@ fn a_copy_of_a_built_in_model_draws_the_same_whatever_its_names() {
         assert!(model.contains("\nshow "), "{name}");
         // The tuned planners read forms of their own, and have their own words for a plan.
         let is_tuned = ["sokoban", "stones", "crucible"].contains(&&*name);
-        let digits = "0 6 2\n4 5 7\n3 7 4\n\n. 7 .\n2 . 4\n".to_owned();
-        let sample = if name == "stones" { digits } else { sample };
+        let sample = match &*name {
+            "stones" => "0 6 2\n4 5 7\n3 7 4\n\n. 7 .\n2 . 4\n".to_owned(),
+            "sokoban" => " #####\n##@$.#\n######\n".to_owned(),
+            _ => sample,
+        };
         let (copy, typed) = renamed(&model, &sample);
         // Only the built-in Hidato has a grade to print over its puzzle.
         let show = if is_tuned {

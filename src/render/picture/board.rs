@@ -1,6 +1,8 @@
 //! A figure's board in print, from the lowest layer up: shading, broad strokes, ruling, lines, signs,
 //! and then [`lettering`](super::lettering).
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 
 use super::lattice::{Lattice, inset};
@@ -9,8 +11,10 @@ use super::scene::{Grey, Pen, Point, Run, Scene, closed, point};
 use super::signs::{self, Setting};
 use crate::figure::{Board, Cells, Fill, Outline, Place, Ruling, Sign, Slot, Stroke};
 use crate::grid::Cell;
+use crate::instance::Value;
 
 pub(super) const THIN: Pen = Grey::BLACK.pen(0.016);
+const GUIDE: Pen = Grey::BLACK.pen(0.05);
 const MEDIUM: Pen = Grey::BLACK.pen(0.075).round();
 const HEAVY: Pen = Grey::BLACK.pen(0.1);
 const CAGE: Pen = Grey::BLACK.pen(0.018).dashed(0.06);
@@ -29,7 +33,7 @@ pub(super) struct Plate<'a> {
     pub(super) lattice: Lattice,
     /// The board's cells, and the holes that they enclose.
     cells: Cells,
-    shades: std::collections::BTreeMap<Cell, Grey>,
+    shades: BTreeMap<Cell, Grey>,
 }
 
 pub(super) fn scene(board: &Board) -> Scene {
@@ -142,8 +146,7 @@ impl<'a> Plate<'a> {
             scene.stroke(tubes.clone(), grey.pen(0.34 + 2.0 * more).round());
             bulbs.iter().for_each(|&bulb| scene.disc(lattice.at(bulb), 0.36 + more, grey));
         }
-        let is_filled =
-            |at: &Place| at.cell().is_some_and(|cell| board.fills.get(&cell) == Some(&Fill::Shade));
+        let is_filled = |at: &Place| board.is_shaded(*at);
         let tubes = board.strokes.iter().filter(|(stroke, _)| *stroke == Stroke::Tube);
         let halves = tubes.flat_map(|(_, places)| {
             places.iter().tuple_windows().flat_map(|(a, b)| [(a, b), (b, a)])
@@ -195,6 +198,7 @@ impl<'a> Plate<'a> {
         match self.board.ruling {
             Ruling::Lines => {
                 scene.stroke(lattice.ruling(cells), THIN);
+                scene.stroke(self.guides(), GUIDE);
                 scene.stroke(lattice.outline(cells), HEAVY);
             }
             Ruling::Dots => {
@@ -212,6 +216,22 @@ impl<'a> Plate<'a> {
         );
         let cages = self.groups(Outline::Cage).flat_map(|own| lattice.outline(own));
         scene.stroke(cages.map(|run| inset(&run, 0.1)).collect(), CAGE);
+    }
+
+    /// Where the clues are lists, every fifth line is heavier, to help in counting cells.
+    fn guides(&self) -> Vec<Run> {
+        let (board, last) = (self.board, self.board.last_place());
+        let has_lists = board.entries.values().any(|entry| matches!(entry.value, Value::List(_)));
+        let is_whole = self.cells.len() == board.shape.squares().len() && !board.is_hex;
+        if !(has_lists && is_whole && board.groups.is_empty()) {
+            return Vec::new();
+        }
+        let fifths = |last: i64| (11..last - 1).step_by(10);
+        let across =
+            fifths(last.row).map(|row| [1, last.column - 1].map(|column| Place { row, column }));
+        let down =
+            fifths(last.column).map(|column| [1, last.row - 1].map(|row| Place { row, column }));
+        across.chain(down).map(|ends| self.run(&ends)).collect()
     }
 
     fn lines(&self, scene: &mut Scene) {

@@ -17,6 +17,8 @@ const HEADING: f32 = 36.0;
 /// The longest side that a PDF's page may have.
 const LONGEST: f32 = 14_400.0;
 
+const MAIN: Style = Style::new(15.0, Weight::Bold, Align::Left);
+const ASIDE: Style = Style::new(11.0, Weight::Regular, Align::Right);
 const FOOT: Style = Style::new(9.0, Weight::Regular, Align::Centre);
 
 /// The size of a page.
@@ -105,7 +107,11 @@ impl Section {
             Some(size) => {
                 (self.slots(waiting, size - borders(MARGIN), is_first), MARGIN, self.scale.most)
             }
-            None => (Slots::around(waiting, Scale::FREE), GUTTER / 2.0, Scale::FREE),
+            None => (
+                Slots::around(waiting, Scale::FREE, self.heading_width()),
+                GUTTER / 2.0,
+                Scale::FREE,
+            ),
         };
         let pictures = waiting.drain(..slots.count.min(waiting.len())).collect_vec();
         let (size, cell) = (slots.area + borders(margin), slots.smallest_cell(&pictures).min(most));
@@ -143,16 +149,19 @@ impl Section {
         roomy.last().unwrap_or_else(|| best(1)).1
     }
 
+    fn heading_width(&self) -> f32 {
+        let [left, right] = &self.heading;
+        MAIN.width(left) + if right.is_empty() { 0.0 } else { GUTTER + ASIDE.width(right) }
+    }
+
     fn head(&self, page: &mut Scene, margin: f32) {
         let ([left, right], room) = (&self.heading, page.width - 2.0 * margin);
-        let aside = Style::new(11.0, Weight::Regular, Align::Right);
-        let main = Style::new(15.0, Weight::Bold, Align::Left);
-        let own = room - aside.width(right) - if right.is_empty() { 0.0 } else { GUTTER };
-        let main = Style { size: main.fitted(left, own).size.max(FOOT.size), ..main };
+        let own = room - ASIDE.width(right) - if right.is_empty() { 0.0 } else { GUTTER };
+        let main = Style { size: MAIN.fitted(left, own).size.max(FOOT.size), ..MAIN };
         for line in main.weight.wrap(left, own / main.size + 0.01, 1) {
             page.text(&line, point(margin, margin + 7.0), main);
         }
-        page.text(right, point(margin + room, margin + 8.5), aside);
+        page.text(right, point(margin + room, margin + 8.5), ASIDE);
         let rule = [0.0, room].map(|x| point(margin + x, margin + 20.0));
         page.stroke(vec![rule.to_vec()], Grey::BLACK.pen(0.6));
     }

@@ -1,6 +1,6 @@
 //! A whole figure in print: its pictures next to one another, and beneath them what is written.
 
-use super::scene::Scene;
+use super::scene::{Scene, point};
 use super::{board, lists, tour};
 use crate::figure::{Body, Figure, Panel};
 
@@ -30,15 +30,19 @@ pub(super) fn pictures(figure: &Figure) -> Scene {
             picture
         })
     };
-    // A strip, such as a fleet, goes below the board.
-    let join = |whole: Scene, part: Scene| match 2.0 * part.height
-        < whole.height.min(part.width) + 2.0
-        && part.width > part.height + 2.0
-    {
-        true => Scene::column([whole, part], GAP / 2.0),
-        false => Scene::row([whole, part], GAP),
-    };
     figure.panels.iter().filter_map(picture).reduce(join).unwrap_or_default()
+}
+
+/// A strip, such as a fleet, goes below the board, and is smaller if it has no text. Any other part
+/// goes beside it.
+fn join(mut whole: Scene, part: Scene) -> Scene {
+    if part.width <= part.height + 2.0 || 2.0 * part.height >= whole.height + 2.0 {
+        return Scene::row([whole, part], GAP);
+    }
+    let scale = if part.smallest_type() == f32::MAX { 0.6 } else { 1.0 };
+    let left = (whole.width - part.width * scale).max(0.0) / 2.0;
+    whole.place(part, point(left, whole.height + GAP / 2.0), scale);
+    whole
 }
 
 pub(super) fn written(figure: &Figure) -> impl Iterator<Item = String> {

@@ -40,13 +40,13 @@ pub(super) struct Slots {
 }
 
 impl Slots {
-    /// Slots for all of the pictures, on a page that is about square.
-    pub(super) fn around(pictures: &[Picture], cell: f32) -> Self {
+    /// Slots for all of the pictures, on a page that is about square, under a heading this wide.
+    pub(super) fn around(pictures: &[Picture], cell: f32, heading: f32) -> Self {
         let count = pictures.len();
         let most = |of: &dyn Fn(&Picture) -> f32| pictures.iter().map(of).fold(0.0, f32::max);
         let width = most(&|picture| {
             let caption = TITLE.width(&picture.title).max(REMARK.width(&picture.remark));
-            (picture.scene.width * cell).max((caption + 1.0).min(NARROWEST))
+            (picture.scene.width * cell).max((caption.max(heading) + 1.0).min(NARROWEST))
         });
         let height = most(&|picture| picture.scene.height * cell) + caption_height(pictures, width);
         let columns =

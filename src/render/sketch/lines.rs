@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::shown;
 use super::token::{ARROWS, towards};
-use crate::figure::{Board, Cells, Fill, Outline, Place, Stroke};
+use crate::figure::{Board, Cells, Outline, Place, Stroke};
 use crate::grid::Cell;
 use crate::instance::Value;
 
@@ -54,12 +54,12 @@ impl Lines {
             };
             for (&from, &to) in places.iter().tuple_windows() {
                 lines.stroke(from, to, weight, *stroke == Stroke::Arrow);
+                for (end, other) in [(from, to), (to, from)] {
+                    if *stroke == Stroke::Tube && board.is_shaded(end) {
+                        lines.stroke(end, end.halfway(other), Weight::Heavy, false);
+                    }
+                }
             }
-        }
-        let is_shaded = |cell| board.fills.get(&cell) == Some(&Fill::Shade);
-        for place in board.tubes().into_iter().filter(|place| place.cell().is_some_and(is_shaded)) {
-            let arms = lines.arms.get_mut(&place).into_iter().flatten();
-            arms.filter(|arm| **arm == Weight::Light).for_each(|arm| *arm = Weight::Heavy);
         }
         lines
     }
