@@ -1,14 +1,15 @@
-//! The tuned search: three engines that take turns, and a few short proofs.
+//! The tuned search: four engines that take turns, and a few short proofs.
 //!
 //! | Part | Good at | Can prove that nothing is left |
 //! |---|---|---|
-//! | [`branch`], over [`narrow`] | published puzzles, and counting | yes |
+//! | [`sprint`] | newspaper puzzles | yes |
+//! | [`branch`], over [`narrow`] | other published puzzles, and counting | yes |
 //! | [`structure`] and [`doors`] | grids whose shape is at fault | yes |
 //! | [`negotiate`], over [`detour`] | sparse drafts with many solutions | no |
 //! | [`clauses`], over [`sat`] | large, tight puzzles | yes |
 //!
-//! Nothing cheap tells which kind a puzzle is. So the bitboard search goes first, and nearly always
-//! ends the matter before the others are built. After that, each round gives the engines twice the
+//! Nothing cheap tells which kind a puzzle is. So the bitboard searches go first, and nearly always
+//! end the matter before the others are built. After that, each round gives the engines twice the
 //! work of the last, which costs a small multiple of what the best one would need alone. The
 //! [`ledger`] sees to it that a solution found twice is reported once.
 
@@ -22,6 +23,7 @@ mod narrow;
 mod negotiate;
 mod reach;
 mod sat;
+mod sprint;
 pub(super) mod structure;
 #[cfg(test)]
 mod tests;
@@ -31,11 +33,14 @@ use std::ops::ControlFlow;
 use clauses::Learner;
 use ledger::{Ledger, Stop};
 use negotiate::Negotiation;
+use sprint::Sprint;
 
 use super::graph::{self, Graph};
 use super::read::Puzzle;
 use crate::budget::{Budget, Limit};
 
+/// The ticks of the sprint, enough for 200 nodes.
+const SPRINT: u64 = 16_000;
 /// The ticks of the first turn: about half a millisecond.
 const FIRST_TURN: u64 = 50_000;
 /// The round after which a puzzle with no solution yet is worth a hunt for pairs of doors.
@@ -80,6 +85,7 @@ fn take_turns(puzzle: &Puzzle, rounds: u32, ledger: &mut Ledger<'_>) -> Result<(
     let budget = ledger.budget;
     budget.check()?;
     ledger.reserve(puzzle.cells.len().saturating_mul(Graph::BYTES_PER_CELL))?;
+    ledger.give_turn(&mut Sprint::new(puzzle), SPRINT)?;
     let mut tree = branch::engine(puzzle);
     if let Some(tree) = &mut tree {
         ledger.give_turn(&mut **tree, FIRST_TURN)?;

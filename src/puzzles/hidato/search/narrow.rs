@@ -11,8 +11,8 @@
 //! after the chain rule has held it to its neighbours, so when all are placed they are a solution.
 //!
 //! The work goes run by run, and a run is left alone until it loses a candidate. A newspaper puzzle
-//! takes 7 nodes and 9 µs with its proof of uniqueness. Without the thread rule it takes 24 nodes
-//! and 14 µs, and without the word "different" in the chain rule, 14 nodes and 11 µs.
+//! takes 7 nodes with its proof of uniqueness. Without the thread rule it takes 24, and without the
+//! word "different" in the chain rule, 14.
 
 use std::ops::Range;
 

@@ -194,6 +194,45 @@ fn every_width_of_board_agrees_with_brute_force() {
     }
 }
 
+/// The same small puzzles again, anywhere in the largest frame that the sprint takes.
+#[test]
+fn the_sprint_agrees_with_brute_force() {
+    let mut finished = 0;
+    for seed in 0..3000 {
+        let (mut puzzle, mut rng) = (small_puzzle(seed), Rng::with_seed(seed));
+        let mut shift = |room: usize| rng.usize(..=room * 2).min(room) as i64;
+        let shift = Cell::new(shift(10 - puzzle.height), shift(11 - puzzle.width));
+        puzzle.cells.iter_mut().for_each(|cell| *cell = cell.plus(shift).unwrap());
+        let puzzle = Puzzle { height: 10, width: 11, ..puzzle };
+        if let (found, true) = run(&mut Sprint::new(&puzzle), u64::MAX) {
+            assert_eq!(found, brute_force(&puzzle), "{puzzle:?}");
+            finished += 1;
+        }
+    }
+    assert!(finished > 400, "{finished}");
+}
+
+#[test]
+fn the_sprint_agrees_with_the_tree_search_and_claims_nothing_when_cut_short() {
+    let mut cut_short = 0;
+    for (percent, (height, width)) in (45..75).zip([(10, 11), (7, 7), (9, 4)].into_iter().cycle()) {
+        let puzzle = planted(Adjacency::King, height, width, percent);
+        let all = run(&mut *branch::engine(&puzzle).unwrap(), u64::MAX);
+        assert_eq!(run(&mut Sprint::new(&puzzle), u64::MAX), all, "{puzzle:?}");
+        let (some, complete) = run(&mut Sprint::new(&puzzle), 200);
+        assert!(!complete || some == all.0, "{puzzle:?}");
+        cut_short += usize::from(!complete);
+    }
+    assert!(cut_short > 0);
+}
+
+/// The order of a blank shape's solutions decides what each seed generates on it.
+#[test]
+fn the_sprint_leaves_a_blank_shape_alone() {
+    let puzzle = blank(Adjacency::King, 2, 2);
+    assert_eq!(run(&mut Sprint::new(&puzzle), u64::MAX), (Vec::new(), false));
+}
+
 #[test]
 fn clause_learning_agrees_with_brute_force() {
     for puzzle in (0..600).map(small_puzzle) {
