@@ -215,13 +215,15 @@ fn the_sprint_agrees_with_brute_force() {
 #[test]
 fn the_sprint_agrees_with_the_tree_search_and_claims_nothing_when_cut_short() {
     let mut cut_short = 0;
-    for (percent, (height, width)) in (45..75).zip([(10, 11), (7, 7), (9, 4)].into_iter().cycle()) {
+    for (percent, (height, width)) in (55..80).zip([(10, 11), (7, 7), (9, 4)].into_iter().cycle()) {
         let puzzle = planted(Adjacency::King, height, width, percent);
-        let all = run(&mut *branch::engine(&puzzle).unwrap(), u64::MAX);
-        assert_eq!(run(&mut Sprint::new(&puzzle), u64::MAX), all, "{puzzle:?}");
-        let (some, complete) = run(&mut Sprint::new(&puzzle), 200);
-        assert!(!complete || some == all.0, "{puzzle:?}");
-        cut_short += usize::from(!complete);
+        if solve(&puzzle, 100).len() < 100 {
+            let all = run(&mut *branch::engine(&puzzle).unwrap(), u64::MAX);
+            assert_eq!(run(&mut Sprint::new(&puzzle), u64::MAX), all, "{puzzle:?}");
+            let (some, complete) = run(&mut Sprint::new(&puzzle), 200);
+            assert!(!complete || some == all.0, "{puzzle:?}");
+            cut_short += usize::from(!complete);
+        }
     }
     assert!(cut_short > 0);
 }

@@ -36,7 +36,7 @@ pub(super) fn only(bit: usize) -> Cells {
     static ONLY: [Cells; BITS] = {
         let (mut bits, mut bit) = ([NONE; BITS], 0);
         while bit < 64 {
-            (bits[bit], bits[64 + bit]) = (Cells::new([1 << bit, 0]), Cells::new([0, 1 << bit]));
+            (bits[bit], bits[64 + bit]) = (Cells::from_array([1 << bit, 0]), Cells::from_array([0, 1 << bit]));
             bit += 1;
         }
         bits
@@ -90,10 +90,10 @@ pub(super) fn beside_two(cells: Cells) -> Cells {
 /// Moves the even rows down by one, and the odd rows up.
 fn swapped(cells: Cells) -> Cells {
     let [even, odd] = cells.to_array();
-    Cells::new([odd, even])
+    Cells::from_array([odd, even])
 }
 
 /// Moves the even rows up by one, and the odd rows down.
 fn crossed(cells: Cells) -> Cells {
-    Cells::new([(cells << STRIDE).to_array()[1], (cells >> STRIDE).to_array()[0]])
+    Cells::from_array([(cells << STRIDE).to_array()[1], (cells >> STRIDE).to_array()[0]])
 }
