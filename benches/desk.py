@@ -8,12 +8,14 @@ import subprocess
 import tempfile
 from collections import Counter
 from pathlib import Path
+from random import Random
 from resource import RUSAGE_CHILDREN, getrusage
 
 from harness import BINARY, Json, read, solutions, write
 from peers import hidato_cp_sat as cp_sat
 
 ADJACENCIES = ("king", "rook", "hex", "knight")
+FAULTS = ("conflict", "core")
 GRADES = ("easy", "medium", "hard", "fiendish")
 
 
@@ -43,6 +45,26 @@ def audit(cases: list[Json], path: Path, rounds: int) -> None:
     print(f"with --explain: {run('check --explain', path)[1]:.3f} s")
     grades = Counter(record.get("grade") for record in records)
     print("grades:", ", ".join(f"{grades[grade]} {grade}" for grade in GRADES))
+
+
+def misprints(sound: list[Json], faulty: list[Json], path: Path, rounds: int) -> None:
+    """The audit of misprinted puzzles beside that of sound ones. None may end at a limit."""
+    rng, changed = Random(1), []
+    for case in sound:
+        rows = [row.split() for row in case["text"].splitlines()]
+        clued = [(row, at) for row in rows for at, mark in enumerate(row) if mark.isdigit()]
+        row, at = rng.choice(clued)
+        row[at] = str(max(1, int(row[at]) + rng.choice((-2, -1, 1, 2))))
+        changed.append({**case, "text": "\n".join(map(" ".join, rows))})
+    for name, cases in (("given", faulty), ("made by moving one clue by 1 or 2", changed)):
+        ratios, records = [], list[Json]()
+        for _ in range(rounds if cases else 0):
+            records, seconds = run("check", write(path, cases))
+            ratios.append(seconds / run("check", write(path, sound))[1])
+        if ratios:
+            found = ", ".join(f"{sum(key in r for r in records)} {key}s" for key in FAULTS)
+            print(f"{len(cases)} misprints {name}: {found},", end=" ")
+            print(f"in {statistics.median(ratios):.1f} times the time of the sound puzzles")
 
 
 def thousand(path: Path) -> None:
@@ -81,7 +103,8 @@ def speed() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="JSON Lines, with plain grids")
-    parser.add_argument("--parts", default="audit,speed,thousand")
+    parser.add_argument("--parts", default="audit,misprints,speed,thousand")
+    parser.add_argument("--misprints", type=Path, help="JSON Lines, with misprinted puzzles")
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
     parts = arguments.parts.split(",")
@@ -89,6 +112,9 @@ def main() -> None:
         path = Path(name, "puzzles.jsonl")
         if "audit" in parts:
             audit(read(arguments.data), path, arguments.rounds)
+        if "misprints" in parts:
+            faulty = read(arguments.misprints) if arguments.misprints else []
+            misprints(read(arguments.data), faulty, path, arguments.rounds)
         if "speed" in parts:
             speed()
         if "thousand" in parts:

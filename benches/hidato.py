@@ -1,4 +1,4 @@
-"""Hidato with uniqueness proved: gridwright beside CaDiCaL and highspy, in one run."""
+"""Hidato with uniqueness proved: gridwright beside MiniSat, CaDiCaL and highspy, in one run."""
 
 import argparse
 import itertools
@@ -78,6 +78,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         once = write(Path(name, "once.jsonl"), cases)
         many = write(Path(name, "many.jsonl"), cases * arguments.repeat)
+        report(
+            "search",
+            "search, times as fast as MiniSat",
+            lambda: beside("MiniSat", peers.minisat, cases, limit, solve(many, *flags)),
+        )
         report(
             "search",
             "search, times as fast as CaDiCaL",

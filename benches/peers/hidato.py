@@ -1,4 +1,4 @@
-"""Hidato by CaDiCaL and by HiGHS, with a Boolean for each (cell, number) that distances allow."""
+"""Hidato by two SAT solvers and HiGHS, with a Boolean for each (cell, number) within reach."""
 
 import itertools
 import time
@@ -9,11 +9,11 @@ from typing import Any
 import highspy
 import numpy as np
 from pysat.card import CardEnc, EncType
-from pysat.solvers import Cadical195
+from pysat.solvers import Cadical195, Minisat22
 
 from .hidato_encoding import encode
 
-# CaDiCaL cannot be given a time limit, so the clock is read after this many conflicts.
+# A SAT solver cannot be given a time limit, so the clock is read after this many conflicts.
 CONFLICTS_A_SLICE = 5000
 
 
@@ -23,11 +23,19 @@ class Outcome:
     seconds: float
 
 
+def minisat(case: dict[str, Any], limit: float) -> Outcome:
+    return by_clauses(Minisat22(), case, limit)
+
+
 def cadical(case: dict[str, Any], limit: float) -> Outcome:
-    """Only the time inside the solver counts."""
+    return by_clauses(Cadical195(), case, limit)
+
+
+def by_clauses(solver: Any, case: dict[str, Any], limit: float) -> Outcome:
+    """Only the time inside `solve` counts."""
     if (encoding := encode(case)) is None:
         return Outcome(0, 0.0)
-    solver, top = Cadical195(), encoding.size
+    top = encoding.size
     for group in encoding.exactly_one:
         solver.add_clause(group)
         if len(group) <= 12:

@@ -36,7 +36,8 @@ pub(super) fn only(bit: usize) -> Cells {
     static ONLY: [Cells; BITS] = {
         let (mut bits, mut bit) = ([NONE; BITS], 0);
         while bit < 64 {
-            (bits[bit], bits[64 + bit]) = (Cells::from_array([1 << bit, 0]), Cells::from_array([0, 1 << bit]));
+            (bits[bit], bits[64 + bit]) =
+                (Cells::from_array([1 << bit, 0]), Cells::from_array([0, 1 << bit]));
             bit += 1;
         }
         bits

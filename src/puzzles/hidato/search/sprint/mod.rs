@@ -49,7 +49,8 @@ impl<'a> Sprint<'a> {
             clues |= only(clue as usize);
             blanks |= cell & Cells::splat(if clue == 0 { !0 } else { 0 });
         }
-        (candidates[0], *free, *unplaced) = (ALL, blanks, every_number(self.puzzle) & !whole(clues));
+        (candidates[0], *free, *unplaced) =
+            (ALL, blanks, every_number(self.puzzle) & !whole(clues));
     }
 
     /// A blank shape is a draft however small it is, so the generator's first path never comes from
@@ -112,7 +113,8 @@ impl<'a> Sprint<'a> {
         }
         let ([_, two, three], _) = self.rules.demand();
         let wishes = [two, !three, !digits[3], !digits[2], !digits[1], !digits[0]];
-        let best = wishes.iter().fold(node.free, |best, &wish| best & (wish | if_empty(best & wish)));
+        let best =
+            wishes.iter().fold(node.free, |best, &wish| best & (wish | if_empty(best & wish)));
         only(whole(best).trailing_zeros() as usize)
     }
 
