@@ -99,7 +99,7 @@ pub fn results(bytes: &[u8]) {
 }
 
 fn reads_back(model: &Model, instance: &Instance) {
-    let reading = Reading { hole: None, ..model.reading.clone() };
+    let reading = Reading { hole: None, blank: None, ..model.reading.clone() };
     let mut reader = Reader::of(instance.text().to_owned(), instance.params().to_vec());
     let again = std::iter::from_fn(|| reader.next(&reading, "clean", "clean"));
     let again: Vec<_> = again.map(|read| read.map(|it| it.givens().to_vec())).collect();

@@ -1,4 +1,4 @@
-//! The reader that all models share: encodings, grids, tables, single values, JSON Lines and keys.
+//! The reader that all models share: encodings, every shape of `given`, JSON Lines and keys.
 //!
 //! The first byte chooses the model, and the rest is the file.
 #![no_main]
@@ -18,6 +18,16 @@ static MODELS: LazyLock<Vec<Model>> = LazyLock::new(|| {
         built_in("hidato").hole("_"),
         given("given map: grid of char"),
         given("given a, b: int\ngiven name: word\ngiven sign: grid of word"),
+        built_in("sudoku"),
+        built_in("nurikabe").blank("-1"),
+        given("given count, way, wall: grid of (int, arrow, {\"#\", \"|\"})"),
+        given("given fleet: list of 1..9\ngiven seen: margin of 1..width\ngiven clue: square of int"),
+        given("given runs: margin of list of int"),
+        given(
+            "given clue: square of 1..width\ngiven sign: links of {\"<\", \"v\"}\n\
+             given n, op: corners of (int, {\"+\"})\ngiven thermo: list of list of cell",
+        ),
+        given("given clue: corners of 0..4\ngiven dot: points of {\"o\"}"),
     ];
     names.map(built_in).into_iter().chain(others).collect()
 });

@@ -36,7 +36,11 @@ pub(super) fn write(layout: &Layout, givens: &[Given], is_hex: bool) -> String {
         let has_gaps = layout.in_gaps_of(*at) != [None, None];
         grid.as_ref().is_some_and(|it| needs_header(it, is_hex) || has_gaps && it.width() < 3)
     });
-    let has_labels = inputs.iter().any(|it| matches!(it.shape, Shape::List(_) | Shape::Margin(_)));
+    // Single values go by their names, but not in the text that runs of older models are known by.
+    let has_labels = inputs.iter().any(|it| {
+        matches!(it.shape, Shape::List(_) | Shape::Margin(_))
+            || matches!(it.entries(), Some(Entries::Range(_)))
+    });
     let mut is_open = true;
     for (at, grid) in blocks {
         let Input { name, shape, .. } = &inputs[at];

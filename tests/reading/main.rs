@@ -1,16 +1,19 @@
 //! The reader, through the public interface: what people type, and what it must be read as.
 
+mod data;
 mod files;
 mod formats;
 mod forms;
 mod givens;
 mod headings;
 mod matrices;
+mod outside;
 mod properties;
+mod shapes;
 mod styles;
 mod workbooks;
 
-use gridwright::{Error, Instance, Model};
+use gridwright::{Error, Instance, Model, Options, Status};
 use itertools::Itertools;
 
 fn model(name: &str) -> Model {
@@ -80,4 +83,13 @@ fn assert_holds(model: &Model, cases: &[(&str, &[&str])]) {
     let wrong = cases.iter().filter(|(text, expected)| read(text) != *expected);
     let wrong = wrong.map(|(text, _)| format!("{text:?} gave {:?}", read(text))).join("\n");
     assert!(wrong.is_empty(), "{wrong}");
+}
+
+/// The text is one instance of these `given`s, whose values make the condition true.
+#[track_caller]
+fn assert_means(givens: &str, text: &str, condition: &str) {
+    let model = model_of(&format!("{givens}\nrule {condition}"));
+    let instance = model.instance(text).unwrap_or_else(|error| panic!("{text:?} gave {error}"));
+    let record = model.solve(&instance, &Options::default());
+    assert_eq!(record.status(), Status::Solved, "{text:?} gave {record:?}");
 }
