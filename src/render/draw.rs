@@ -1,6 +1,7 @@
 //! A model's puzzles as a file for print.
 
 use std::convert::Infallible;
+use std::time::Instant;
 
 use itertools::Itertools;
 
@@ -68,6 +69,12 @@ impl Pages {
         options: &Options,
     ) -> Result<Exhibit, Error> {
         model.admit(&instance).and_then(|()| picture::admit(&instance))?;
+        if self.show == Show::Puzzles
+            && let Err(Halt::Mistake(error)) =
+                model.require(&instance, options.budget(Instant::now()))
+        {
+            return Err(error);
+        }
         let options = options.clone().unique(options.unique || model.program.sense().is_none());
         let record = (self.show != Show::Puzzles).then(|| model.solve(&instance, &options));
         let (grade, record) = match model.grade(&instance, record.as_ref(), &options) {

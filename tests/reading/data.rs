@@ -51,7 +51,8 @@ fn values_are_written_as_in_solutions() {
 
 fn rows(rng: &mut Rng, height: usize, width: usize, entries: &[Json]) -> Json {
     let blanks = rng.usize(..3 * entries.len());
-    let mut entry = || entries.get(rng.usize(..entries.len() + blanks)).cloned().unwrap_or_default();
+    let mut entry =
+        || entries.get(rng.usize(..entries.len() + blanks)).cloned().unwrap_or_default();
     (0..height).map(|_| (0..width).map(|_| entry()).collect::<Json>()).collect()
 }
 
@@ -100,14 +101,18 @@ fn random_instances(rng: &mut Rng) -> Vec<(&'static str, Json)> {
             json!({"g": rows(rng, width, width, &numbers), "l": gaps(rng, width, &numbers, true)}),
         ),
         ("given c: corners of 0..20", json!({"c": rows(rng, height + 1, width + 1, &numbers)})),
-        ("given p: points of {\"+\", \"-\", \"|\"}", json!({"p": rows(rng, 2 * height - 1, 2 * width - 1, &signs)})),
+        (
+            "given p: points of {\"+\", \"-\", \"|\"}",
+            json!({"p": rows(rng, 2 * height - 1, 2 * width - 1, &signs)}),
+        ),
     ]
 }
 
 #[test]
 fn the_clean_text_of_every_shape_reads_back_and_a_slip_in_it_never_panics() {
     let mut rng = Rng::with_seed(12);
-    let models: Vec<_> = random_instances(&mut rng).iter().map(|(givens, _)| model_of(givens)).collect();
+    let models: Vec<_> =
+        random_instances(&mut rng).iter().map(|(givens, _)| model_of(givens)).collect();
     for _ in 0..150 {
         for (model, (givens, data)) in models.iter().zip(random_instances(&mut rng)) {
             let text = model.instance_of(&data).unwrap().text().to_owned();

@@ -5,7 +5,8 @@ use crate::{assert_holds, assert_means, assert_reads, assert_refuses, model_of};
 const TENTS: &str = "given count: margin of int\ngiven tree: grid of {\"T\"}";
 const TOWERS: &str = "given seen: margin of 1..width\ngiven clue: square of 1..width";
 const NONOGRAM: &str = "given clue: margin of list of int";
-const SIGNS: &str = "given clue: square of 1..width\ngiven sign: links of {\"<\", \">\", \"^\", \"v\"}";
+const SIGNS: &str =
+    "given clue: square of 1..width\ngiven sign: links of {\"<\", \">\", \"^\", \"v\"}";
 
 #[test]
 fn a_label_binds_what_follows_in_any_order() {
@@ -20,8 +21,16 @@ fn a_label_binds_what_follows_in_any_order() {
 #[test]
 fn a_margin_is_a_map_from_the_squares_outside_the_grid() {
     let text = "right: . 7\nbottom: 5 . .\n. T .\n. . .\ntop: . . 1";
-    assert_means(TENTS, text, "count[0, 3] = 1 and count[3, 1] = 5 and count[2, 4] = 7 and size(count) = 3");
-    assert_means("given m: margin of int", "left: 1 2\n\ntop: 3 . 0", "last(cells) = (2, 3) and size(m) = 4");
+    assert_means(
+        TENTS,
+        text,
+        "count[0, 3] = 1 and count[3, 1] = 5 and count[2, 4] = 7 and size(count) = 3",
+    );
+    assert_means(
+        "given m: margin of int",
+        "left: 1 2\n\ntop: 3 . 0",
+        "last(cells) = (2, 3) and size(m) = 4",
+    );
     assert_refuses(
         &model_of(TENTS),
         &[
@@ -30,7 +39,10 @@ fn a_margin_is_a_map_from_the_squares_outside_the_grid() {
             (". T .\n. . .", "2:1: the puzzle ends here, but `count` is still to come"),
         ],
     );
-    assert_refuses(&model_of("given m: margin of int"), &[("top: 1 2", "1:1: the puzzle ends here")]);
+    assert_refuses(
+        &model_of("given m: margin of int"),
+        &[("top: 1 2", "1:1: the puzzle ends here")],
+    );
 }
 
 #[test]
@@ -45,7 +57,10 @@ fn a_margin_may_be_typed_as_it_is_printed() {
         ",1,0,\n1,,T,\n0,,,",
     ];
     assert_reads(&model_of(TENTS), &forms.map(|form| (form, "top: 1 0 ./left: 1 0/. T ./. . .")));
-    assert_reads(&model_of(TENTS), &[(". T . 1\n. . . 0\n1 0 0", "bottom: 1 0 0/right: 1 0/. T ./. . .")]);
+    assert_reads(
+        &model_of(TENTS),
+        &[(". T . 1\n. . . 0\n1 0 0", "bottom: 1 0 0/right: 1 0/. T ./. . .")],
+    );
 
     let towers = "top: . 2 ./bottom: 1 . ./left: 3 . ./right: . . 2/. . ./. . ./. . .";
     let forms = [
@@ -55,8 +70,14 @@ fn a_margin_may_be_typed_as_it_is_printed() {
         "# . 2 . #\n3 . . . .\n. . . . .\n. . . . 2\n# 1 . . #",
     ];
     assert_reads(&model_of(TOWERS), &forms.map(|form| (form, towers)));
-    assert_refuses(&model_of(TOWERS), &[(". 2 . .\n3 . 1 .\n. . . .\n. 1 . .", "4:1: the puzzle ends")]);
-    assert_reads(&model_of("given m: margin of int"), &[("  3 1 2\n4 . . .\n2 . . .", "top: 3 1 2/left: 4 2")]);
+    assert_refuses(
+        &model_of(TOWERS),
+        &[(". 2 . .\n3 . 1 .\n. . . .\n. 1 . .", "4:1: the puzzle ends")],
+    );
+    assert_reads(
+        &model_of("given m: margin of int"),
+        &[("  3 1 2\n4 . . .\n2 . . .", "top: 3 1 2/left: 4 2")],
+    );
     let totals = model_of("given g: grid of 0..9\ngiven m: margin of int");
     assert_reads(&totals, &[("4 . 9\n. 8 .\n11 17 10", "bottom: 11 17 10/4 . 9/. 8 .")]);
 }
@@ -97,7 +118,10 @@ fn lists_are_lines() {
     assert_means(givens, "fleet:\n3,1", "fleet = [3, 1] and size(bulbs) = 0");
     assert_refuses(
         &model_of(givens),
-        &[("fleet: 3 5", "1:10: `fleet` must be from 1 to 4"), ("1\nbulbs: r1", "2:8: `r1` is not a cell")],
+        &[
+            ("fleet: 3 5", "1:10: `fleet` must be from 1 to 4"),
+            ("1\nbulbs: r1", "2:8: `r1` is not a cell"),
+        ],
     );
 }
 

@@ -20,7 +20,8 @@ fn a_range_refuses_other_numbers_and_makes_a_blank_of_a_zero_that_it_lacks() {
     assert_refuses(&fence, &[("0 . 3\n. -1 .", refusal), ("Monday\n,,,\n,0,.,3\n,.,7,.", "4:4:")]);
     assert_reads(&fence.blank("-1"), &[("[[0, -1, 3], [-1.0, 1, -1]]", "0 . 3/. 1 .")]);
 
-    let bounded = model_of("param least = 1\ngiven most: int\ngiven g: grid of least..most * width");
+    let bounded =
+        model_of("param least = 1\ngiven most: int\ngiven g: grid of least..most * width");
     assert_reads(&bounded, &[("2\n0 6 1", "most: 2/. 6 1")]);
     assert_refuses(&bounded, &[("2\n0 7 1", "2:3: `g` must be from 1 to 6")]);
     assert_reads(&bounded.set("least", "0").unwrap(), &[("2\n0 6 1", "most: 2/0 6 1")]);
@@ -79,7 +80,11 @@ fn letters_count_from_ten_in_a_large_square() {
     let rest = "................\n".repeat(15);
     let (givens, first) = ("given g: square of 1..width", "ABCDEFG12345678.");
     for text in [format!("{first}\n{rest}"), format!("{first}{}", rest.replace('\n', ""))] {
-        assert_means(givens, &text, "width = 16 and g[1, 1] = 10 and g[1, 7] = 16 and size(g) = 15");
+        assert_means(
+            givens,
+            &text,
+            "width = 16 and g[1, 1] = 10 and g[1, 7] = 16 and size(g) = 15",
+        );
     }
     let from_zero = format!("0123456789ABCDEF\n{rest}");
     assert_refuses(&model("sudoku"), &[(&from_zero, "1:1: this 0 stands among other blanks")]);
@@ -103,12 +108,18 @@ fn a_listed_word_wins_over_a_mark_or_a_delimiter() {
     let signs = model_of("given sign: grid of {\"+\", \"-\", \"|\"}");
     let forms = ["| . |\n+ - +", "|.|\n+-+", "|,,|\n+,-,+"];
     assert_reads(&signs, &forms.map(|form| (form, "| . |/+ - +")));
-    assert_reads(&model_of("given g: grid of {\".\", \"#\"}"), &[(". - #\n## . .", ". - #/## . .")]);
+    assert_reads(
+        &model_of("given g: grid of {\".\", \"#\"}"),
+        &[(". - #\n## . .", ". - #/## . .")],
+    );
 }
 
 #[test]
 fn a_question_mark_is_an_island_unless_it_is_the_only_blank() {
-    assert_reads(&model("nurikabe"), &[("? . 2\n. . .", "? . 2/. . ."), ("? ? 2\n? ? ?", ". . 2/. . .")]);
+    assert_reads(
+        &model("nurikabe"),
+        &[("? . 2\n. . .", "? . 2/. . ."), ("? ? 2\n? ? ?", ". . 2/. . .")],
+    );
 }
 
 #[test]
@@ -122,14 +133,22 @@ fn two_grids_of_numbers_may_share_their_cells() {
 
 #[test]
 fn a_header_may_give_the_one_param() {
-    let instance = model("starbattle").instance("4 4 2\na a b b\na a b b\nc c d d\nc c d d").unwrap();
-    assert_eq!((instance.param("stars").unwrap(), instance.text().lines().count()), ("2".into(), 4));
+    let instance =
+        model("starbattle").instance("4 4 2\na a b b\na a b b\nc c d d\nc c d d").unwrap();
+    assert_eq!(
+        (instance.param("stars").unwrap(), instance.text().lines().count()),
+        ("2".into(), 4)
+    );
 }
 
 #[test]
 fn a_requirement_points_at_the_clue_that_breaks_it() {
     for (name, text, expected) in [
-        ("numberlink", "A . A\n. . B", "text:2:5: a label must stand in exactly two cells, at (2, 3)"),
+        (
+            "numberlink",
+            "A . A\n. . B",
+            "text:2:5: a label must stand in exactly two cells, at (2, 3)",
+        ),
         ("suguru", ". . 3\n. . .\n\na a b\na a b", "text:1:5: this clue is larger than its region"),
         ("suguru", ". . .\n. . .\n\na a b b\na a b b", "text:4:7: the regions must cover"),
         ("kakuro", "\\ 3\\ 4\\\n\\3 . \\", "text:1:6: this total has no run below it, at (1, 3)"),
@@ -139,9 +158,22 @@ fn a_requirement_points_at_the_clue_that_breaks_it() {
         let reason = reason(&model(name), text);
         assert!(reason.starts_with(expected), "{reason}");
     }
-    let sorted = model_of("given l: list of int\nlet even(k) = k % 2 = 0\nrequire even(k) for k in l");
-    assert_eq!(reason(&sorted, "2 5 4"), "text:1:3: this model requires `even(k) for k in l`, for 5");
+    let sorted =
+        model_of("given l: list of int\nlet even(k) = k % 2 = 0\nrequire even(k) for k in l");
+    assert_eq!(
+        reason(&sorted, "2 5 4"),
+        "text:1:3: this model requires `even(k) for k in l`, for 5"
+    );
     assert_eq!(reason(&sorted, "2 4"), "");
+}
+
+#[test]
+fn a_grid_that_does_not_suit_a_grid_word_is_blamed_and_not_the_model() {
+    let rooms = model_of("given a, b: grid of int\nrule size(regions(b)) = size(boxes)");
+    assert!(reason(&rooms, "1 1 1\n\n1 1 1 1").starts_with("text:3:1: this grid of labels is 1x4"));
+    assert!(
+        reason(&rooms, "\n1 1 1\n\n1 1 1").starts_with("text:2:1: only a square grid has boxes")
+    );
 }
 
 #[test]

@@ -55,7 +55,9 @@ impl<'a> Gaps<'a> {
         let (outline, width) = (Outline::of(first), self.width(&self.entries(first)));
         let (mut end, mut rows, mut has_marks) = (0, 0, self.must_be_full());
         let mut lengths = Vec::new();
-        for at in 0..if self.cells.is_square { 4 * width + 2 } else { usize::MAX } {
+        for at in
+            0..if self.cells.is_square { 4 * (width + outline.delimiters) + 2 } else { usize::MAX }
+        {
             let Some(line) = lines.peek(at) else { break };
             if line.is_blank() && !line.text.contains('\t') {
                 let is_full = lengths.iter().all(|&length| length == lengths.len());
@@ -65,8 +67,13 @@ impl<'a> Gaps<'a> {
                 }
             }
             let entries = self.entries(line);
-            let is_between = self.is_between_rows(&entries, width);
-            let is_marked = is_between || entries.iter().any(|it| self.is_link(it.text()));
+            let is_between = outline.delimiters == 0 && self.is_between_rows(&entries, width);
+            let is_mark = |text: &str| {
+                self.is_link(text)
+                    || is_value(self.corners, text)
+                        && self.cells.with_letters().read(text).is_none()
+            };
+            let is_marked = is_between || entries.iter().any(|it| is_mark(it.text()));
             let is_title = !is_marked && prose::is_prose(line, Some(outline), self.cells);
             if at > 0 && (expected.is_ended_by(line) || is_title && !line.is_comment()) {
                 break;

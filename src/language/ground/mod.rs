@@ -20,6 +20,7 @@ mod graphs;
 mod lookups;
 mod machine;
 mod memo;
+mod misfits;
 mod moves;
 mod numbers;
 mod operations;

@@ -111,7 +111,7 @@ impl Grounder<'_> {
                     GridWord::Whole(_) if size > 0 => self.grow(size)?,
                     _ => self.reserve(size.max(128))?,
                 }
-                self.board.word(word, operands).map_err(|cause| self.missing(|| cause))?
+                self.board.word(word, operands).map_err(|cause| self.misfit(word, cause))?
             }
             _ => unreachable!("{op:?} is never applied to {operands:?}"),
         }))

@@ -1,6 +1,6 @@
 //! `require`: a condition on the instance alone, which is tested before any solving.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 
 use super::{Checked, Checker};
 use crate::language::program::{Clause, Definition, Node, Requirement, Term};
@@ -12,23 +12,22 @@ impl<'a> Checker<'a> {
         let rule = self.rule(Some(message.unwrap_or(&spelt)), expr)?;
         let program = &self.program;
         let (mut needs, mut functions, mut givens) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
-        // The binders come first, since an error points into the first `given` that fits.
-        let mut waiting: Vec<_> =
-            rule.clauses.iter().map(Clause::term).chain([&rule.body]).collect();
-        waiting.reverse();
-        while let Some(outer) = waiting.pop() {
+        // An error points into the first `given` that fits, so those that it names itself come first.
+        let mut waiting = VecDeque::from([&rule.body]);
+        waiting.extend(rule.clauses.iter().map(Clause::term));
+        while let Some(outer) = waiting.pop_front() {
             let mut terms: Vec<_> = Term::all_within(vec![outer]).collect();
             terms.sort_by_key(|term| term.span.start);
             for term in terms {
                 match term.node {
                     Node::Call(function, _) if functions.insert(function) => {
-                        waiting.push(&program.functions[function]);
+                        waiting.push_back(&program.functions[function]);
                     }
                     Node::Defined(index) if needs.insert(index) => {
                         match &program.definitions[index] {
                             Definition::Given(given) => givens.push(*given),
                             Definition::Param(_) => {}
-                            Definition::Let(meaning) => waiting.push(meaning),
+                            Definition::Let(meaning) => waiting.push_back(meaning),
                             Definition::Find(unknown) | Definition::State(unknown, _) => {
                                 let name = &unknown.name;
                                 let cause = format!("a `require` cannot depend on `{name}`");
