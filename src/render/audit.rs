@@ -6,7 +6,7 @@ use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
 use super::{Outcome, Render, csv, sketch};
-use crate::figure::{Figure, Layer, Mark, Moment};
+use crate::figure::{Figure, Layer, Mark, Moment, Style};
 use crate::grid::Cell;
 use crate::instance::{Given, Value};
 use crate::record::{Audit, Clue, Findings, Marking, Mend, Record, RuleInstance, Solution, Status};
@@ -113,6 +113,8 @@ fn picture(Audit { record, findings, .. }: &Audit) -> String {
     };
     let marker = |layer: &Layer, key: &Value| match layer.is_clue {
         true => is_in(&findings.spare, key).then_some(Mark::Spare),
+        // Brackets would take the place of those that show shading.
+        false if layer.style == Style::Shading => None,
         false => is_in(&findings.differs, key).then_some(Mark::AtFault),
     };
     let draw = |solution: &Solution| sketch::answer(record, solution, &marker);
@@ -208,7 +210,7 @@ fn ranges(numbers: Vec<i64>) -> Vec<String> {
 fn binding(rule: &RuleInstance, record: &Record) -> Option<String> {
     let RuleInstance { at, binding, values, .. } = rule;
     if let Some((given, key)) = clues_of(rule, record).first()
-        && (values[..] == [key.clone()] || binding.is_none() && at.len() == 1)
+        && (values[..] == [key.clone()] || matches!(key, Value::Link(_)) || binding.is_none() && at.len() == 1)
     {
         return Some(format!("{} at {key}", value_of(record, *given, key)?));
     }
