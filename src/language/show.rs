@@ -61,6 +61,15 @@ impl Illustrator for Program {
 }
 
 impl Program {
+    /// The names of the `given`s that a model with a `show` leaves out of its picture.
+    pub(crate) fn unshown(&self) -> impl Iterator<Item = &str> {
+        self.definitions.iter().enumerate().filter_map(|(at, definition)| {
+            let Definition::Given(given) = definition else { return None };
+            let is_left_out = !self.shown.iter().any(|shown| shown.reads.contains(&at));
+            (is_left_out && !self.shown.is_empty()).then(|| &*self.layout.givens[*given].name)
+        })
+    }
+
     /// What a solver whose rules are built in has found. No `show` can name it.
     fn extras(&self, moment: Moment<'_>) -> Vec<Layer> {
         let (Moment::Answer(values), None) = (moment, self.finds().next()) else {

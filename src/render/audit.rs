@@ -210,7 +210,9 @@ fn ranges(numbers: Vec<i64>) -> Vec<String> {
 fn binding(rule: &RuleInstance, record: &Record) -> Option<String> {
     let RuleInstance { at, binding, values, .. } = rule;
     if let Some((given, key)) = clues_of(rule, record).first()
-        && (values[..] == [key.clone()] || matches!(key, Value::Link(_)) || binding.is_none() && at.len() == 1)
+        && (values[..] == [key.clone()]
+            || matches!(key, Value::Link(_))
+            || binding.is_none() && at.len() == 1)
     {
         return Some(format!("{} at {key}", value_of(record, *given, key)?));
     }

@@ -83,7 +83,7 @@ fn numbers(svg: &str) -> Vec<Text> {
 }
 
 /// The runs of points in the paths that are chosen.
-fn runs(svg: &str, is_chosen: impl Fn(Node<'_, '_>) -> bool) -> Vec<Vec<Point>> {
+pub fn runs(svg: &str, is_chosen: impl Fn(Node<'_, '_>) -> bool) -> Vec<Vec<Point>> {
     let point =
         |pair: &str| pair.split(' ').map(|one| one.parse().unwrap()).collect_tuple().unwrap();
     let run = |run: &str| run.trim_end_matches('Z').split('L').map(point).collect();

@@ -5,7 +5,7 @@ use std::fs;
 use itertools::Itertools;
 
 use crate::command::{ROOT, Run, run, run_in};
-use crate::draw::{elements, number, svg_with, words};
+use crate::draw::{elements, number, runs, svg_with, words};
 
 /// Runs a command on `input`, with `model` as the file `m.gw`.
 fn with_model(model: &str, command: &str, input: &str) -> Run {
@@ -90,6 +90,8 @@ fn a_copy_of_a_built_in_model_draws_the_same_whatever_its_names() {
             _ => sample,
         };
         let (copy, typed) = renamed(&model, &sample);
+        let drawn = with_model(&copy, "draw --show puzzles --out a.svg", &typed);
+        assert!(drawn.status == 0 && !drawn.err.contains("lacks"), "{name}: {}", drawn.err);
         // Only the built-in Hidato has a grade to print over its puzzle.
         let show = if is_tuned {
             "puzzles"
@@ -316,4 +318,82 @@ fn the_report_draws_each_answer_by_its_model() {
     // Another model might put a wrong picture on the answer.
     fs::write(folder.join("m.gw"), model.replace("lamps", "stars")).unwrap();
     assert_eq!(pictures("own.jsonl"), serde_json::json!({"puzzle": null, "answers": []}));
+}
+
+#[test]
+fn a_given_that_is_not_shown_earns_a_warning() {
+    let warnings =
+        |show| with_model(&format!("{SMALL}show {show}"), "draw --out a.svg", "7 .\n. .\n").err;
+    assert!(warnings("n").contains("warning: the puzzle lacks `clue`"));
+    assert!(!warnings("n, keys(clue)").contains("warning"));
+}
+
+#[test]
+fn clues_stand_in_margins_on_edges_and_at_corners() {
+    let pictures = [
+        (
+            "given runs: margin of list of int\nfind s: subset of cells\nrule s = {(1, 1), (1, 3)}\nshow runs, s",
+            "top: 1, 0, 1\nleft: 1 1, 0\n",
+            "      1 0 1\n    ┌───────┐\n1 1 │ █ . █ │\n  0 │ . . . │\n    └───────┘",
+        ),
+        (
+            "given clue: square of 1..2\ngiven sign: links of {\"<\", \"v\"}\nfind x: 1..1\nshow clue, sign",
+            "1 < .\n    v\n.   .\n",
+            "┌───────┐\n│ 1 < · │\n│     v │\n│ ·   · │\n└───────┘",
+        ),
+        (
+            "given n: corners of 0..4\nfind s: subset of {link(corner((1, 1)), corner((2, 2)))}\nrule size(s) = 1\nshow n as circles, s",
+            "1 . .\n. . 0\n",
+            "1   ·   ·\n  ╲\n·   ·   0",
+        ),
+        (
+            "given n, op: grid of (int, {\"*\"})\ngiven cage: grid of word\nfind x: 1..1\nshow cage as boxes, n as totals, op as totals",
+            ". 6*\n. .\n\na a\nb b\n",
+            "┌6×─────┐\n│ .   . │\n├───────┤\n│ .   . │\n└───────┘",
+        ),
+        (
+            "given n: grid of int\nfind b: {link((1, 1), (1, 3))} -> 2..2\nshow n as circles, b",
+            "2 . 2\n. . .\n",
+            "(2)═════(2)\n\n ·   ·   ·",
+        ),
+        (
+            "given way: grid of {\"o\", \">\"}\nfind s: subset of cells\nrule s = {(1, 1), (1, 2)}\nshow way as thermometers, s",
+            "o > >\no > >\n",
+            "●━━━━━━─╴\n\n○───────╴",
+        ),
+    ];
+    for (model, input, picture) in pictures {
+        assert_eq!(text(model, input), picture);
+    }
+}
+
+#[test]
+fn an_arrow_a_ship_and_a_triangle_point_the_way_that_is_meant() {
+    for (style, word, way) in [
+        ("arrows", "n", (0.0, -1.0)),
+        ("arrows", "e", (1.0, 0.0)),
+        ("ships", "<", (1.0, 0.0)),
+        ("ships", "v", (0.0, -1.0)),
+        ("triangles", "sw", (-1.0, 1.0)),
+    ] {
+        let model = format!(
+            "given g: grid of int\nfind x: 1..1\nshow \"{word}\" for c in {{(1, 1)}} as {style}"
+        );
+        let picture = svg_with(&model, "- --model m.gw --show answers", ". .\n. .\n");
+        let middle = |run: &[(f64, f64)]| {
+            let mean = |along: fn(&(f64, f64)) -> f64| {
+                run.iter().map(along).sum::<f64>() / run.len() as f64
+            };
+            (mean(|at| at.0), mean(|at| at.1))
+        };
+        // The filled part is an arrow's head, the square stern of a ship's end, or the triangle.
+        let filled = middle(&runs(&picture, |node| node.attribute("fill") != Some("none"))[0]);
+        let outline = runs(&picture, |node| node.has_attribute("stroke"))
+            .into_iter()
+            .find(|run| run.len() == 4)
+            .unwrap();
+        let cell = middle(&[outline[0], middle(&outline)]);
+        let side = |by: f64| if by.abs() < 0.1 { 0.0 } else { by.signum() };
+        assert_eq!((side(filled.0 - cell.0), side(filled.1 - cell.1)), way, "{style} {word}");
+    }
 }

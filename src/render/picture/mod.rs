@@ -126,6 +126,9 @@ impl Book {
             }
             save(first, bytes)?;
         }
+        for name in model.program.unshown().filter(|_| self.show != Show::Answers) {
+            report.warnings.push(format!("the puzzle lacks `{name}`, which no `show` names"));
+        }
         if smallest < LEGIBLE {
             let cure = if self.paper == Paper::Fit { "" } else { "; --paper fit makes room" };
             report.warnings.push(format!("some cells are only {smallest:.1} mm wide{cure}"));
