@@ -143,14 +143,13 @@ fn any_model_whose_answer_is_a_grid_has_its_key_judged() {
             "nurikabe",
             "1 . 1\n. . .\n1 . 1",
             ". # .\n# . #\n. # .",
-            json!("(2, 2) is not as in the solution"),
+            broken("\"sea has no owner\" is broken"),
         ),
     ] {
         let (word, found) = marked(&format!("--model {model}"), text, key);
-        assert_eq!((word == "matches", found), (reason.is_null(), reason), "{key}");
+        let rule = found.as_str().map(|found| found.split(". It differs").next());
+        assert_eq!((word == "matches", json!(rule)), (reason.is_null(), reason), "{key}");
     }
-    let (word, reason) = marked("--model slitherlink", "2x1\n3\n3", "anything");
-    assert!(word.is_null() && reason.as_str().unwrap().contains("is not a grid"));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The binary and the library, driven from outside.
 
+mod answers;
 mod api;
 mod audit;
 mod batches;

@@ -39,9 +39,20 @@ pub(in crate::input) fn take_section(
     // Only a solution that is known to be numbers can be told from a title, or has no empty row.
     let is_numbers = *legend.entries == Entries::Positive;
     let is_gap = |line: &Line| line.is_blank() || is_numbers && line.is_empty_row();
+    let below_heading = lines.next_number();
     while lines.peek(0).is_some_and(|line| is_gap(line) || heading::is_fence(line)) {
         lines.advance(1);
     }
+    if let Some(length) = drawing_length(lines, height) {
+        return std::iter::from_fn(|| lines.pop()).take(length).collect();
+    }
+    // Labels or directions may look like a title, but a title is not like the line under it.
+    let outlines = [0, 1].map(|at| lines.peek(at).filter(|line| !line.is_blank()).map(Outline::of));
+    let is_worded = lines.next_number() == below_heading
+        && match outlines {
+            [Some(first), Some(second)] => first.is_like(second),
+            _ => true,
+        };
     let (mut section, mut above, mut rows) = (Vec::new(), None::<Outline>, 0);
     while let Some(line) = lines.peek(0) {
         let own = Outline::of(line);
@@ -51,7 +62,7 @@ pub(in crate::input) fn take_section(
         if is_gap(line)
             || block::is_heading(line)
             || is_size && may_end && above.is_some_and(|above| !own.is_like(above))
-            || is_numbers && prose::is_prose(line, above, legend)
+            || is_numbers && !(is_worded && rows < height) && prose::is_prose(line, above, legend)
         {
             break;
         }
@@ -60,4 +71,35 @@ pub(in crate::input) fn take_section(
         section.extend(lines.pop());
     }
     section
+}
+
+/// How many lines the key has, if it is a drawing. One of `height` rows of cells has lines between them,
+/// which are blank where no stroke crosses, and its rows of clues may look like sizes.
+fn drawing_length(lines: &mut Lines, height: usize) -> Option<usize> {
+    let mut paragraph_end = |from: usize| {
+        (from..).find(|&at| lines.peek(at).is_none_or(|line| line.is_blank() || block::is_heading(line))).unwrap_or(from)
+    };
+    let first = paragraph_end(0);
+    let mut ends = vec![first];
+    while let Some(&end) = ends.last().filter(|&&end| end < 2 * height) {
+        match paragraph_end(end + 1) {
+            next if next > end + 1 => ends.push(next),
+            _ => break,
+        }
+    }
+    // A grid with a row for each row of cells is whole already, whatever signs it has.
+    let is_between_rows = |line: &Line| {
+        line.text.contains("+-") || line.text.contains("──") || line.text.chars().all(|sign| "|\" ".contains(sign))
+    };
+    if first == height && !lines.window(first).iter().any(is_between_rows) {
+        return None;
+    }
+    // Only a drawing's own count of lines lets it go on past a blank one, which is never a row of points.
+    let is_whole = |&end: &usize| {
+        let window = lines.window(end);
+        let are_points_written = window.iter().step_by(2).all(|line| !line.is_blank());
+        let is_unbroken = are_points_written && !window.iter().any(block::is_heading);
+        end.abs_diff(2 * height) == 1 && is_unbroken && window.iter().any(Line::is_drawn)
+    };
+    ends.into_iter().find(is_whole)
 }

@@ -48,7 +48,7 @@ impl KeyFile {
             } else {
                 let sections = match of_moves {
                     true => sections::plans(&mut lines, notation, puzzles),
-                    false => sections::grids(&mut lines),
+                    false => sections::grids(&mut lines, puzzles),
                 };
                 let key = |section: Section| (section.title, key(&section.lines, &name, hole));
                 sections.into_iter().map(key).collect()

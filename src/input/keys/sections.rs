@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::input::formats::notation::Notation;
 use crate::input::lines::heading::{self, Heading};
-use crate::input::lines::punctuation::bare;
+use crate::input::lines::punctuation::{Outline, bare};
 use crate::input::lines::{Line, Lines};
 use crate::input::typed::marks::Legend;
 use crate::input::typed::size::Size;
@@ -20,8 +20,39 @@ pub(super) struct Section {
     pub(super) lines: Vec<Line>,
 }
 
-pub(super) fn grids(lines: &mut Lines) -> Vec<Section> {
-    one_on_each_line(announced(paragraphs_of_grids(lines)), are_sudokus)
+pub(super) fn grids(lines: &mut Lines, puzzles: Option<&[String]>) -> Vec<Section> {
+    let mut sections = paragraphs_of_grids(lines);
+    // A drawing may have a blank line in it. That shows by there being more keys than puzzles.
+    let is_drawn = |section: &Section| section.lines.iter().any(Line::is_drawn);
+    let is_headed = |section: &Section| section.title.is_some() || section.is_announced;
+    let count = puzzles.map_or(usize::MAX, <[_]>::len);
+    if sections.len() > count {
+        let joined = sections.into_iter().coalesce(|mut above, below| {
+            let gap = above.lines.last().map_or(0, |line| line.number) + 1;
+            let goes_on = (is_headed(&above) || count == 1) && !is_headed(&below) && below.lines[0].number == gap + 1;
+            if !goes_on || above.lines.len() % 2 == 0 || !(is_drawn(&above) || is_drawn(&below)) {
+                return Err((above, below));
+            }
+            above.lines.push(Line { number: gap, text: String::new() });
+            above.lines.extend(below.lines);
+            Ok(above)
+        });
+        sections = joined.collect();
+    }
+    one_on_each_line(announced(sections), are_sudokus)
+}
+
+/// Whether the next line is a title. Rows of words look like one, but are like each other.
+fn is_title(lines: &mut Lines, legend: Legend<'_>) -> bool {
+    let is_row = match lines.window(2) {
+        [line, ..] if line.text.contains(['─', '│', '═', '{']) => true,
+        [line, below] if !below.is_blank() => {
+            let is_short = |line: &Line| line.tokens().count() > 1 && line.tokens().all(|token| token.len() <= 4);
+            is_short(line) && is_short(below) && Outline::of(line).is_like(Outline::of(below))
+        }
+        _ => false,
+    };
+    !is_row && prose::stands_at(lines, 0, legend)
 }
 
 /// Each with the title above it.
@@ -29,10 +60,11 @@ fn paragraphs_of_grids(lines: &mut Lines) -> Vec<Section> {
     let legend = Legend::of(&Entries::Int);
     let (mut sections, mut open) = (Vec::new(), Section::default());
     while lines.peek(0).is_some() {
-        let is_prose = open.lines.is_empty() && prose::stands_at(lines, 0, legend);
+        let is_prose = open.lines.is_empty() && is_title(lines, legend);
         let Some(line) = lines.pop() else { break };
         let heading = Heading::of(&line);
-        if line.is_comment() || open.lines.is_empty() && Size::stated(&line).is_some() {
+        let is_diagonals = line.text.len() > 2 && line.text.chars().all(|sign| "/\\".contains(sign));
+        if line.is_comment() && !is_diagonals || open.lines.is_empty() && Size::stated(&line).is_some() {
             continue;
         }
         let is_break = heading.is_some() || line.is_empty_row();

@@ -44,6 +44,14 @@ impl Line {
         bare(&self.text).is_empty()
     }
 
+    /// Whether it has a stroke in it, as `+-+`, `o---o`, `2=3` and `┌─┐` have.
+    pub(crate) fn is_drawn(&self) -> bool {
+        let is_point = |sign: char| sign.is_alphanumeric() || "+.*·)".contains(sign);
+        let signs = || self.text.chars();
+        signs().any(|sign| ('\u{2500}'..='\u{257f}').contains(&sign) || "|\"\\/".contains(sign))
+            || signs().zip(signs().skip(1)).any(|(point, next)| is_point(point) && "-=".contains(next))
+    }
+
     /// Whether the line only draws a rule, like `+---+---+` or `|:--|:--|`.
     pub(crate) fn is_rule(&self) -> bool {
         let text = self.content().trim();
