@@ -66,6 +66,8 @@ impl Model {
             audit.findings.key = Some(Marking::Unreadable(missing.clone()));
             None
         });
+        let unwrapped = key.and_then(|key| self.unwrapped(key));
+        let key = unwrapped.as_ref().or(key);
         let ending = match self.hooks.audit {
             Some(own) => own(instance, key, budget, audit),
             None => self.examine_rules(instance, key, budget, audit),
@@ -86,7 +88,7 @@ impl Model {
         audit: &mut Audit,
     ) -> Result<(), Halt> {
         if self.has_moves() || self.is_native() {
-            audit.findings.key = key.map(super::key::not_a_grid).or(audit.findings.key.take());
+            audit.findings.key = key.map(super::key::not_readable).or(audit.findings.key.take());
             return Ok(());
         }
         if let Some(key) = key {

@@ -17,7 +17,8 @@ pub(crate) fn key_grid(
 ) -> Result<Grid<Value>, Error> {
     let mut reading = Reading::new(Layout::of("key", Shape::Grid(entries)));
     reading.hole.clone_from(&key.hole);
-    let lines = Lines::of(unbracketed(&key.text)).starting_at(key.line);
+    // A blank line parts only bands, since a key is one grid.
+    let lines = Lines::of(unbracketed(&key.text).replace("\n\n", "\n//\n")).starting_at(key.line);
     let mut reader = Reader::new(lines, instance.params().to_vec());
     let mut next = || reader.next(&reading, &key.file, "key");
     match (next(), next()) {
@@ -32,7 +33,9 @@ pub(crate) fn key_grid(
 
 /// A printed answer has its clues in brackets. In a list of rows, a pair of brackets holds a whole row.
 fn unbracketed(text: &str) -> String {
-    let holds_a_clue = |rest: &str| rest.split_once(']').is_some_and(|(inside, _)| inside.trim().parse::<u64>().is_ok());
+    let holds_a_clue = |rest: &str| {
+        rest.split_once(']').is_some_and(|(inside, _)| inside.trim().parse::<u64>().is_ok())
+    };
     match text.split('[').skip(1).all(holds_a_clue) {
         true => text.replace(['[', ']'], " "),
         false => text.to_owned(),

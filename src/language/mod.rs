@@ -21,7 +21,9 @@ mod types;
 
 #[cfg(test)]
 pub(crate) use builtins::{Word, words};
-pub(crate) use ground::{Machine, Unknowns, Unrolled, ground, ground_with_switches, unroll};
+pub(crate) use ground::{
+    Choices, Machine, Unknowns, Unrolled, ground, ground_with_switches, unroll,
+};
 pub(crate) use judge::{judge, replay, unmet_requirement};
 pub(crate) use program::Program;
 pub(crate) use spelling::doubtful_word;

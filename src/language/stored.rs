@@ -10,6 +10,15 @@ use crate::instance::{Given, Instance, Value};
 use crate::record::{Solution, Step};
 
 impl Program {
+    pub(crate) fn first_find(&self) -> Option<&str> {
+        self.finds().next().map(|find| &*find.name)
+    }
+
+    /// The value of the first `find`, if it has the right type.
+    pub(crate) fn read_first_find(&self, instance: &Instance, json: &Json) -> Option<Value> {
+        read(&self.finds().next()?.kind, json, instance)
+    }
+
     /// The solution, if it has the right types. Only a plan is also checked, as it is replayed.
     pub(crate) fn read_solution(
         &self,

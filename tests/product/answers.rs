@@ -13,13 +13,19 @@ fn assert_marks(model: &str, puzzle: &str, keys: &[(&str, &str)]) {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("own.gw"), model).unwrap();
     let model = if model.contains(' ') { "own.gw" } else { model };
-    let check = |text: &str| run_in(folder.path(), &format!("check - --format jsonl --model {model}"), text);
+    let check = |text: &str| {
+        run_in(folder.path(), &format!("check - --format jsonl --model {model}"), text)
+    };
     for (key, expected) in keys {
         let section = check(&format!("{puzzle}\n[Solution]\n{key}\n\n{puzzle}\n")).records();
         let field = check(&json!({"text": puzzle, "key": key}).to_string()).records();
         assert_eq!(section.len(), 2, "{key}");
         for audit in [&section[0], &field[0]] {
-            let found = format!("{} {}", audit["key"], audit["key_reason"].as_str().or(audit["reason"].as_str()).unwrap_or(""));
+            let found = format!(
+                "{} {}",
+                audit["key"],
+                audit["key_reason"].as_str().or(audit["reason"].as_str()).unwrap_or("")
+            );
             assert!(found.contains(expected), "{key}\n{found}");
         }
     }
@@ -34,8 +40,14 @@ fn a_fence_is_drawn_or_told_by_the_cells_inside() {
             ("x x -\nx - -\n- - -", "matches"),
             ("3 3\n1 1 0\n1 0 0\n0 0 0", "matches"),
             ("+-+-+ +\n|2 3|\n+ +-+ +\n|3|  0\n+-+ + +\n\n+ + + +", "matches"),
-            ("+---+---+ x +\n|       |\n+   +---+   +\n|   |\n+---+   +   +\n      0\n+   +   +   +", "matches"),
-            ("x x -\nx x -\n- - -", "is broken for (1, 2). It differs from the solution in 4 places"),
+            (
+                "+---+---+ x +\n|       |\n+   +---+   +\n|   |\n+---+   +   +\n      0\n+   +   +   +",
+                "matches",
+            ),
+            (
+                "x x -\nx x -\n- - -",
+                "is broken for (1, 2). It differs from the solution in 4 places",
+            ),
             ("+-+-+\n|   |\n+ +-+\n| |\n+-+", "no drawing or grid of its puzzle's size"),
         ],
     );
@@ -98,7 +110,8 @@ fn diagonals_are_a_grid_of_strokes() {
         find line: subset of {e for c in cells, e in cross(c)}\n\
         rule \"one each\": size(line & cross(c)) = 1 for c in cells\n\
         rule \"clue\": degree(p, line) = clue[p] for p in clue";
-    let keys = [("/ / \\\n\\ / /", "matches"), ("//\\\n\\//", "matches"), ("/ / /\n\\ / /", "differs")];
+    let keys =
+        [("/ / \\\n\\ / /", "matches"), ("//\\\n\\//", "matches"), ("/ / /\n\\ / /", "differs")];
     assert_marks(slant, "0 1 2 0\n2 . . .\n0 . 1 0", &keys);
 }
 
@@ -117,7 +130,10 @@ fn a_partition_is_labelled_or_drawn() {
             ("[[[3,1],[3,2],[3,3]], [[1,3],[2,3]], [[1,1],[1,2],[2,1],[2,2]]]", "matches"),
             ("a a b\na a c\nc c c", "differs"),
             ("a a b\na . b\nc c c", "(2, 2) has no label"),
-            ("+-+-+-+\n|4| | |\n+ + + +\n|   |2|\n+-+-+-+\n|3    |\n+-+-+-+", "lies within one part"),
+            (
+                "+-+-+-+\n|4| | |\n+ + + +\n|   |2|\n+-+-+-+\n|3    |\n+-+-+-+",
+                "lies within one part",
+            ),
         ],
     );
 }
@@ -152,6 +168,15 @@ fn any_one_sign_may_choose_cells() {
     ];
     assert_marks(counts, "top: 2 1\nleft: 2 1", &keys);
     assert_marks("akari", "0 # .", &[("x x o", "matches"), ("o x o", "differs")]);
+}
+
+#[test]
+fn a_square_may_be_in_bands() {
+    let keys = [
+        ("12 34\n34 12\n\n21 43\n43 21", "matches"),
+        ("1 2  3 4\n3 4  1 2\n\n2 1  4 3\n4 3  2 1", "matches"),
+    ];
+    assert_marks("sudoku", "1 2 3 .\n3 . 1 2\n. 1 4 3\n4 3 . 1", &keys);
 }
 
 #[test]
@@ -200,7 +225,9 @@ fn what_solve_prints_is_a_key() {
         let path = file.unwrap().path();
         let name = path.file_stem().unwrap().to_str().unwrap();
         let command = |verb: &str| format!("{verb} --model {name} examples/library/{name}.txt");
-        if !run(&format!("models {name}"), "").out.contains("\nfind ") || ["tron", "resilience"].contains(&name) {
+        if !run(&format!("models {name}"), "").out.contains("\nfind ")
+            || ["tron", "resilience"].contains(&name)
+        {
             continue;
         }
         let result = run(&format!("{} --format jsonl", command("solve")), "").out;
@@ -209,7 +236,8 @@ fn what_solve_prints_is_a_key() {
         for key in [printed, solution, result] {
             let keys = folder.path().join("keys.txt");
             fs::write(&keys, &key).unwrap();
-            let checked = run(&format!("{} --format jsonl --key {}", command("check"), keys.display()), "");
+            let checked =
+                run(&format!("{} --format jsonl --key {}", command("check"), keys.display()), "");
             assert!(checked.out.contains(r#""key":"matches""#), "{name}\n{key}\n{checked:?}");
         }
         tried += 1;

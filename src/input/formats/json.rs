@@ -33,11 +33,16 @@ pub(crate) fn filed_key(
     let (id, key) = key(line, path, hole)?;
     // A result, or its `solution` alone, is a key as it stands.
     let has_answer = || {
-        let fields: BTreeMap<String, &RawValue> = serde_json::from_str(&line.text).unwrap_or_default();
-        fields.contains_key("solution") || !fields.contains_key("id") && !fields.contains_key("text")
+        let fields: BTreeMap<String, &RawValue> =
+            serde_json::from_str(&line.text).unwrap_or_default();
+        fields.contains_key("solution")
+            || !fields.contains_key("id") && !fields.contains_key("text")
     };
-    let whole = || Key { text: line.text.clone(), file: path.into(), line: line.number, hole: None };
-    let key = key.filter(|key| !matches!(&*key.text, "matches" | "differs")).or_else(|| has_answer().then(whole));
+    let whole =
+        || Key { text: line.text.clone(), file: path.into(), line: line.number, hole: None };
+    let key = key
+        .filter(|key| !matches!(&*key.text, "matches" | "differs"))
+        .or_else(|| has_answer().then(whole));
     Ok((id, key.ok_or_else(|| line.blame(Error::new("this line has no `key` field")))?))
 }
 

@@ -43,7 +43,7 @@ pub(in crate::input) fn take_section(
     while lines.peek(0).is_some_and(|line| is_gap(line) || heading::is_fence(line)) {
         lines.advance(1);
     }
-    if let Some(length) = drawing_length(lines, height) {
+    if let Some(length) = drawing_length(lines, height).or_else(|| banded_length(lines, height)) {
         return std::iter::from_fn(|| lines.pop()).take(length).collect();
     }
     // Labels or directions may look like a title, but a title is not like the line under it.
@@ -77,7 +77,11 @@ pub(in crate::input) fn take_section(
 /// which are blank where no stroke crosses, and its rows of clues may look like sizes.
 fn drawing_length(lines: &mut Lines, height: usize) -> Option<usize> {
     let mut paragraph_end = |from: usize| {
-        (from..).find(|&at| lines.peek(at).is_none_or(|line| line.is_blank() || block::is_heading(line))).unwrap_or(from)
+        (from..)
+            .find(|&at| {
+                lines.peek(at).is_none_or(|line| line.is_blank() || block::is_heading(line))
+            })
+            .unwrap_or(from)
     };
     let first = paragraph_end(0);
     let mut ends = vec![first];
@@ -89,7 +93,9 @@ fn drawing_length(lines: &mut Lines, height: usize) -> Option<usize> {
     }
     // A grid with a row for each row of cells is whole already, whatever signs it has.
     let is_between_rows = |line: &Line| {
-        line.text.contains("+-") || line.text.contains("──") || line.text.chars().all(|sign| "|\" ".contains(sign))
+        line.text.contains("+-")
+            || line.text.contains("──")
+            || line.text.chars().all(|sign| "|\" ".contains(sign))
     };
     if first == height && !lines.window(first).iter().any(is_between_rows) {
         return None;
@@ -102,4 +108,17 @@ fn drawing_length(lines: &mut Lines, height: usize) -> Option<usize> {
         end.abs_diff(2 * height) == 1 && is_unbroken && window.iter().any(Line::is_drawn)
     };
     ends.into_iter().find(is_whole)
+}
+
+/// How many lines the key has, if it is a square in equal bands with a blank line between them.
+fn banded_length(lines: &mut Lines, height: usize) -> Option<usize> {
+    let band = (0..height).find(|&at| lines.peek(at).is_some_and(Line::is_blank))?;
+    let length = (band > 1 && height.is_multiple_of(band)).then(|| height + height / band - 1)?;
+    let window = lines.window(length);
+    let first = Outline::of(&window[0]);
+    let is_in_place = |(line, at): (&Line, usize)| match at % (band + 1) {
+        0 => line.is_blank(),
+        _ => !line.is_blank() && Outline::of(line).width == first.width,
+    };
+    (window.len() == length && window.iter().zip(1..).all(is_in_place)).then_some(length)
 }

@@ -29,7 +29,9 @@ pub(super) fn grids(lines: &mut Lines, puzzles: Option<&[String]>) -> Vec<Sectio
     if sections.len() > count {
         let joined = sections.into_iter().coalesce(|mut above, below| {
             let gap = above.lines.last().map_or(0, |line| line.number) + 1;
-            let goes_on = (is_headed(&above) || count == 1) && !is_headed(&below) && below.lines[0].number == gap + 1;
+            let goes_on = (is_headed(&above) || count == 1)
+                && !is_headed(&below)
+                && below.lines[0].number == gap + 1;
             if !goes_on || above.lines.len() % 2 == 0 || !(is_drawn(&above) || is_drawn(&below)) {
                 return Err((above, below));
             }
@@ -47,7 +49,9 @@ fn is_title(lines: &mut Lines, legend: Legend<'_>) -> bool {
     let is_row = match lines.window(2) {
         [line, ..] if line.text.contains(['─', '│', '═', '{']) => true,
         [line, below] if !below.is_blank() => {
-            let is_short = |line: &Line| line.tokens().count() > 1 && line.tokens().all(|token| token.len() <= 4);
+            let is_short = |line: &Line| {
+                line.tokens().count() > 1 && line.tokens().all(|token| token.len() <= 4)
+            };
             is_short(line) && is_short(below) && Outline::of(line).is_like(Outline::of(below))
         }
         _ => false,
@@ -63,8 +67,11 @@ fn paragraphs_of_grids(lines: &mut Lines) -> Vec<Section> {
         let is_prose = open.lines.is_empty() && is_title(lines, legend);
         let Some(line) = lines.pop() else { break };
         let heading = Heading::of(&line);
-        let is_diagonals = line.text.len() > 2 && line.text.chars().all(|sign| "/\\".contains(sign));
-        if line.is_comment() && !is_diagonals || open.lines.is_empty() && Size::stated(&line).is_some() {
+        let is_diagonals =
+            line.text.len() > 2 && line.text.chars().all(|sign| "/\\".contains(sign));
+        if line.is_comment() && !is_diagonals
+            || open.lines.is_empty() && Size::stated(&line).is_some()
+        {
             continue;
         }
         let is_break = heading.is_some() || line.is_empty_row();

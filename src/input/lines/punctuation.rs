@@ -49,7 +49,9 @@ impl Line {
         let is_point = |sign: char| sign.is_alphanumeric() || "+.*·)".contains(sign);
         let signs = || self.text.chars();
         signs().any(|sign| ('\u{2500}'..='\u{257f}').contains(&sign) || "|\"\\/".contains(sign))
-            || signs().zip(signs().skip(1)).any(|(point, next)| is_point(point) && "-=".contains(next))
+            || signs()
+                .zip(signs().skip(1))
+                .any(|(point, next)| is_point(point) && "-=".contains(next))
     }
 
     /// Whether the line only draws a rule, like `+---+---+` or `|:--|:--|`.

@@ -48,9 +48,9 @@ pub(crate) fn starts(lines: &mut Lines, legend: Legend<'_>) -> bool {
         own.len().abs_diff(below.len()) <= 1
     } else {
         let names_below = own.iter().any(|field| field.text() == below[0].text());
-        (names_below
+        names_below
             || own.len() == below.len() - 1
-            || delimiter.is_some() && own.len() >= below.len())
+            || delimiter.is_some() && own.len() >= below.len()
     }
 }
 

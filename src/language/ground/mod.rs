@@ -10,6 +10,7 @@
 
 mod account;
 mod cases;
+mod choices;
 mod collections;
 mod compare;
 mod deferred;
@@ -42,6 +43,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use account::Account;
+pub(crate) use choices::Choices;
 pub(crate) use machine::Machine;
 pub(crate) use switches::ground_with_switches;
 use symbol::Symbol;

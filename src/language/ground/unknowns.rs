@@ -13,7 +13,7 @@ use crate::language::program::{Domain, Find, Node, Op, Term};
 
 #[derive(Debug, Default)]
 pub(crate) struct Unknowns {
-    finds: Vec<(Arc<str>, Unknown)>,
+    pub(super) finds: Vec<(Arc<str>, Unknown)>,
     helpers: Vec<(Arc<str>, Unknown)>,
 }
 
