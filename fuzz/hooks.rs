@@ -43,6 +43,7 @@ pub fn keys(model: &Model, puzzles: &Path, bytes: &[u8]) -> Vec<Instance> {
     let read = |path: &Path| {
         KeyFile::read(
             path,
+            &model.reading.layout,
             model.reading.notation,
             model.reading.hole.as_deref(),
             model.has_moves(),

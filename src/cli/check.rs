@@ -43,6 +43,7 @@ impl Check {
                     .map(|entries| entries.map(|entry| entry.id(&model.reading)).collect());
                 let file = KeyFile::read(
                     &path,
+                    &model.reading.layout,
                     model.reading.notation,
                     model.reading.hole.as_deref(),
                     model.has_moves(),

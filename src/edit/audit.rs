@@ -69,7 +69,9 @@ impl Model {
         let unwrapped = key.and_then(|key| self.unwrapped(key));
         let key = unwrapped.as_ref().or(key);
         let ending = match self.hooks.audit {
-            Some(own) => own(instance, key, budget, audit),
+            Some(own) => own(instance, key, budget, audit).map(|()| {
+                key.into_iter().for_each(|key| self.locate(instance, key, audit));
+            }),
             None => self.examine_rules(instance, key, budget, audit),
         };
         if let (Some(one), Some(other)) = (&audit.record.solution, &audit.record.rival) {

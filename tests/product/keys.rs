@@ -71,8 +71,12 @@ fn a_wrong_key_is_told_by_its_first_broken_rule() {
         ("1 2 3\n8 9 4\n7 6 5", "(2, 2) holds 9, but it is a hole"),
         ("1 2 3\n8 # 4", "the grid is 2x3, but the puzzle is 3x3"),
     ] {
-        assert_eq!(marked("", PUZZLE, key), (json!("differs"), json!(reason)));
+        let (word, found) = marked("", PUZZLE, key);
+        let rule = found.as_str().unwrap().split(". It differs").next();
+        assert_eq!((word, rule), (json!("differs"), Some(reason)));
     }
+    let places = "in 2 places: (1, 2) is 3, not 2; (1, 3) is 2, not 3";
+    assert!(marked("", PUZZLE, WRONG).1.as_str().unwrap().ends_with(places));
 }
 
 #[test]

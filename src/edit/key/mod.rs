@@ -26,7 +26,7 @@ use crate::budget::Budget;
 use crate::error::Error;
 use crate::instance::{Instance, Key, Value};
 use crate::language::{self, Choices};
-use crate::record::{Halt, Marking, Record, Status};
+use crate::record::{Audit, Halt, Marking, Record, Status};
 use crate::solve::Model;
 use crate::words::counted;
 
@@ -84,6 +84,23 @@ impl Model {
         Ok(Some(Marking::of(fault.map(|fault| with_differences(fault, &answer, record)))))
     }
 
+    /// Adds to the verdict of a puzzle's own auditor where a wrong grid of numbers differs from the solution.
+    pub(super) fn locate(&self, instance: &Instance, key: &Key, audit: &mut Audit) {
+        let Audit { record, findings, .. } = audit;
+        let Some(Marking::Read { matches: false, reason: Some(fault), .. }) = &mut findings.key
+        else {
+            return;
+        };
+        let first = record.solution.as_ref().and_then(|solution| solution.values.first());
+        let Some((name, Value::Map(map))) = first else { return };
+        let choices = Choices::Maps(map.keys.clone(), Box::new(Choices::Numbers(1..=i64::MAX)));
+        if let Ok(answer) =
+            Reader::new(&self.program, instance, key, name, &choices).answer(&choices)
+        {
+            *fault = with_differences(std::mem::take(fault), &answer, record);
+        }
+    }
+
     /// What a key that is only partly filled in says: the keys of a map with their values, or the members
     /// of a set, each with 1.
     pub(super) fn entries_of(
@@ -132,7 +149,7 @@ impl Model {
     pub(super) fn unwrapped(&self, key: &Key) -> Option<Key> {
         let json: serde_json::Value = serde_json::from_str(&key.text).ok()?;
         let name = self.program.first_find()?;
-        let answer = json.get(name).or_else(|| json.get("solution")?.get(name))?;
+        let answer = json["solution"].get(name).or(json.get(name))?;
         Some(Key { text: answer.to_string(), ..key.clone() })
     }
 }

@@ -24,13 +24,12 @@ fn words(line: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Reader<'_> {
-    /// What follows `name =`, if the key has that.
-    fn list(&self) -> Vec<&str> {
-        let lines = || self.key.text.lines().filter(|line| !line.trim_start().starts_with("//"));
-        let named = lines().find_map(|line| {
+    /// What follows `name =` if the key has that, and otherwise all of `lines`.
+    fn list<'a>(&'a self, lines: &[&'a str]) -> Vec<&'a str> {
+        let after_name = |line: &'a str| {
             line.trim_start().strip_prefix(self.name)?.trim_start().strip_prefix('=')
-        });
-        named.map_or_else(|| lines().collect(), |rest| vec![rest])
+        };
+        self.key.text.lines().find_map(after_name).map_or_else(|| lines.to_vec(), |rest| vec![rest])
     }
 
     fn unknown_name(&self, name: &str) -> Fault {
@@ -57,7 +56,7 @@ impl Reader<'_> {
             _ => Err(self.only_as_json()),
         };
         let (words, count) = (
-            self.list().into_iter().flat_map(words).collect_vec(),
+            self.list(&self.lines).into_iter().flat_map(words).collect_vec(),
             keys.map_or(1, |keys| keys.len()),
         );
         let by_key: FxHashMap<_, _> =
@@ -95,7 +94,7 @@ impl Reader<'_> {
             String::new()
         };
         let mut chosen = Vec::new();
-        for line in self.list().into_iter().filter(|line| spelling(line) != heading) {
+        for line in self.list(&self.lines).into_iter().filter(|line| spelling(line) != heading) {
             let fields =
                 line.split([',', ';', '\t']).map(spelling).filter(|field| !field.is_empty());
             let names = match spelling(line) {
@@ -130,7 +129,7 @@ impl Reader<'_> {
         let points = links.iter().flat_map(Value::members);
         let points: FxHashMap<_, _> =
             points.map(|point| (label(point).unwrap_or_else(|| name(point)), point)).collect();
-        let text = self.list().join("\n").replace("->", "\n").replace(" - ", "\n");
+        let text = self.list(&self.lines).join("\n").replace("->", "\n").replace(" - ", "\n");
         let pieces = text
             .split(['\n', ',', ';', '─', '→', '–'])
             .map(|piece| piece.trim_matches([' ', '"', '[', ']']));

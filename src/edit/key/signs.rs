@@ -109,7 +109,8 @@ impl Reader<'_> {
                 None => words(line),
             };
             let cells = squares.iter().filter(|square| !square.is_hole()).count();
-            if fields.len() == cells {
+            let is_run = matches!(&fields[..], [run] if run.chars().count() == width && width > 1);
+            if fields.len() == cells && !is_run {
                 let mut fields = fields.into_iter();
                 let field =
                     |square: &Square<_>| if square.is_hole() { None } else { fields.next() };

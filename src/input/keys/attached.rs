@@ -107,7 +107,14 @@ fn drawing_length(lines: &mut Lines, height: usize) -> Option<usize> {
         let is_unbroken = are_points_written && !window.iter().any(block::is_heading);
         end.abs_diff(2 * height) == 1 && is_unbroken && window.iter().any(Line::is_drawn)
     };
-    ends.into_iter().find(is_whole)
+    let whole: Vec<_> = ends.into_iter().filter(is_whole).collect();
+    // After a whole drawing of lines, one more row is its last row of corners only if it has no words.
+    let is_corners =
+        |line: &Line| !line.text.contains(|sign: char| sign.is_alphanumeric() && sign != 'x');
+    match whole[..] {
+        [_, longer] if lines.peek(longer - 1).is_some_and(is_corners) => Some(longer),
+        _ => whole.first().copied(),
+    }
 }
 
 /// How many lines the key has, if it is a square in equal bands with a blank line between them.

@@ -13,7 +13,7 @@ use crate::error::Error;
 use crate::input::formats::notation::Notation;
 use crate::input::formats::{self, Content, Page, json};
 use crate::input::lines::{Line, cannot_read};
-use crate::instance::Key;
+use crate::instance::{Key, Layout, Shape};
 use crate::words::counted;
 
 #[derive(Debug)]
@@ -28,15 +28,20 @@ pub(crate) struct KeyFile {
 
 impl KeyFile {
     /// `puzzles` are the ids of those to check, if they are known. The keys of a model `of_moves` are
-    /// lines of letters, and any others are grids.
+    /// lines of letters, and any others spell its first `find`.
     pub(crate) fn read(
         path: &Path,
+        layout: &Layout,
         notation: Option<Notation>,
         hole: Option<&str>,
         of_moves: bool,
         puzzles: Option<&[String]>,
     ) -> Result<Self, Error> {
         let name: Arc<str> = path.display().to_string().into();
+        let is_board = |shape: &Shape| {
+            !matches!(shape, Shape::Single(_) | Shape::List(_) | Shape::Table(_) | Shape::Matrix(_))
+        };
+        let are_grids = layout.givens.iter().any(|input| is_board(&input.shape));
         let titled = |Page { mut lines, .. }: Page| {
             lines.begin("this file of keys");
             while lines.peek(0).is_some_and(Line::is_idle) {
@@ -48,7 +53,7 @@ impl KeyFile {
             } else {
                 let sections = match of_moves {
                     true => sections::plans(&mut lines, notation, puzzles),
-                    false => sections::grids(&mut lines, puzzles),
+                    false => sections::answers(&mut lines, are_grids, puzzles),
                 };
                 let key = |section: Section| (section.title, key(&section.lines, &name, hole));
                 sections.into_iter().map(key).collect()

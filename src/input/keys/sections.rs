@@ -20,8 +20,13 @@ pub(super) struct Section {
     pub(super) lines: Vec<Line>,
 }
 
-pub(super) fn grids(lines: &mut Lines, puzzles: Option<&[String]>) -> Vec<Section> {
-    let mut sections = paragraphs_of_grids(lines);
+/// Titles are guessed only if the keys `are_grids`, since a list of names looks like one.
+pub(super) fn answers(
+    lines: &mut Lines,
+    are_grids: bool,
+    puzzles: Option<&[String]>,
+) -> Vec<Section> {
+    let mut sections = paragraphs(lines, are_grids);
     // A drawing may have a blank line in it. That shows by there being more keys than puzzles.
     let is_drawn = |section: &Section| section.lines.iter().any(Line::is_drawn);
     let is_headed = |section: &Section| section.title.is_some() || section.is_announced;
@@ -60,11 +65,11 @@ fn is_title(lines: &mut Lines, legend: Legend<'_>) -> bool {
 }
 
 /// Each with the title above it.
-fn paragraphs_of_grids(lines: &mut Lines) -> Vec<Section> {
+fn paragraphs(lines: &mut Lines, are_grids: bool) -> Vec<Section> {
     let legend = Legend::of(&Entries::Int);
     let (mut sections, mut open) = (Vec::new(), Section::default());
     while lines.peek(0).is_some() {
-        let is_prose = open.lines.is_empty() && is_title(lines, legend);
+        let is_prose = are_grids && open.lines.is_empty() && is_title(lines, legend);
         let Some(line) = lines.pop() else { break };
         let heading = Heading::of(&line);
         let is_diagonals =
