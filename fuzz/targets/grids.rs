@@ -28,6 +28,8 @@ static MODELS: LazyLock<Vec<Model>> = LazyLock::new(|| {
              given n, op: corners of (int, {\"+\"})\ngiven thermo: list of list of cell",
         ),
         given("given clue: corners of 0..4\ngiven dot: points of {\"o\"}"),
+        built_in("jobshop"),
+        given("given n: int\ngiven a: list(n) of word\ngiven b: list(size(a) - 1) of 0..9\ngiven last: int"),
     ];
     names.map(built_in).into_iter().chain(others).collect()
 });

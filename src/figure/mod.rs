@@ -5,22 +5,25 @@
 //! margins. What has no place there becomes a panel of its own, so nothing that is shown is lost.
 
 mod board;
+mod graph;
 mod labels;
 mod paint;
 mod place;
+mod schedule;
 mod sign;
 mod strokes;
 mod style;
 
-use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
 pub(crate) use board::{Board, Cells, Entry, Fill, Mark, Outline, Ruling, Slot, Stroke};
+pub(crate) use graph::Graph;
 use itertools::Itertools;
 use paint::Painter;
 pub(crate) use place::Place;
+pub(crate) use schedule::Schedule;
 pub(crate) use sign::{Colour, Sign, direction};
 pub(crate) use style::Style;
 
@@ -87,13 +90,8 @@ pub(crate) enum Body {
         rows: Arc<[Value]>,
         chosen: Option<Arc<[Value]>>,
     },
-    /// Links between things that have no place of their own, such as numbered towns.
-    Graph {
-        name: Arc<str>,
-        links: Vec<[Value; 2]>,
-        /// What each point is called.
-        names: BTreeMap<Value, Value>,
-    },
+    Graph(Graph),
+    Schedule(Schedule),
     /// A value that is written out.
     Text {
         name: Arc<str>,
@@ -112,7 +110,7 @@ impl Figure {
         for (index, layer) in layers.iter().enumerate() {
             let shares_board = |other: &&Layer| other.caption == layer.caption && other.is_placed();
             if !layer.is_placed() {
-                figure.set_apart(instance, layer);
+                figure.set_apart(instance, layer, layers);
             } else if !layers[..index].iter().any(|earlier| shares_board(&earlier)) {
                 let own = layers.iter().filter(shares_board).collect_vec();
                 // A matrix is the data of a problem, and no part of an answer that lies elsewhere.
@@ -135,8 +133,17 @@ impl Figure {
 
     fn add_board(&mut self, instance: &Instance, layers: &[&Layer], marker: Marker<'_>) {
         let Some(board) = empty_board(instance, layers) else {
-            return layers.iter().for_each(|layer| self.set_apart(instance, layer));
+            return layers.iter().for_each(|layer| self.set_apart(instance, layer, &[]));
         };
+        // Towns on a map say more than the distances that were worked out from it.
+        if let [Layer { style: Style::Matrix, name, caption, is_clue: true, .. }] = layers
+            && grid_of(instance, layers)
+                .and_then(Grid::chart)
+                .is_some_and(|it| !it.towns.is_empty())
+        {
+            let body = Body::Graph(Graph::new(name.clone(), &[], instance, &[]));
+            return self.panels.push(Panel { caption: caption.clone(), body });
+        }
         let (mut board, left) = Painter::paint(board, layers, marker);
         let labels = grid_of(instance, layers).and_then(Grid::labels);
         let is_matrix = labels.is_some() || layers.iter().any(|own| own.style == Style::Matrix);
@@ -146,10 +153,10 @@ impl Figure {
                 .push(Panel { caption: layers[0].caption.clone(), body: Body::Board(board) });
             self.panels.extend(legend);
         }
-        left.into_iter().for_each(|layer| self.set_apart(instance, layer));
+        left.into_iter().for_each(|layer| self.set_apart(instance, layer, &[]));
     }
 
-    fn set_apart(&mut self, instance: &Instance, layer: &Layer) {
+    fn set_apart(&mut self, instance: &Instance, layer: &Layer, layers: &[Layer]) {
         let Some(value) = &layer.value else { return };
         let (name, value) = (layer.name.clone(), true_keys(value));
         let members = match &value {
@@ -160,15 +167,13 @@ impl Figure {
             (Style::Table, Some(_)) if layer.is_clue => Body::Table { rows: members, chosen: None },
             (Style::Table, _) if !layer.is_clue && self.choose(&members) => return,
             (Style::Table, Some(_)) => Body::Table { rows: members.clone(), chosen: Some(members) },
-            (Style::Line, Some(Value::Link(_))) => {
-                let ends = |link: &Value| [0, 1].map(|end| link.part(end));
-                let links = members.iter().map(ends).collect_vec();
-                let labels = instance.board().and_then(Grid::labels);
-                let towns = links
-                    .iter()
-                    .flatten()
-                    .map(|town| (town.clone(), labels::town(town.clone(), labels)));
-                Body::Graph { name, names: towns.collect(), links }
+            (Style::Line, Some(Value::Link(_))) | (Style::Tour, Some(_)) => {
+                Body::Graph(Graph::new(name, &members, instance, layers))
+            }
+            (Style::Towns, _) if layers.iter().any(Layer::is_graph) => return,
+            (Style::Towns, _) => Body::Graph(Graph::new(name, &[], instance, layers)),
+            (Style::Gantt, _) if let Some(schedule) = Schedule::new(&members) => {
+                Body::Schedule(schedule)
             }
             (Style::Ships, _) if let Some(board) = strokes::fleet(&members) => Body::Board(board),
             _ => Body::Text { name, value },
@@ -204,6 +209,11 @@ impl Layer {
         Self { is_clue: true, ..Self::answer(name, style, value) }
     }
 
+    /// Whether it has links between things with no place on a board.
+    fn is_graph(&self) -> bool {
+        matches!(self.style, Style::Line | Style::Tour) && self.value.is_some() && !self.is_placed()
+    }
+
     /// Whether it belongs on a board.
     pub(crate) fn is_placed(&self) -> bool {
         let first = match &self.value {
@@ -212,7 +222,8 @@ impl Layer {
             _ => None,
         };
         match (self.style, first) {
-            (Style::Table | Style::Text, _) | (Style::Ships, Some(Value::Int(_))) => false,
+            (Style::Tour | Style::Towns | Style::Gantt | Style::Table | Style::Text, _)
+            | (Style::Ships, Some(Value::Int(_))) => false,
             (_, Some(link @ Value::Link(_))) => Place::of(link).is_some(),
             _ => true,
         }
@@ -244,6 +255,15 @@ fn empty_board(instance: &Instance, layers: &[&Layer]) -> Option<Board> {
     };
     let board = Board::new(grid.height(), grid.width(), |cell| !grid.get(cell).is_hole());
     Some(Board { is_hex: instance.adjacency() == Some(Adjacency::Hex), ..board })
+}
+
+/// A number, as nearly as a drawing needs it.
+fn magnitude(value: &Value) -> Option<f64> {
+    match value {
+        Value::Int(number) => Some(*number as f64),
+        Value::Truth(truth) => Some(u8::from(*truth).into()),
+        _ => None,
+    }
 }
 
 /// The value, with each map to truth values as the set of its true keys.

@@ -52,6 +52,9 @@ styles! {
     Bridges "bridges",
     Thermometers "thermometers",
 
+    Tour "tour",
+    Towns "towns",
+    Gantt "gantt",
     Table "table",
     Text "text",
 }

@@ -78,6 +78,8 @@ pub(crate) enum Constraint {
     Sequence(Box<Sequence>),
     Trail(Box<Trail>),
     Connected(Box<Network>),
+    /// No two overlap. Each has a variable of its own.
+    Disjoint(Vec<Task>),
     /// The chosen edges form no cycle.
     Acyclic(Box<Graph>),
     Sizes(Box<Sizes>),
@@ -90,6 +92,7 @@ impl Constraint {
             Self::Clause(lits) => lits.len(),
             Self::Linear { sum, .. } => sum.terms.len(),
             Self::Distinct(vars) => vars.len(),
+            Self::Disjoint(tasks) => tasks.len(),
             Self::Sequence(sequence) => sequence.successors.iter().map(|to| 1 + to.len()).sum(),
             Self::Trail(trail) => trail.graph.points.len() + trail.graph.edges.len(),
             Self::Connected(network) => network.present.len() + network.graph.edges.len(),
@@ -107,6 +110,7 @@ impl Constraint {
                 sum.terms.iter().map(|(atom, _)| atom.var()).chain([when.var]).collect()
             }
             Self::Distinct(vars) => vars.clone(),
+            Self::Disjoint(tasks) => tasks.iter().map(|task| task.start).collect(),
             Self::Sequence(sequence) => sequence.numbers.clone(),
             Self::Trail(trail) => edges(&trail.graph),
             Self::Connected(network) => {
@@ -125,6 +129,8 @@ pub(crate) enum Global {
     Sequence,
     Path,
     Loop,
+    Circuit,
+    Disjoint,
     Connected,
     Acyclic,
 }
@@ -160,6 +166,15 @@ pub(crate) struct Task {
     pub(crate) length: i64,
 }
 
+impl Task {
+    /// How long after the start of the `next` it ends.
+    pub(crate) fn overrun(&self, next: &Self) -> Linear {
+        let mut terms = vec![(Atom::Var(self.start), 1), (Atom::Var(next.start), -1)];
+        terms.sort();
+        Linear { terms, constant: self.length }
+    }
+}
+
 /// An undirected graph with no loops or repeated edges. Each edge may be chosen or not.
 #[derive(Clone, Debug)]
 pub(crate) struct Graph {
@@ -183,6 +198,12 @@ impl Graph {
         }
         incidence
     }
+
+    /// Of a point's own edges, those that have it as their first end, and as their second.
+    pub(crate) fn out_and_in(&self, point: usize, incident: &[(usize, usize)]) -> [Vec<usize>; 2] {
+        let edges = || incident.iter().map(|&(edge, _)| edge);
+        [0, 1].map(|end| edges().filter(|&edge| self.edges[edge].ends[end] == point).collect())
+    }
 }
 
 /// The chosen edges form one cycle or one simple path.
@@ -196,10 +217,19 @@ pub(crate) struct Trail {
 pub(crate) enum Ends {
     /// A cycle, which is not empty.
     Closed,
+    /// A cycle that takes each edge from its first end to its second. Only here may two points have two
+    /// edges, one each way, and those are a cycle too.
+    Circuit,
     /// A path from this point, which may be empty.
     From(usize),
     /// A path between two different points.
     Between(usize, usize),
+}
+
+impl Ends {
+    pub(crate) fn is_cycle(self) -> bool {
+        matches!(self, Self::Closed | Self::Circuit)
+    }
 }
 
 /// The present points form one piece, or none. An edge counts if it is chosen and both of its ends

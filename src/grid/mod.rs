@@ -36,6 +36,7 @@ pub(crate) struct Grid<T> {
     width: usize,
     squares: Vec<Square<T>>,
     labels: Option<Arc<Labels>>,
+    chart: Option<Arc<Chart>>,
 }
 
 /// The names of a matrix's rows and columns. Either list may be empty.
@@ -45,11 +46,20 @@ pub(crate) struct Labels {
     pub(crate) top: Vec<String>,
 }
 
+/// What a matrix of distances was worked out from.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Chart {
+    /// The lines that give the matrix again.
+    pub(crate) text: String,
+    /// How far east and north each town lies, in any one unit, if that is known.
+    pub(crate) towns: Vec<[i64; 2]>,
+}
+
 impl<T> Grid<T> {
     /// Takes the squares in reading order.
     pub(crate) fn new(width: usize, squares: Vec<Square<T>>) -> Self {
         assert!(width > 0 && squares.len().is_multiple_of(width), "a grid is a rectangle");
-        Self { width, squares, labels: None }
+        Self { width, squares, labels: None, chart: None }
     }
 
     pub(crate) fn with_labels(self, labels: Labels) -> Self {
@@ -61,11 +71,19 @@ impl<T> Grid<T> {
         self.labels.as_deref()
     }
 
+    pub(crate) fn with_chart(self, chart: Chart) -> Self {
+        Self { chart: Some(Arc::new(chart)), ..self }
+    }
+
+    pub(crate) fn chart(&self) -> Option<&Chart> {
+        self.chart.as_deref()
+    }
+
     /// The grid with each square changed.
     pub(crate) fn map(&self, mut change: impl FnMut(Cell, &Square<T>) -> Square<T>) -> Self {
         let squares = Cell::rectangle(self.height(), self.width).zip(&self.squares);
         let squares = squares.map(|(cell, square)| change(cell, square)).collect();
-        Self { width: self.width, squares, labels: self.labels.clone() }
+        Self { width: self.width, squares, labels: self.labels.clone(), chart: self.chart.clone() }
     }
 
     pub(crate) fn width(&self) -> usize {

@@ -8,6 +8,7 @@ use super::givens::Givens;
 use super::lines::Line;
 use super::lines::limits::LOOKAHEAD;
 use super::settle;
+use super::tsplib;
 use super::typed::clues::Found;
 use super::typed::expected::Expected;
 use super::typed::gaps::Gaps;
@@ -64,6 +65,14 @@ impl Givens<'_> {
     }
 
     fn matrix(&mut self, index: usize, expected: Expected<'_>) -> Result<Found, Error> {
+        if tsplib::is_next(self.lines, expected.shape) {
+            let end = tsplib::end(self.lines);
+            let read = tsplib::read(self.lines.window(end));
+            self.keep(index, end);
+            let (grid, name) = read?;
+            self.parts.title = self.parts.title.take().or(name);
+            return Ok(Found { given: Given::Grid(grid), spots: Vec::new() });
+        }
         // Matrices differ in size, so a header covers only the one under it.
         let (header, first) = (self.parts.header.take(), &self.lines.window(1)[0]);
         let size = header.as_ref().map(|it| matrix::typed_size(first, it.size, expected.legend));

@@ -86,7 +86,7 @@ impl Field<'_> {
         let entries = self.legend.entries;
         match shape {
             Shape::Single(_) => self.value(entries, json).map(Given::Value),
-            Shape::List(_) => {
+            Shape::List(_) | Shape::Counted(..) => {
                 self.value(&Entries::List(Box::new(entries.clone())), json).map(Given::Value)
             }
             Shape::Table(columns) => self.table(columns, json).map(Given::Value),

@@ -32,7 +32,7 @@ pub(super) struct Givens<'a> {
     pub(super) slots: Vec<Slot>,
     pub(super) margin: Margin,
     /// How many values of the next line earlier `given`s have taken.
-    taken: usize,
+    pub(super) taken: usize,
     /// Whether the last line read was one that may be left out. `None` until there is such a line.
     was_optional: Option<bool>,
 }
@@ -42,7 +42,7 @@ pub(super) struct Givens<'a> {
 pub(super) struct Slot {
     pub(super) is_read: bool,
     pub(super) found: Option<Found>,
-    list: List,
+    pub(super) list: List,
     pub(super) lines: Vec<(usize, String)>,
 }
 
@@ -71,7 +71,9 @@ impl<'a> Givens<'a> {
             was_optional,
         };
         while let Some(due) = givens.due() {
-            if givens.taken == 0 && !givens.take_preamble(due) || !givens.take_next(due) {
+            if givens.is_left_out(due) {
+                givens.slots[due].is_read = true;
+            } else if givens.taken == 0 && !givens.take_preamble(due) || !givens.take_next(due) {
                 return Some(due);
             }
         }
@@ -87,7 +89,7 @@ impl<'a> Givens<'a> {
     }
 
     /// The first `given` that must still come. A margin is last, as it may be typed around its grid.
-    fn due(&self) -> Option<usize> {
+    pub(super) fn due(&self) -> Option<usize> {
         let is_due = |&index: &usize| {
             !self.slots[index].is_read
                 && self.layout.typed_with(index) == index
@@ -172,6 +174,7 @@ impl<'a> Givens<'a> {
         let expected = Expected { is_hex: self.settings.is_hex(self.parts.adjacency), ..expected };
         let read = match shape {
             _ if is_by_line => self.take_lines(index, side, label, expected),
+            Shape::Counted(entries, _) => self.take_counted(index, entries, expected),
             Shape::Single(entries) => self.take_single(index, entries),
             _ => self.take_block(index, expected),
         };
@@ -184,8 +187,7 @@ impl<'a> Givens<'a> {
         let Some((_, rest)) = self.lines.peek(0).and_then(|it| Label::of(it, self.layout)) else {
             return;
         };
-        let text = " ".repeat(rest.prefix().chars().count()) + rest.extent;
-        let line = Line { number: rest.line.number, text };
+        let line = rest.alone();
         self.lines.replace(1, vec![line]);
     }
 
@@ -200,8 +202,14 @@ impl<'a> Givens<'a> {
         self.parts.last = self.lines.pop();
     }
 
+    /// Whether the next `given` may start on the line where the last one ends.
+    pub(super) fn may_share_line(&self) -> bool {
+        self.due()
+            .is_some_and(|next| matches!(self.shape(next), Shape::Single(_) | Shape::Counted(..)))
+    }
+
     fn take_single(&mut self, index: usize, entries: &Entries) -> Result<(), Error> {
-        let is_shared = self.due().is_some_and(|next| matches!(self.shape(next), Shape::Single(_)));
+        let is_shared = self.may_share_line();
         let (line, name) = (&self.lines.window(1)[0], &self.layout.givens[index].name);
         let (value, has_more) = single::read(line, name, entries, self.taken, is_shared);
         let value = line.refuse_zero().and(value);

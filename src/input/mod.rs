@@ -5,6 +5,7 @@
 //! | Folder | Knows |
 //! |---|---|
 //! | [`keys`] | where published answers stand, and which puzzle each is for |
+//! | [`tsplib`] | TSPLIB's files of towns, as matrices of distances |
 //! | [`typed`] | grids and tables as people type them |
 //! | [`formats`] | what other programs write, and a built-in puzzle's own notation |
 //! | [`lines`] | encodings, line ends, comments, headings, and how large an input may be |
@@ -14,6 +15,7 @@
 //! their ranges, and [`plain`] writes the instance out again.
 
 mod blocks;
+mod counted;
 mod data;
 mod formats;
 mod givens;
@@ -30,6 +32,7 @@ mod reading;
 mod settle;
 mod single;
 mod sources;
+mod tsplib;
 mod typed;
 
 pub(crate) use formats::notation::{Notation, Written};

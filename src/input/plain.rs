@@ -38,7 +38,7 @@ pub(super) fn write(layout: &Layout, givens: &[Given], is_hex: bool) -> String {
     });
     // Single values go by their names, but not in the text that runs of older models are known by.
     let has_labels = inputs.iter().any(|it| {
-        matches!(it.shape, Shape::List(_) | Shape::Margin(_))
+        matches!(it.shape, Shape::List(_) | Shape::Counted(..) | Shape::Margin(_))
             || matches!(it.entries(), Some(Entries::Range(_)))
     });
     let mut is_open = true;
@@ -57,7 +57,7 @@ pub(super) fn write(layout: &Layout, givens: &[Given], is_hex: bool) -> String {
                     writer.line((0..columns.len()).map(|at| entry(&row.part(at))).format(", "));
                 }
             }
-            (_, Given::Value(list), Shape::List(entries)) => {
+            (_, Given::Value(list), Shape::List(entries) | Shape::Counted(entries, _)) => {
                 writer.list(name, entries, list.members())
             }
             (_, Given::Value(value), Shape::Single(entries)) => {
@@ -125,6 +125,7 @@ impl<'a> Writer<'a> {
     fn block(&mut self, index: usize, grid: &Grid<Value>, is_sized: bool) {
         let entries = self.entries(index);
         match &self.layout.givens[index].shape {
+            _ if let Some(chart) = grid.chart() => return self.text.push_str(&chart.text),
             Shape::Grid(Entries::Char) => return characters(&mut self.text, grid),
             Shape::Matrix(_) if grid.labels().is_some() || grid.height() != grid.width() => {
                 return matrix(&mut self.text, grid);

@@ -4,6 +4,7 @@ use super::lines::heading::Heading;
 use super::lines::punctuation::bare;
 use super::lines::{Line, Lines};
 use super::reader::Parts;
+use super::tsplib;
 use super::typed::expected::Expected;
 use super::typed::label::Label;
 use super::typed::settings::Settings;
@@ -71,7 +72,9 @@ impl Preamble<'_> {
         if matches!(shape, Shape::Square(_) | Shape::Grid(Entries::Positive)) {
             formats::rewrite(self.lines);
         }
-        if Label::of(self.lines.peek(0)?, expected.layout).is_some() {
+        if tsplib::is_next(self.lines, shape)
+            || Label::of(self.lines.peek(0)?, expected.layout).is_some()
+        {
             return Some(Kind::Data);
         }
         if self.settings.take(self.lines.peek(0)?, expected.layout) {
@@ -140,7 +143,7 @@ impl Preamble<'_> {
             || match shape {
                 Shape::Grid(Entries::Char) => line.is_blank(),
                 Shape::Table(columns) => line.is_empty_row() || table::is_comment(line, columns),
-                Shape::Single(entries) | Shape::List(entries) => {
+                Shape::Single(entries) | Shape::List(entries) | Shape::Counted(entries, _) => {
                     line.is_empty_row()
                         || !matches!(
                             entries.innermost(),

@@ -32,8 +32,10 @@ pub(crate) struct Reading {
 impl Reading {
     pub(crate) fn new(layout: Layout) -> Self {
         let (fingerprint, settings) = (layout.fingerprint(), layout.defaults());
-        let has_range =
-            |it: &Input| matches!(it.entries().map(Entries::innermost), Some(Entries::Range(_)));
+        let has_range = |it: &Input| {
+            matches!(it.shape, Shape::Counted(..))
+                || matches!(it.entries().map(Entries::innermost), Some(Entries::Range(_)))
+        };
         let keeps_spots = layout.has_requirements || layout.givens.iter().any(has_range);
         let (layout, keys) = (Arc::new(layout), Keys::Ignored);
         Self {

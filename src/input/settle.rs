@@ -11,6 +11,7 @@ use super::typed::entry;
 use crate::error::Error;
 use crate::grid::{Grid, Square};
 use crate::instance::{Entries, Given, Input, Instance, Layout, Scope, Setting, Shape, Value};
+use crate::words::counted;
 
 /// Gives each of `count` parts a `given` of its own.
 pub(super) fn split(whole: Given, count: usize, givens: &mut Vec<Given>) {
@@ -102,13 +103,24 @@ fn range(
     params: &[Setting],
 ) -> Option<Option<RangeInclusive<i64>>> {
     let Entries::Range(range) = input.entries()?.innermost() else { return None };
-    Some(range.within(Scope { board: givens.iter().find_map(Given::board), givens, params }))
+    Some(range.within(scope(givens, params)))
 }
 
-/// The error for the first number that is outside its range.
+pub(super) fn scope<'a>(givens: &'a [Given], params: &'a [Setting]) -> Scope<'a> {
+    Scope { board: givens.iter().find_map(Given::board), givens, params }
+}
+
+/// The error for the first number that is outside its range, or list that is not of its count.
 pub(super) fn refusal(layout: &Layout, instance: &Instance) -> Option<Error> {
     layout.givens.iter().zip(instance.givens()).enumerate().find_map(|(index, (input, given))| {
         let name = &input.name;
+        if let (Shape::Counted(_, count), Given::Value(list)) = (&input.shape, given)
+            && let found = list.members().len()
+            && count.value(scope(instance.givens(), instance.params())) != Some(found as i64)
+        {
+            let cause = format!("`{name}` has {}, which is not its count", counted(found, "value"));
+            return Some(instance.blame(index, None, Error::new(cause)));
+        }
         let Some(range) = range(input, instance.givens(), instance.params())? else {
             let error = Error::new(format!("the range of `{name}` has no value for this instance"));
             return Some(instance.blame(index, None, error));
@@ -129,7 +141,7 @@ pub(super) fn refusal(layout: &Layout, instance: &Instance) -> Option<Error> {
             (least, most) => format!("from {least} to {most}"),
         };
         let error = match input.shape {
-            Shape::Single(_) | Shape::List(_) => {
+            Shape::Single(_) | Shape::List(_) | Shape::Counted(..) => {
                 Error::new(format!("`{name}` must be {allowed}, not {number}"))
             }
             _ => Error::new(format!("`{name}` must be {allowed}, but is {number} at {key}"))

@@ -58,7 +58,7 @@ impl Range {
 }
 
 impl Bound {
-    fn value(&self, scope: Scope<'_>) -> Option<i64> {
+    pub(crate) fn value(&self, scope: Scope<'_>) -> Option<i64> {
         let given = |index: &usize| match scope.givens.get(*index)? {
             Given::Value(value) => Some(value),
             _ => None,

@@ -1,13 +1,16 @@
 //! What a `given` declares: its shape, and the entries that stand in it.
 
 use std::slice;
+use std::sync::Arc;
 
-use super::Range;
+use super::{Bound, Range};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Shape {
     Single(Entries),
     List(Entries),
+    /// A list of this many values, on any number of lines.
+    Counted(Entries, Arc<Bound>),
     Grid(Entries),
     /// A grid with as many rows as columns, and no holes.
     Square(Entries),
@@ -57,6 +60,7 @@ impl Shape {
         match self {
             Self::Single(entries)
             | Self::List(entries)
+            | Self::Counted(entries, _)
             | Self::Grid(entries)
             | Self::Square(entries)
             | Self::Matrix(entries)
@@ -75,7 +79,7 @@ impl Shape {
 
     /// Whether a model with this shape has `cells`.
     pub(crate) fn has_board(&self) -> bool {
-        !matches!(self, Self::Single(_) | Self::List(_) | Self::Table(_))
+        !matches!(self, Self::Single(_) | Self::List(_) | Self::Counted(..) | Self::Table(_))
     }
 }
 

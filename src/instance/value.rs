@@ -26,6 +26,8 @@ pub(crate) enum Value {
     List(Arc<[Value]>),
     Map(Arc<Map>),
     Row(Arc<Row>),
+    /// Two parts or more. Two numbers are a `Pair`.
+    Tuple(Arc<[Value]>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -78,6 +80,7 @@ impl Value {
             Self::Truth(truth) => (*truth).into(),
             Self::Set(members) => Self::Set(each(members)),
             Self::List(members) => Self::List(each(members)),
+            Self::Tuple(parts) => Self::Tuple(each(parts)),
             Self::Map(map) => Self::map(each(&map.keys), each(&map.values)),
             other => other.clone(),
         }
@@ -106,20 +109,21 @@ impl Value {
         }
     }
 
-    /// The members of a set or a list, or the two ends of a link.
+    /// The members of a set or a list, the parts of a tuple, or the two ends of a link.
     pub(crate) fn members(&self) -> &[Self] {
         match self {
-            Self::Set(members) | Self::List(members) => members,
+            Self::Set(members) | Self::List(members) | Self::Tuple(members) => members,
             Self::Link(ends) => &ends[..],
             other => unreachable!("{other} is not a collection"),
         }
     }
 
-    /// One part of a pair, corner, link or table row.
+    /// One part of a pair, corner, link, tuple or table row.
     pub(crate) fn part(&self, index: usize) -> Self {
         match self {
             Self::Pair(cell) | Self::Corner(cell) => Self::Int([cell.row, cell.column][index]),
             Self::Link(ends) => ends[index].clone(),
+            Self::Tuple(parts) => parts[index].clone(),
             Self::Row(row) => row.entries[index].clone(),
             other => unreachable!("{other} has no parts"),
         }
@@ -146,6 +150,7 @@ impl fmt::Display for Value {
                 let entries = map.iter().map(|(key, value)| format!("{key}: {value}"));
                 write!(f, "{{{}}}", entries.format(", "))
             }
+            Self::Tuple(parts) => write!(f, "({})", parts.iter().format(", ")),
             Self::Row(row) => write!(f, "({})", row.entries.iter().format(", ")),
         }
     }

@@ -67,6 +67,10 @@ impl Program {
                 names.eq(row.columns.iter()).then(|| value.clone())
             }
             (Value::Link(ends), Type::Link(end)) => each(&ends[..], end).map(|_| value.clone()),
+            (Value::Tuple(parts), Type::Tuple(kinds)) if parts.len() == kinds.len() => {
+                let parts = parts.iter().zip(kinds).map(|(part, kind)| self.conformed(part, kind));
+                parts.collect::<Option<_>>().map(Value::Tuple)
+            }
             (Value::Set(members), Type::Set(member)) => each(members, member).map(Value::Set),
             (Value::List(members), Type::List(member)) => each(members, member).map(Value::List),
             (Value::Map(map), Type::Map { key, value, .. }) => {

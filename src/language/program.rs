@@ -145,7 +145,7 @@ pub(super) enum Clause {
 #[derive(Clone, Debug)]
 pub(super) enum Pattern {
     Whole,
-    Parts(Box<[Pattern; 2]>),
+    Parts(Vec<Pattern>),
 }
 
 /// "Members" below is a set or a list.
@@ -166,6 +166,7 @@ pub(super) enum Op {
     Abs,
 
     Pair,
+    Tuple,
     /// A pair plus a pair.
     Shift,
     /// A number times a pair.
@@ -186,6 +187,8 @@ pub(super) enum Op {
     Fill,
     /// The map from these keys to the members of a list, in order.
     Zip,
+    /// The map that has these entries, each a list of a key and its value.
+    Map,
     Keys,
     Values,
     /// A map's value at a key.

@@ -64,6 +64,10 @@ fn read(kind: &Type, json: &Json, instance: &Instance) -> Option<Value> {
             let [a, b] = each(end)?.try_into().ok()?;
             Value::link(a, b)
         }
+        (Type::Tuple(kinds), Json::Array(parts)) if kinds.len() == parts.len() => {
+            let parts = kinds.iter().zip(parts).map(|(kind, part)| read(kind, part, instance));
+            Value::Tuple(parts.collect::<Option<_>>()?)
+        }
         (Type::Set(member), _) => Value::set(each(member)?),
         (Type::List(member), _) => Value::List(each(member)?.into()),
         (Type::Map { key, value, .. }, Json::Array(items)) => {

@@ -4,7 +4,7 @@
 //! leaves room for that, and checks each point exactly.
 
 use super::Milp;
-use super::lowering::Cuts;
+use super::cuts::Cuts;
 use super::program::{Col, Meaning, Outcome, Program, Sum};
 use crate::record::Halt;
 

@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
+use super::cuts::Separator;
 use super::formulation::Formulation;
 use super::graphs::Marked;
-use super::lowering::{Lowering, Separator, along, at};
+use super::lowering::{Lowering, along, at};
 use super::program::{Program, Sum, total};
 use crate::budget::Limit;
 use crate::flat::{Graph, Sizes};

@@ -25,6 +25,10 @@ pub enum Formulation {
     Graph,
     /// For a model of moves: one layer of unknowns for each move.
     Unrolled,
+    /// A binary for the order of each two tasks, with a big-M.
+    Order,
+    /// A binary for each task and starting time.
+    Time,
 }
 
 /// A part of a model that has formulations to choose from.
@@ -35,8 +39,16 @@ pub(crate) enum Subject {
 }
 
 impl Formulation {
-    pub(crate) const ALL: [Self; 6] =
-        [Self::Assignment, Self::Cuts, Self::Flow, Self::Mtz, Self::Graph, Self::Unrolled];
+    pub(crate) const ALL: [Self; 8] = [
+        Self::Assignment,
+        Self::Cuts,
+        Self::Flow,
+        Self::Mtz,
+        Self::Order,
+        Self::Time,
+        Self::Graph,
+        Self::Unrolled,
+    ];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -44,6 +56,8 @@ impl Formulation {
             Self::Cuts => "cuts",
             Self::Flow => "flow",
             Self::Mtz => "mtz",
+            Self::Order => "order",
+            Self::Time => "time",
             Self::Graph => "graph",
             Self::Unrolled => "unrolled",
         }
@@ -63,8 +77,11 @@ impl Formulation {
         match subject {
             Subject::Global(Global::Distinct) => &[Self::Assignment],
             Subject::Global(Global::Sequence) => &[Self::Assignment, Self::Flow, Self::Mtz],
-            Subject::Global(Global::Path | Global::Loop) => &[Self::Cuts, Self::Flow, Self::Mtz],
+            Subject::Global(Global::Path | Global::Loop | Global::Circuit) => {
+                &[Self::Cuts, Self::Flow, Self::Mtz]
+            }
             Subject::Global(Global::Connected | Global::Acyclic) => &[Self::Cuts, Self::Flow],
+            Subject::Global(Global::Disjoint) => &[Self::Order, Self::Time],
             Subject::Moves => &[Self::Graph, Self::Unrolled],
         }
     }

@@ -29,6 +29,10 @@ impl Marked<'_> {
         points.into_iter().find(|&point| self.y[point].is(1.0))
     }
 
+    pub(super) fn most_present(&self, point: &[f64]) -> Option<usize> {
+        self.y.iter().map(|y| y.value(point)).position_max_by(f64::total_cmp)
+    }
+
     /// The point of a piece that makes the strongest cut.
     pub(super) fn representative(&self, piece: &[usize]) -> usize {
         self.certain(piece.iter().copied()).unwrap_or(piece[0])
@@ -52,8 +56,9 @@ impl Marked<'_> {
     }
 
     /// Each present point but the root takes in one unit more than it passes on:
-    /// Σ f_uv − Σ f_vu ≥ y_v − n·r_v, with f_uv ≤ (n − 1)·x_uv and f_uv ≤ (n − 1)·y_v.
-    pub(super) fn flow(&self, program: &mut Program, root: Option<usize>) {
+    /// Σ f_uv − Σ f_vu ≥ y_v − n·r_v, with f_uv ≤ (n − 1)·x_uv and f_uv ≤ (n − 1)·y_v. With one
+    /// of the two `ways`, flow only goes from an edge's first end to its second.
+    pub(super) fn flow(&self, program: &mut Program, root: Option<usize>, ways: usize) {
         let (points, most) = (&self.graph.points, self.n() - 1.0);
         let mut kept = vec![Sum::default(); points.len()];
         for (edge, x) in self.graph.edges.iter().zip(&self.x).filter(|(_, x)| !x.is(0.0)) {
@@ -61,7 +66,8 @@ impl Marked<'_> {
                 return;
             }
             let [a, b] = edge.ends;
-            for (from, to) in [(a, b), (b, a)].into_iter().filter(|&(_, to)| !self.y[to].is(0.0)) {
+            let arcs = [(a, b), (b, a)].into_iter().take(ways);
+            for (from, to) in arcs.filter(|&(_, to)| !self.y[to].is(0.0)) {
                 let flow =
                     program.column(along("flow", &points[from], &points[to]), 0.0, most, false);
                 for gate in [x, &self.y[to]].into_iter().filter(|gate| !gate.is(1.0)) {

@@ -34,15 +34,8 @@ pub(super) fn relation(
     if truth == Some(false) || (above, below) == (0, 0) {
         return Ok(());
     }
-    if lowering.is_for_export && truth.is_none() && above.max(below) > LARGEST_M {
-        return Err(lowering.flat.refuse(
-            lowering.program.origin,
-            &format!(
-                "a condition here needs a big-M of {}, and other solvers are not safe above {LARGEST_M}",
-                above.max(below)
-            ),
-            "give the unknowns smaller domains",
-        ));
+    if truth.is_none() {
+        allow_big_m(lowering, above.max(below))?;
     }
     let (sum, slack) = (exact(lowering, sum)?, lowering.lit(!when));
     if truth.is_some() && relation == Relation::Zero {
@@ -53,6 +46,17 @@ pub(super) fn relation(
         if big_m > 0 {
             lowering.program.at_most("at_most", side, &slack * big_m as f64);
         }
+    }
+    Ok(())
+}
+
+pub(super) fn allow_big_m(lowering: &Lowering<'_>, big_m: i128) -> Result<(), Halt> {
+    if lowering.is_for_export && big_m > LARGEST_M {
+        let cause = format!(
+            "a condition here needs a big-M of {big_m}, and other solvers are not safe above {LARGEST_M}"
+        );
+        let help = "give the unknowns smaller domains";
+        return Err(lowering.flat.refuse(lowering.program.origin, &cause, help));
     }
     Ok(())
 }

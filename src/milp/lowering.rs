@@ -3,10 +3,11 @@
 //! Columns are made when first needed. A variable with two values is one binary. One that is asked
 //! about by value gets a binary for each value. One that is only added up is an integer column.
 
+use super::cuts::Cuts;
 use super::formulation::{Formulation, Subject};
 use super::narrow::{Domains, is_sequence, narrow, to_bounds};
 use super::program::{COLUMN_BYTES, Col, Meaning, Program, Sum, total};
-use super::{connected, distinct, forests, linear, sequence, trail};
+use super::{connected, disjoint, distinct, forests, linear, sequence, trail};
 use crate::budget::{Budget, Limit, Meter};
 use crate::flat::{Atom, Constraint, Flat, Global, Linear, Lit, Var};
 use crate::instance::Value;
@@ -14,32 +15,6 @@ use crate::record::Halt;
 
 /// What a variable takes for its narrowed domain, and for the numbers of its columns.
 const VARIABLE_BYTES: usize = 80;
-
-/// Rows that are added only once a solution breaks them.
-pub(super) trait Separator {
-    /// Adds rows that cut off the point, if it is not a solution.
-    fn separate(&self, point: &[f64], program: &mut Program);
-}
-
-/// Every separator of a model, each with its origin.
-#[derive(Default)]
-pub(super) struct Cuts<'a>(Vec<(Box<dyn Separator + 'a>, usize)>);
-
-impl<'a> Cuts<'a> {
-    pub(super) fn add(&mut self, separator: impl Separator + 'a, origin: usize) {
-        self.0.push((Box::new(separator), origin));
-    }
-
-    /// Adds the cuts that the point breaks. False if it breaks none, and no limit can have hidden one.
-    pub(super) fn separate(&self, point: &[f64], program: &mut Program) -> bool {
-        let before = (program.rows.len(), program.is_contradictory);
-        for (separator, origin) in &self.0 {
-            program.origin = *origin;
-            separator.separate(point, program);
-        }
-        before != (program.rows.len(), program.is_contradictory) || program.meter.is_spent()
-    }
-}
 
 /// A variable's binaries, which follow each other in order of value.
 #[derive(Clone, Copy)]
@@ -131,6 +106,7 @@ impl<'a> Lowering<'a> {
             Constraint::Linear { when, sum, relation } => {
                 linear::relation(self, *when, sum, *relation)?
             }
+            Constraint::Disjoint(tasks) => disjoint::lower(self, tasks, chosen(Global::Disjoint))?,
             Constraint::Distinct(vars) => distinct::assignment(self, vars)?,
             Constraint::Sequence(numbers) => {
                 sequence::lower(self, numbers, chosen(Global::Sequence))?

@@ -6,7 +6,9 @@
 
 mod carries;
 mod connected;
+mod cuts;
 mod direct;
+mod disjoint;
 mod distinct;
 mod exact;
 mod exclude;
@@ -18,6 +20,7 @@ mod highs;
 mod layers;
 mod linear;
 mod lowering;
+mod mincut;
 mod names;
 mod narrow;
 mod precision;
@@ -25,6 +28,7 @@ mod program;
 mod proof;
 mod sequence;
 mod states;
+mod subtours;
 mod trail;
 
 pub(crate) use direct::{Direct, Terms};
@@ -76,6 +80,7 @@ impl Milp<'_> {
             if visit(&values).is_break() {
                 return Ok(());
             }
+            prover.expects_many |= seen.len() == 2;
             exclusions.exclude(&mut lowering, &point, &values);
             lowering.program.meter.hold(size_of::<i64>() * flat.decisions.len())?;
         }
@@ -87,8 +92,10 @@ impl Milp<'_> {
         let objective = flat.objective.as_ref().expect("only an objective is optimised");
         // The least cost that the domains allow needs no proof.
         let least = lowering.domains.bounds(&objective.cost).0;
+        let mut prover = self.prover();
+        prover.tighten(&mut lowering.program, &lowering.cuts);
         let Outcome { point, bound, halt, .. } =
-            self.prover().cheapest(&mut lowering.program, &lowering.cuts, least as f64);
+            prover.cheapest(&mut lowering.program, &lowering.cuts, least as f64);
         // Costs are whole, so a bound rounds up, once the solver's tolerance is allowed for.
         let bound = bound.map(|bound| (bound - 1e-6 * bound.abs().max(1.0)).ceil() as i64);
         progress.bound = bound.max(least.try_into().ok());

@@ -104,7 +104,9 @@ fn part(value: &Value) -> String {
         Value::Pair(_) | Value::Corner(_) => {
             format!("{}_{}", part(&value.part(0)), part(&value.part(1)))
         }
-        Value::Link(ends) => format!("{}.{}", part(&ends[0]), part(&ends[1])),
+        Value::Link(_) | Value::Tuple(_) => {
+            value.members().iter().take(LONGEST_PART).map(short).join(".")
+        }
         Value::Row(row) => plain(&row.entries.iter().take(LONGEST_PART).map(part).join("_")),
         Value::Set(members) | Value::List(members) => first_to_last(members),
         Value::Map(map) => first_to_last(&map.values),

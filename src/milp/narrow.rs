@@ -126,6 +126,7 @@ impl Narrowing<'_> {
             Constraint::Distinct(vars) => self.distinct(vars),
             Constraint::Sequence(sequence) => self.sequence(sequence),
             Constraint::Trail(_)
+            | Constraint::Disjoint(_)
             | Constraint::Connected(_)
             | Constraint::Acyclic(_)
             | Constraint::Sizes(_) => Ok(()),

@@ -13,9 +13,9 @@
 //! point overrules all before it. If the turns run out, the question stays open.
 
 use super::carries::with_carries;
+use super::cuts::Cuts;
 use super::exact;
 use super::highs::{Highs, Settings};
-use super::lowering::Cuts;
 use super::precision::{is_safe, rounded, too_large};
 use super::program::{Outcome, Program};
 use crate::budget::Budget;
@@ -23,6 +23,9 @@ use crate::record::Halt;
 
 /// How many runs of HiGHS may follow the first.
 const MOST_CHECKS: i32 = 6;
+
+/// How many rounds of cuts may leave the relaxation's bound where it was.
+const MOST_IDLE_ROUNDS: usize = 4;
 
 /// A cost that is not whole counts as better only by this share of its size.
 const FINEST_GAIN: f64 = 1e-7;
@@ -45,11 +48,28 @@ pub(super) struct Prover<'a> {
     highs: Highs<'a>,
     first: Settings,
     nodes: &'a mut u64,
+    /// Many points are wanted, so the exact search goes first for as long as it keeps finishing.
+    pub(super) expects_many: bool,
 }
 
 impl<'a> Prover<'a> {
     pub(super) fn new(budget: Budget<'a>, first: Settings, nodes: &'a mut u64) -> Self {
-        Self { highs: Highs::new(budget), first, nodes }
+        Self { highs: Highs::new(budget), first, nodes, expects_many: false }
+    }
+
+    /// Adds the cuts that the relaxation breaks, for as long as they raise its bound. Each saves rounds
+    /// of whole solves.
+    pub(super) fn tighten(&mut self, program: &mut Program, cuts: &Cuts<'_>) {
+        let (mut highest, mut idle_rounds) = (f64::NEG_INFINITY, 0);
+        while !cuts.is_empty()
+            && idle_rounds < MOST_IDLE_ROUNDS
+            && let Outcome { point: Some(point), bound: Some(bound), halt: None, .. } =
+                self.highs.solve(program, Settings { is_relaxed: true, ..self.first })
+            && cuts.separate_fractional(&point, program)
+        {
+            idle_rounds += usize::from(bound < highest + 0.01);
+            highest = highest.max(bound);
+        }
     }
 
     /// The best point found that breaks none of the `cuts`. With no `halt`, it costs at most `enough`,
@@ -60,20 +80,27 @@ impl<'a> Prover<'a> {
         cuts: &Cuts<'_>,
         enough: f64,
     ) -> Outcome {
+        if self.expects_many {
+            match self.take(program, cuts, Turn::Exact, None) {
+                outcome @ Outcome { halt: None, .. } => return outcome,
+                _ => self.expects_many = false,
+            }
+        }
         settle(program, self.first, enough, |program, turn, cutoff| {
             self.take(program, cuts, turn, cutoff)
         })
     }
 
-    /// Solves and adds cuts until a point breaks none, or there is no point, or the solver stops.
+    /// Solves and adds cuts until a point breaks none, or there is no point, or the solver stops. A
+    /// point that is cut off may be mended, and then later rounds need only look for a better one.
     fn take(
         &mut self,
         program: &mut Program,
         cuts: &Cuts<'_>,
         turn: Turn,
-        cutoff: Option<f64>,
+        mut cutoff: Option<f64>,
     ) -> Outcome {
-        let mut bound = None;
+        let (mut bound, mut mended) = (None, None);
         loop {
             let mut outcome = match turn {
                 Turn::Highs(settings) => self.run(program, Settings { cutoff, ..settings }),
@@ -83,12 +110,20 @@ impl<'a> Prover<'a> {
             };
             // Fewer cuts make a relaxation, so an earlier round's bound still holds.
             bound = [bound, outcome.bound].into_iter().flatten().reduce(f64::max);
-            outcome
-                .point
-                .take_if(|point| cutoff.is_some_and(|most| program.cost.value(point) >= most));
-            let was_cut = outcome.point.take_if(|point| cuts.separate(point, program)).is_some();
-            if !was_cut || matches!(outcome.halt, Some(Halt::Limit(_))) {
-                return Outcome { bound, ..outcome };
+            let is_better = |program: &Program, point: &[f64]| {
+                cutoff.is_none_or(|most| program.cost.value(point) < most)
+            };
+            outcome.point.take_if(|point| !is_better(program, point));
+            let stray = outcome.point.take_if(|point| cuts.separate(point, program));
+            let is_over = stray.is_none() || matches!(outcome.halt, Some(Halt::Limit(_)));
+            let stray = stray.filter(|_| !program.cost.terms.is_empty());
+            if let Some(point) = stray.and_then(|point| cuts.mended(point, program))
+                && is_better(program, &point)
+            {
+                (cutoff, mended) = (Some(self::cutoff(program, &point)), Some(point));
+            }
+            if is_over {
+                return Outcome { point: outcome.point.or(mended), bound, ..outcome };
             }
         }
     }

@@ -1,4 +1,4 @@
-//! `path` and `loop`: the chosen links form one simple path, or one cycle.
+//! `path`, `loop` and `circuit`: the chosen links form one simple path, or one cycle.
 //!
 //! Degree rows leave the trail itself plus any number of stray cycles. The formulations differ in
 //! how they rule those out.
@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::formulation::Formulation;
 use super::graphs::Marked;
-use super::lowering::{Lowering, Separator, along, at};
+use super::lowering::{Lowering, along, at};
 use super::program::{Program, Sum, total};
 use crate::budget::Limit;
 use crate::flat::{Ends, Trail};
@@ -22,7 +22,7 @@ pub(super) fn lower<'a>(
     lowering.program.meter.status()?;
     let (program, incidence) = (&mut lowering.program, graph.incidence());
     let (start, finish) = match *ends {
-        Ends::Closed => (None, None),
+        Ends::Closed | Ends::Circuit => (None, None),
         Ends::From(start) => (Some(start), None),
         Ends::Between(start, finish) => (Some(start), Some(finish)),
     };
@@ -34,24 +34,36 @@ pub(super) fn lower<'a>(
     let trail = Lowered {
         marked: Marked { graph, y: (0..graph.points.len()).map(visit).collect(), x, incidence },
         start,
+        is_directed: *ends == Ends::Circuit,
     };
-    trail.degrees(program, finish);
+    if trail.is_directed {
+        trail.arcs_out_and_in(program)
+    } else {
+        trail.degrees(program, finish)
+    }
     program.meter.status()?;
     match formulation {
         Formulation::Cuts => lowering.cuts.add(trail, program.origin),
-        Formulation::Flow => trail.marked.flow(program, start),
+        Formulation::Flow => trail.marked.flow(program, start, trail.ways()),
+        _ if trail.is_directed => trail.order_of_arcs(program),
         _ => trail.order(program),
     }
     Ok(())
 }
 
-struct Lowered<'a> {
-    marked: Marked<'a>,
-    /// `None` for a loop.
-    start: Option<usize>,
+pub(super) struct Lowered<'a> {
+    pub(super) marked: Marked<'a>,
+    /// `None` for a cycle.
+    pub(super) start: Option<usize>,
+    is_directed: bool,
 }
 
 impl Lowered<'_> {
+    /// In how many directions an edge can be taken.
+    pub(super) fn ways(&self) -> usize {
+        if self.is_directed { 1 } else { 2 }
+    }
+
     /// x(δ(v)) = 2·y_v − end_v and x_e ≤ y_v. A path's start has as many links as there are other
     /// ends, which is one at most. A loop has no ends and at least three points.
     fn degrees(&self, program: &mut Program, finish: Option<usize>) {
@@ -81,16 +93,39 @@ impl Lowered<'_> {
         }
     }
 
+    /// x(δ⁺(v)) = x(δ⁻(v)) = y_v, with at least two points.
+    fn arcs_out_and_in(&self, program: &mut Program) {
+        let Marked { graph, x, y, incidence } = &self.marked;
+        for (point, incident) in incidence.iter().enumerate() {
+            for (arcs, family) in
+                graph.out_and_in(point, incident).iter().zip(["one_out", "one_in"])
+            {
+                program.equal(family, total(arcs.iter().map(|&arc| &x[arc])), &y[point]);
+            }
+        }
+        program.at_most("not_empty", 2.0, total(y));
+    }
+
+    /// u_i − u_j + n·x_ij ≤ n − 1 + n·r_j. Only a cycle through the root r survives that.
+    fn order_of_arcs(&self, program: &mut Program) {
+        let (Marked { graph, x, .. }, rise) = (&self.marked, self.rising(program));
+        graph.edges.iter().zip(x).for_each(|(edge, x)| rise(program, edge.ends, x.clone()));
+    }
+
+    /// Gives each point an order u. The function writes the row that has it rise along an arc.
+    fn rising(&self, program: &mut Program) -> impl Fn(&mut Program, [usize; 2], Sum) + use<> {
+        let (roots, n) = (self.marked.roots(program, self.start), self.marked.n());
+        let order = |point| program.column(at("order", point), 0.0, n - 1.0, false);
+        let u = self.marked.graph.points.iter().map(order).collect_vec();
+        move |program, [i, j], arc| {
+            program.at_most("order", arc * n + u[i] - u[j], &roots[j] * n + (n - 1.0));
+        }
+    }
+
     /// Each link is one of two arcs, one arc enters each visited point but a path's start, and
-    /// u_i − u_j + n·a_ij ≤ n − 1 + n·r_j. Only a cycle through the root r survives that.
+    /// the order rises along each arc.
     fn order(&self, program: &mut Program) {
-        let (marked @ Marked { graph, x, y, .. }, n) = (&self.marked, self.marked.n());
-        let roots = marked.roots(program, self.start);
-        let u = graph
-            .points
-            .iter()
-            .map(|point| program.column(at("order", point), 0.0, n - 1.0, false))
-            .collect_vec();
+        let (Marked { graph, x, y, .. }, rise) = (&self.marked, self.rising(program));
         let mut entering = vec![Sum::default(); y.len()];
         for (edge, x) in graph.edges.iter().zip(x).filter(|(_, x)| !x.is(0.0)) {
             if program.meter.is_spent() {
@@ -99,7 +134,7 @@ impl Lowered<'_> {
             let [a, b] = edge.ends;
             let arcs = [(a, b), (b, a)].map(|(i, j)| {
                 let arc = program.binary(along("arc", &graph.points[i], &graph.points[j]));
-                program.at_most("order", arc * n + u[i] - u[j], &roots[j] * n + (n - 1.0));
+                rise(program, [i, j], arc.into());
                 entering[j].terms.push((arc, 1.0));
                 arc
             });
@@ -110,50 +145,6 @@ impl Lowered<'_> {
                 "one_in",
                 entering,
                 &y[point] * f64::from(u8::from(Some(point) != self.start)),
-            );
-        }
-    }
-}
-
-impl Separator for Lowered<'_> {
-    fn separate(&self, point: &[f64], program: &mut Program) {
-        let marked @ Marked { x, y, incidence, .. } = &self.marked;
-        let (pieces, piece_of) = marked.pieces(point);
-        for (own, piece) in pieces.iter().enumerate() {
-            if program.meter.is_spent() {
-                return;
-            }
-            if pieces.len() == 1 || self.start.is_some_and(|start| piece_of[start] == Some(own)) {
-                continue;
-            }
-            let links =
-                piece.iter().flat_map(|&a| incidence[a].iter().map(move |&(edge, b)| (edge, a, b)));
-            let within = links
-                .filter(|&(_, a, b)| a < b && piece_of[b] == Some(own))
-                .map(|(edge, ..)| &x[edge])
-                .collect_vec();
-            // A forest on the visited points of S has fewer links than points: x(E(S)) ≤ y(S) − y_i.
-            let forest = total(piece.iter().map(|&v| &y[v])) - &y[marked.representative(piece)];
-            if self.start.is_some() {
-                program.at_most("subtour", total(within), forest);
-                continue;
-            }
-            // A loop may close within S, but only if it visits no j outside: … + 1 − y_j.
-            for j in marked.strangers(&pieces, own) {
-                program.at_most(
-                    "subtour",
-                    total(within.iter().copied()),
-                    forest.clone() + 1.0 - &y[j],
-                );
-            }
-            // And this very cycle C leaves nothing else to visit: y(V − S) ≤ |V − S|·(|C| − x(C)).
-            let outside = (0..y.len()).filter(|&v| piece_of[v] != Some(own)).map(|v| &y[v]);
-            let missing =
-                total(within.into_iter().filter(|x| x.holds(point)).map(|x| Sum::from(1.0) - x));
-            program.at_most(
-                "whole_cycle",
-                total(outside),
-                missing * (y.len() - piece.len()) as f64,
             );
         }
     }

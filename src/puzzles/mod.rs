@@ -140,6 +140,8 @@ pub(crate) const BUILT_INS: &[BuiltIn] = &[
     built_in!("numberlink"),
     built_in!("knapsack"),
     built_in!("tsp"),
+    built_in!("atsp"),
+    built_in!("jobshop"),
     built_in!("longest-path"),
     built_in!("sliding"),
     built_in!("sokoban", sokoban::HOOKS),

@@ -141,7 +141,7 @@ impl Serialize for Part<'_> {
             Value::Pair(cell) | Value::Corner(cell) => {
                 [cell.row, cell.column].serialize(serializer)
             }
-            Value::Link(_) | Value::Set(_) | Value::List(_) => {
+            Value::Link(_) | Value::Tuple(_) | Value::Set(_) | Value::List(_) => {
                 serializer.collect_seq(value.members().iter().map(part))
             }
             Value::Map(map) => match solution.as_rows(value) {

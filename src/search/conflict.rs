@@ -6,7 +6,7 @@
 //! over; where they do not, the rule is needed. One solver takes all these questions, and keeps what
 //! it learns.
 //!
-//! A whole `sequence`, `loop` or `path` cannot be assumed, and Pumpkin is asked for no cores. What
+//! A whole `sequence`, trail or `disjoint` cannot be assumed, and Pumpkin is asked for no cores. What
 //! they leave in doubt is settled last, with a new solver for each question.
 
 use std::collections::BTreeMap;
@@ -76,8 +76,10 @@ impl Rules<'_> {
     fn by_kind(&self) -> (Vec<Switch>, Vec<Switch>) {
         let mut is_whole = vec![false; self.flat.origins.len()];
         for (constraint, origin) in &self.flat.constraints {
-            is_whole[*origin] |=
-                matches!(constraint, Constraint::Sequence(_) | Constraint::Trail(_));
+            is_whole[*origin] |= matches!(
+                constraint,
+                Constraint::Sequence(_) | Constraint::Trail(_) | Constraint::Disjoint(_)
+            );
         }
         self.switches.iter().partition(|switch| is_whole[switch.origin])
     }

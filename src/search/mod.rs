@@ -6,7 +6,7 @@
 //! | Stage | Modules |
 //! |---|---|
 //! | variables | [`narrow`], [`numbers`], [`fact`] |
-//! | constraints | [`linear`], [`count`], [`cage`], [`distinct`], [`sequence`], [`trail`], [`connected`], [`island`], [`acyclic`], [`sizes`], [`machine`] |
+//! | constraints | [`linear`], [`count`], [`cage`], [`distinct`], [`sequence`], [`trail`], [`connected`], [`island`], [`acyclic`], [`sizes`], [`disjoint`], [`machine`] |
 //! | solving, if clauses can say it all | [`cadical`](mod@cadical), [`totalizer`] |
 //! | solving, with wide variables or large weights | [`pumpkin`], [`branching`], [`inequality`] |
 //! | optimising | [`objective`], [`ceiling`], [`cliques`], [`relaxation`] |
@@ -21,6 +21,7 @@ mod cliques;
 mod conflict;
 mod connected;
 mod count;
+mod disjoint;
 mod distinct;
 mod fact;
 mod formula;
@@ -167,6 +168,7 @@ fn post(
                 None => linear::post(formula, numbers, numbers.fact(*when), sum, *relation)?,
             }
         }
+        Constraint::Disjoint(tasks) => disjoint::post(formula, numbers, tasks)?,
         Constraint::Distinct(vars) => distinct::post(formula, numbers, vars),
         Constraint::Sequence(sequence) => sequence::post(formula, numbers, sequence),
         Constraint::Trail(trail) => trail::post(formula, numbers, trail),

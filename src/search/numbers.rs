@@ -169,6 +169,7 @@ fn mentions(constraint: &Constraint, mut note: impl FnMut(Var, usize)) {
                 note(atom.var(), matches!(atom, Atom::Is(..)).into());
             }
         }
+        Constraint::Disjoint(_) => {}
         Constraint::Distinct(vars) => vars.iter().for_each(|&var| note(var, vars.len())),
         Constraint::Sequence(sequence) => {
             sequence.numbers.iter().for_each(|&var| note(var, sequence.numbers.len()));

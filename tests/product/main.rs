@@ -5,6 +5,7 @@ mod api;
 mod audit;
 mod batches;
 mod budgets;
+mod classics;
 mod command;
 mod conflicts;
 mod crucible;

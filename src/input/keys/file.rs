@@ -39,7 +39,14 @@ impl KeyFile {
     ) -> Result<Self, Error> {
         let name: Arc<str> = path.display().to_string().into();
         let is_board = |shape: &Shape| {
-            !matches!(shape, Shape::Single(_) | Shape::List(_) | Shape::Table(_) | Shape::Matrix(_))
+            !matches!(
+                shape,
+                Shape::Single(_)
+                    | Shape::List(_)
+                    | Shape::Counted(..)
+                    | Shape::Table(_)
+                    | Shape::Matrix(_)
+            )
         };
         let are_grids = layout.givens.iter().any(|input| is_board(&input.shape));
         let titled = |Page { mut lines, .. }: Page| {

@@ -25,6 +25,12 @@ impl<'a> Field<'a> {
         &self.line.text[..self.extent.as_ptr().addr() - self.line.text.as_ptr().addr()]
     }
 
+    /// Its line, with nothing on it but itself, in the same columns.
+    pub(crate) fn alone(self) -> Line {
+        let text = " ".repeat(self.prefix().chars().count()) + self.extent;
+        Line { number: self.line.number, text }
+    }
+
     pub(crate) fn blame(self, error: Error) -> Error {
         self.line.blame_bytes(error, self.spot().bytes)
     }

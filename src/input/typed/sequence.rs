@@ -39,7 +39,7 @@ fn is_among(signs: &[char], c: char, entries: &Entries) -> bool {
 }
 
 /// The members of one list, whatever stands between and around them.
-fn members<'a>(field: Field<'a>, entries: &Entries) -> Result<Row<'a>, Error> {
+pub(crate) fn members<'a>(field: Field<'a>, entries: &Entries) -> Result<Row<'a>, Error> {
     let signs = [DELIMITERS, OPENERS, CLOSERS];
     let mut row = cut(field, |c| c.is_whitespace() || is_among(signs.as_flattened(), c, entries))?;
     row.retain(|member| !member.extent.is_empty());
@@ -86,19 +86,28 @@ impl List {
     }
 
     fn members(&mut self, list: Field<'_>, entries: &Entries) -> Result<Vec<Value>, Error> {
-        let read = |member: Field<'_>| {
-            let text = member.text().replace("\"\"", "\"");
-            let value = entry::read(entries, &text).ok_or_else(|| {
-                let cause = format!("{} is not {}", quoted(&text), entry::described(entries));
-                member.blame(Error::new(cause))
-            })?;
-            if self.spots.len() >= MOST_SQUARES {
-                return Err(member.line.blame(too_long()));
-            }
-            self.spots.push((value.clone(), member.spot()));
-            Ok(value)
-        };
-        members(list, entries)?.into_iter().map(read).collect()
+        members(list, entries)?.into_iter().map(|member| self.read(member, entries)).collect()
+    }
+
+    pub(crate) fn push(&mut self, member: Field<'_>, entries: &Entries) -> Result<(), Error> {
+        self.read(member, entries).map(|value| self.values.push(value))
+    }
+
+    pub(crate) fn values(&self) -> &[Value] {
+        &self.values
+    }
+
+    fn read(&mut self, member: Field<'_>, entries: &Entries) -> Result<Value, Error> {
+        let text = member.text().replace("\"\"", "\"");
+        let value = entry::read(entries, &text).ok_or_else(|| {
+            let cause = format!("{} is not {}", quoted(&text), entry::described(entries));
+            member.blame(Error::new(cause))
+        })?;
+        if self.spots.len() >= MOST_SQUARES {
+            return Err(member.line.blame(too_long()));
+        }
+        self.spots.push((value.clone(), member.spot()));
+        Ok(value)
     }
 
     pub(crate) fn found(self) -> Found {

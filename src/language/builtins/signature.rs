@@ -22,6 +22,8 @@ pub(crate) enum Sort {
     Same,
     Anything,
     Link(Box<Sort>),
+    /// `(from, to)`
+    Arc(Box<Sort>),
     Set(Box<Sort>),
     List(Box<Sort>),
     Collection(Box<Sort>),
@@ -70,6 +72,7 @@ impl Sort {
             ("T", _) => Self::Same,
             ("anything", _) => Self::Anything,
             ("link", _) => Self::Link(inner()),
+            ("arc", _) => Self::Arc(inner()),
             ("set", _) => Self::Set(inner()),
             ("list", _) => Self::List(inner()),
             ("collection", _) => Self::Collection(inner()),
@@ -85,6 +88,10 @@ impl Sort {
             Self::Same => same.clone(),
             Self::Anything => Type::Never,
             Self::Link(end) => Type::link(end.with(same)),
+            Self::Arc(end) => match end.with(same) {
+                Type::Int | Type::Never => Type::Pair,
+                end => Type::Tuple(vec![end; 2]),
+            },
             Self::Set(member) => Type::set(member.with(same)),
             Self::List(member) | Self::Collection(member) => Type::list(member.with(same)),
             Self::Map(parts) => Type::map(parts[0].with(same), parts[1].with(same), None),

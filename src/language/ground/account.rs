@@ -157,7 +157,9 @@ impl Symbol {
 fn own_terms(value: &Value, holders: usize) -> usize {
     match value {
         Value::Link(ends) if Arc::strong_count(ends) <= holders => 3,
-        Value::Set(members) | Value::List(members) => within(members, holders),
+        Value::Set(members) | Value::List(members) | Value::Tuple(members) => {
+            within(members, holders)
+        }
         Value::Map(map) if Arc::strong_count(map) <= holders => {
             2 + within(&map.keys, 1) + within(&map.values, 1)
         }

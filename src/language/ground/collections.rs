@@ -89,6 +89,22 @@ impl Grounder<'_> {
         Ok(Symbol::Map(keys, values))
     }
 
+    pub(super) fn map_of(&mut self, entries: &Symbol) -> Grounded {
+        self.reserve(2 * entries.capacity())?;
+        let entry = |(it, _): (Symbol, _)| Some((it.member(0).0.known()?.clone(), it.member(1)));
+        let known: Option<Vec<_>> = entries.members().map(entry).collect();
+        let Some(mut entries) = known.filter(|_| entries.has_known_length()) else {
+            let help = "only its values can depend on an unknown";
+            return Err(self.mistake_with("the keys of a map must be known", help));
+        };
+        entries.sort_by(|a, b| a.0.cmp(&b.0));
+        let (keys, values): (Vec<_>, Vec<_>) = entries.into_iter().unzip();
+        if let Some(pair) = keys.windows(2).find(|pair| pair[0] == pair[1]) {
+            return Err(self.missing(|| format!("this map has the key {} twice", pair[0])));
+        }
+        self.zip(&Value::Set(keys.into()).into(), &Symbol::list(values, true))
+    }
+
     pub(super) fn contains(&mut self, members: &Symbol, wanted: &Symbol) -> Grounded<Lit> {
         if let Some(value) = wanted.known().filter(|_| members.is_set()) {
             return Ok(members.has(value));

@@ -150,7 +150,7 @@ impl Grounder<'_> {
     }
 
     /// The first, second, third… member, each with the condition that there are so many.
-    fn packed(&mut self, members: &Symbol) -> Grounded<Vec<(Symbol, Lit)>> {
+    pub(super) fn packed(&mut self, members: &Symbol) -> Grounded<Vec<(Symbol, Lit)>> {
         let positions = (1..=members.capacity() as i64).map(|at| Value::Int(at).into());
         positions.map(|position| self.member_at(members, &position)).flatten_ok().collect()
     }

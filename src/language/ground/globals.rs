@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::graphs::{cell_network, link_network, onward};
 use super::{Grounded, Grounder, SMALL, Symbol};
 use crate::flat::{
-    Constraint, Ends, Global, Graph, Linear, Lit, Network, Relation, Sequence, Trail,
+    Constraint, Edge, Ends, Global, Graph, Linear, Lit, Network, Relation, Sequence, Trail,
 };
 use crate::instance::Value;
 
@@ -104,6 +104,12 @@ impl Grounder<'_> {
                 self_links.into_iter().try_for_each(|link| self.require([!link]))?;
                 Some(Constraint::Trail(Box::new(Trail { graph, ends })))
             }
+            (Global::Circuit, [arcs]) => {
+                let (graph, self_arcs) = self.link_graph(arcs)?;
+                self_arcs.into_iter().try_for_each(|arc| self.require([!arc]))?;
+                Some(Constraint::Trail(Box::new(Trail { graph, ends: Ends::Circuit })))
+            }
+            (Global::Disjoint, [starts, lengths]) => self.whole_disjoint(starts, lengths)?,
             _ => None,
         })
     }
@@ -115,6 +121,11 @@ impl Grounder<'_> {
             }
             Global::Sequence => self.sequence_parts(&operands[0], &operands[1]),
             Global::Loop | Global::Path => self.trail_parts(&operands[0], &operands[1..]),
+            Global::Circuit => self.circuit_parts(&operands[0]),
+            Global::Disjoint => Ok(Parts {
+                at_most_zero: self.no_overlaps(&operands[0], &operands[1])?,
+                ..Parts::default()
+            }),
             Global::Connected => {
                 let network = match operands {
                     [points, links] => link_network(points, links),
@@ -138,7 +149,7 @@ impl Grounder<'_> {
     }
 
     /// One of the literals holds, as a sum that is at most zero.
-    fn some(&mut self, lits: impl IntoIterator<Item = Lit>) -> Grounded<Linear> {
+    pub(super) fn some(&mut self, lits: impl IntoIterator<Item = Lit>) -> Grounded<Linear> {
         let failures = lits.into_iter().map(|lit| !lit).collect_vec();
         self.at_most(failures.len() as i64 - 1, failures)
     }
@@ -185,6 +196,30 @@ impl Grounder<'_> {
             }
         }
         Ok(parts)
+    }
+
+    /// At each point as many arcs enter as leave, which is one at most. Some are used, in one piece.
+    fn circuit_parts(&mut self, arcs: &Symbol) -> Grounded<Parts> {
+        let (graph, self_arcs) = self.link_graph(arcs)?;
+        let (mut sums, mut present) = (vec![self.at_most(0, self_arcs)?], Vec::new());
+        for (point, incident) in graph.incidence().iter().enumerate() {
+            let is_used = self.or(incident.iter().map(|&(arc, _)| graph.edges[arc].chosen))?;
+            for arcs in graph.out_and_in(point, incident) {
+                let arcs = arcs.into_iter().map(|arc| graph.edges[arc].chosen);
+                sums.push(self.at_most(1, arcs.clone())?);
+                sums.push(self.some(arcs.chain([!is_used]))?);
+            }
+            present.push(is_used);
+        }
+        sums.push(self.some(present.clone())?);
+        let unordered = |&Edge { ends: [a, b], chosen }: &Edge| ([a.min(b), a.max(b)], chosen);
+        let arcs = graph.edges.iter().map(unordered).sorted().collect_vec();
+        let edge = |both: &[([usize; 2], Lit)]| {
+            self.or(both.iter().map(|arc| arc.1)).map(|chosen| Edge { ends: both[0].0, chosen })
+        };
+        let edges = arcs.chunk_by(|a, b| a.0 == b.0).map(edge).try_collect()?;
+        let graph = Graph { points: graph.points, edges };
+        Ok(Parts { at_most_zero: sums, network: Some(Network { graph, present }), forest: None })
     }
 
     /// A connected graph with at most two links at a point is a path or a cycle. It is a cycle if no

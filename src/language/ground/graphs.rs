@@ -8,15 +8,14 @@ use crate::grid::Cell;
 use crate::instance::Value;
 
 impl Grounder<'_> {
-    /// The graph of a set of links, and the conditions of those that join a point to itself.
+    /// The graph of a set of links or arcs, and the conditions of those that join a point to itself.
     pub(super) fn link_graph(&mut self, links: &Symbol) -> Grounded<(Graph, Vec<Lit>)> {
-        let ends = links.candidates().flat_map(|(link, _)| link.members());
-        let points = ends.sorted().dedup().cloned().collect_vec();
+        let ends = links.candidates().flat_map(|(link, _)| [link.part(0), link.part(1)]);
+        let points = ends.sorted().dedup().collect_vec();
         let (mut edges, mut self_links) = (Vec::with_capacity(links.capacity()), Vec::new());
         for (link, chosen) in links.candidates() {
             self.spend(1)?;
-            let position =
-                |end: usize| points.partition_point(|point| *point < link.members()[end]);
+            let position = |end: usize| points.partition_point(|point| *point < link.part(end));
             match [0, 1].map(position) {
                 [a, b] if a == b => self_links.push(chosen),
                 ends => edges.push(Edge { ends, chosen }),

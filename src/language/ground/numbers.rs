@@ -10,6 +10,9 @@ use crate::flat::{Atom, Domain, Linear, Lit, Relation, Var};
 use crate::instance::Value;
 use crate::language::program::Op;
 
+/// A factor with more values than this is taken bit by bit.
+const MOST_MULTIPLES: u64 = 32;
+
 /// Division that rounds down.
 fn quotient(a: i64, b: i64) -> Option<i64> {
     let toward_zero = a.checked_div(b)?;
@@ -194,6 +197,12 @@ impl Grounder<'_> {
             return self.combine([(&wide, narrow.constant)]).map(Symbol::from);
         }
         let is_square = narrow == wide;
+        if x_size.min(y_size) > MOST_MULTIPLES
+            && !is_square
+            && let Some(product) = self.long_product(&narrow, &wide)?
+        {
+            return Ok(self.value_of(product).into());
+        }
         self.by_cases(&[narrow.into()], &mut |grounder, factor| match is_square {
             true => grounder.known_arithmetic(Op::Multiply, factor[0].int(), factor[0].int()),
             false => grounder.combine([(&wide, factor[0].int())]).map(Symbol::from),

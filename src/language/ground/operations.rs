@@ -69,6 +69,7 @@ impl Grounder<'_> {
                 )
             }
             (Op::Zip, [keys, values]) => self.zip(keys, values),
+            (Op::Map, [entries]) => self.map_of(entries),
             (Op::Keys, [map]) => Ok(Value::Set(map.keys().clone()).into()),
             (Op::Values, [map]) => Ok(map.values()),
             (Op::At, [map, key]) => self.at(map, key),
@@ -98,6 +99,7 @@ impl Grounder<'_> {
         let pair = |cell: Option<Cell>| cell.map(Value::Pair).ok_or_else(|| self.overflow());
         Ok(Symbol::Known(match (op, operands) {
             (Op::Pair, [row, column]) => Value::Pair(Cell::new(row.int(), column.int())),
+            (Op::Tuple, _) => Value::Tuple(operands.into()),
             (Op::Shift, [cell, step]) => pair(cell.cell().plus(step.cell()))?,
             (Op::Scale, [factor, step]) => pair(step.cell().times(factor.int()))?,
             (Op::Corner, [cell]) => Value::Corner(cell.cell()),

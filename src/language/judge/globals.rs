@@ -33,11 +33,34 @@ pub(super) fn holds(global: Global, operands: &[Value]) -> bool {
                 })
             })
         }
+        Global::Circuit => is_circuit(operands[0].members()),
+        Global::Disjoint => are_disjoint(operands[0].members(), operands[1].members()),
         Global::Path => walk(operands[0].members(), &operands[1]).is_some_and(|points| {
             points.iter().all_unique()
                 && operands.get(2).is_none_or(|to| points.last() == Some(&to))
         }),
     }
+}
+
+/// Following the arcs from any point uses each once, and comes back.
+fn is_circuit(arcs: &[Value]) -> bool {
+    let mut unused: BTreeMap<_, _> = arcs.iter().map(|arc| (arc.part(0), arc.part(1))).collect();
+    if arcs.len() < 2 || unused.len() < arcs.len() {
+        return false;
+    }
+    let mut here = arcs[0].part(0);
+    while let Some(next) = unused.remove(&here) {
+        here = next;
+    }
+    unused.is_empty() && here == arcs[0].part(0)
+}
+
+fn are_disjoint(starts: &[Value], lengths: &[Value]) -> bool {
+    let wide = |number: &Value| i128::from(number.int());
+    let tasks = starts.iter().map(wide).zip(lengths.iter().map(wide));
+    let in_order = tasks.filter(|&(_, length)| length > 0).sorted();
+    starts.len() == lengths.len()
+        && in_order.tuple_windows().all(|((start, length), (next, _))| start + length <= next)
 }
 
 fn is_sequence(numbers: &Map, steps: &[Value]) -> bool {

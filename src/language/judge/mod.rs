@@ -289,8 +289,7 @@ impl<'a> Judge<'a> {
         match pattern {
             Pattern::Whole => self.locals.push(value),
             Pattern::Parts(parts) => {
-                self.bind(&parts[0], value.part(0));
-                self.bind(&parts[1], value.part(1));
+                parts.iter().enumerate().for_each(|(at, part)| self.bind(part, value.part(at)));
             }
         }
     }

@@ -1,5 +1,7 @@
 //! What each operation gives for known operands.
 
+use itertools::Itertools;
+
 use super::{globals, reach};
 use crate::grid::Cell;
 use crate::instance::Value;
@@ -35,6 +37,7 @@ pub(super) fn apply(op: Op, operands: &[Value], board: &Board<'_>) -> Option<Val
         Op::Abs => number(wide(0).abs())?,
 
         Op::Pair => Value::Pair(Cell::new(operands[0].int(), operands[1].int())),
+        Op::Tuple => Value::Tuple(operands.into()),
         Op::Shift => Value::Pair(operands[0].cell().plus(operands[1].cell())?),
         Op::Scale => Value::Pair(operands[1].cell().times(operands[0].int())?),
         Op::Corner => Value::Corner(operands[0].cell()),
@@ -57,6 +60,12 @@ pub(super) fn apply(op: Op, operands: &[Value], board: &Board<'_>) -> Option<Val
         ),
         Op::Zip if members(0).len() != members(1).len() => return None,
         Op::Zip => Value::map(members(0).cloned().collect(), members(1).cloned().collect()),
+        Op::Map => {
+            let entries =
+                members(0).map(|entry| (entry.members()[0].clone(), entry.members()[1].clone()));
+            let (keys, values): (Vec<_>, Vec<_>) = entries.sorted().unzip();
+            keys.iter().all_unique().then(|| Value::map(keys.into(), values.into()))?
+        }
         Op::Keys => Value::Set(operands[0].as_map().keys.clone()),
         Op::Values => Value::List(operands[0].as_map().values.clone()),
         Op::At => operands[0].as_map().get(&operands[1])?.clone(),

@@ -18,7 +18,11 @@ type Level = for<'a> fn(Input<'a>) -> Parsed<'a, Expr>;
 
 /// An expression, perhaps with a `for`.
 pub(super) fn expression(input: Input<'_>) -> Parsed<'_, Expr> {
-    let (rest, body) = implication(input)?;
+    with_for(input, implication)
+}
+
+fn with_for(input: Input<'_>, body: Level) -> Parsed<'_, Expr> {
+    let (rest, body) = body(input)?;
     match opt(preceded(keyword("for"), clauses(|_| true))).parse(rest)? {
         (rest, Some(clauses)) => {
             built(rest, Form::For(Box::new(body), clauses), span_between(input, rest))
@@ -59,10 +63,12 @@ fn binder(input: Input<'_>) -> Parsed<'_, Clause> {
 
 fn pattern(input: Input<'_>) -> Parsed<'_, Pattern> {
     let parts = |input| {
-        let parts = (pattern, preceded(expect("`,`", sign(",")), pattern));
-        let (rest, parts) =
+        let second = preceded(expect("`,`", sign(",")), pattern);
+        let parts = (pattern, second, many0(preceded(sign(","), pattern)));
+        let (rest, (first, second, more)) =
             preceded(sign("("), terminated(nested(parts), close(")"))).parse(input)?;
-        Ok((rest, Pattern::Parts(Box::new(parts.into()), span_between(input, rest))))
+        let parts = [first, second].into_iter().chain(more).collect();
+        Ok((rest, Pattern::Parts(parts, span_between(input, rest))))
     };
     expect("a name", alt((name.map(Pattern::Name), parts)))(input)
 }
@@ -155,7 +161,7 @@ fn indexed(input: Input<'_>) -> Parsed<'_, Expr> {
     let (mut rest, mut whole) = expect("a value", primary)(input)?;
     loop {
         let (after, form) = if let Ok((inside, ())) = sign("[")(rest) {
-            let (after, key) = terminated(nested(pair_or_single), close("]")).parse(inside)?;
+            let (after, key) = terminated(nested(tuple_or_single), close("]")).parse(inside)?;
             (after, Form::Index(Box::new([whole, key])))
         } else if let Ok((dot, ())) = sign(".")(rest) {
             let (after, field) = expect("a field's name", name)(dot)?;
@@ -168,7 +174,7 @@ fn indexed(input: Input<'_>) -> Parsed<'_, Expr> {
 }
 
 fn primary(input: Input<'_>) -> Parsed<'_, Expr> {
-    let parenthesised = nested(alt((choice, pair_or_single)));
+    let parenthesised = nested(alt((choice, tuple_or_single)));
     if let (rest, Some(inner)) =
         opt(preceded(sign("("), terminated(parenthesised, close(")")))).parse(input)?
     {
@@ -177,9 +183,9 @@ fn primary(input: Input<'_>) -> Parsed<'_, Expr> {
     let (rest, form) = alt((
         number.map(|number| Form::Literal(Value::Int(number))),
         quoted.map(|word| Form::Literal(Value::word(&word))),
-        preceded(sign("["), members("]")).map(|list| list.form),
-        preceded(sign("{"), members("}")).map(|list| Form::Set(Box::new(list))),
-        (name, opt(preceded(sign("("), items(")")))).map(|call| match call {
+        preceded(sign("["), members("]", implication)).map(|list| list.form),
+        preceded(sign("{"), set_or_map),
+        (name, opt(preceded(sign("("), items(")", implication)))).map(|call| match call {
             (name, Some(arguments)) => Form::Call(name, arguments),
             (name, None) => Form::Name(name),
         }),
@@ -198,19 +204,49 @@ fn choice(input: Input<'_>) -> Parsed<'_, Expr> {
     built(rest, Form::If(Box::new(parts.into())), span_between(input, rest))
 }
 
-fn pair_or_single(input: Input<'_>) -> Parsed<'_, Expr> {
-    match (expression, opt(preceded(sign(","), implication))).parse(input)? {
-        (rest, (row, Some(column))) => {
-            built(rest, Form::Pair(Box::new([row, column])), span_between(input, rest))
+fn tuple_or_single(input: Input<'_>) -> Parsed<'_, Expr> {
+    let (rest, (first, mut parts)) =
+        (expression, many0(preceded(sign(","), implication))).parse(input)?;
+    if parts.is_empty() {
+        return Ok((rest, first));
+    }
+    parts.insert(0, first);
+    built(rest, Form::Tuple(parts), span_between(input, rest))
+}
+
+fn set_or_map(input: Input<'_>) -> Parsed<'_, Form> {
+    let (rest, list) = members("}", entry_or_member)(input)?;
+    let is_entry = |item: &Expr| matches!(item.form, Form::Entry(_));
+    let items = match &list.form {
+        Form::List(items) => &items[..],
+        Form::For(body, _) => std::slice::from_ref(&**body),
+        _ => &[],
+    };
+    let has_entry =
+        |item: &Expr| is_entry(item) || matches!(&item.form, Form::For(body, _) if is_entry(body));
+    match (items.iter().any(has_entry), items.iter().find(|item| !is_entry(item))) {
+        (false, _) => Ok((rest, Form::Set(Box::new(list)))),
+        (true, None) => Ok((rest, Form::Map(Box::new(list)))),
+        (true, Some(odd)) => {
+            let help = "write `{a: 1, b: 2}`, or `{key: value for …}` with one `for`";
+            fail(odd.span, "in a map, each entry is `key: value`", Some(help))
         }
-        (rest, (only, None)) => Ok((rest, only)),
+    }
+}
+
+fn entry_or_member(input: Input<'_>) -> Parsed<'_, Expr> {
+    match (implication, opt(preceded(sign(":"), implication))).parse(input)? {
+        (rest, (key, Some(value))) => {
+            built(rest, Form::Entry(Box::new([key, value])), span_between(input, rest))
+        }
+        (rest, (member, None)) => Ok((rest, member)),
     }
 }
 
 /// The inside of a list or a set: either its members, or one `for`.
-fn members<'a>(end: &'static str) -> impl FnMut(Input<'a>) -> Parsed<'a, Expr> {
+fn members<'a>(end: &'static str, item: Level) -> impl FnMut(Input<'a>) -> Parsed<'a, Expr> {
     move |input| {
-        let (rest, mut items) = items(end)(input)?;
+        let (rest, mut items) = items(end, item)(input)?;
         // In `[(x for x in a)]` the parentheses widen the span, and the list has one member.
         let is_bare_for = |only: &Expr| matches!(&only.form, Form::For(body, _) if body.span.start == only.span.start);
         match &items[..] {
@@ -221,11 +257,12 @@ fn members<'a>(end: &'static str) -> impl FnMut(Input<'a>) -> Parsed<'a, Expr> {
 }
 
 /// Expressions with commas between them, and the closing bracket.
-fn items<'a>(end: &'static str) -> impl FnMut(Input<'a>) -> Parsed<'a, Vec<Expr>> {
+fn items<'a>(end: &'static str, item: Level) -> impl FnMut(Input<'a>) -> Parsed<'a, Vec<Expr>> {
     move |mut rest| {
         let mut items = Vec::new();
         while sign(end)(rest).is_err() {
-            let (after, (item, comma)) = (nested(expression), opt(sign(","))).parse(rest)?;
+            let (after, (item, comma)) =
+                (nested(|input| with_for(input, item)), opt(sign(","))).parse(rest)?;
             items.push(item);
             rest = after;
             if comma.is_none() {

@@ -50,6 +50,10 @@ fn shape(input: Input<'_>) -> Parsed<'_, Declared> {
     if let (rest, Some(columns)) = opt(preceded((keyword("table"), of), names)).parse(input)? {
         return Ok((rest, Declared::Table(columns)));
     }
+    let count = preceded((keyword("list"), sign("(")), terminated(nested(range), close(")")));
+    if let (rest, Some((count, (), kind))) = opt((count, of, expect(A_KIND, kind))).parse(input)? {
+        return Ok((rest, Declared::Counted { count, kind, span: span_between(input, rest) }));
+    }
     let (start, named) = opt(terminated(one_of(&SHAPES), of)).parse(input)?;
     let (rest, kind) = if named.is_some() { expect(A_KIND, kind)(start) } else { kind(start) }?;
     let (shape, span) = (named.unwrap_or(Shape::Single), span_between(input, rest));

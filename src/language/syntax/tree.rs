@@ -37,7 +37,17 @@ pub(crate) struct Shown {
 /// The shape of a `given`.
 #[derive(Debug)]
 pub(crate) enum Declared {
-    Of { shape: fn(Entries) -> Shape, kind: Kind, span: Span },
+    Of {
+        shape: fn(Entries) -> Shape,
+        kind: Kind,
+        span: Span,
+    },
+    /// `list(count) of kind`
+    Counted {
+        count: Expr,
+        kind: Kind,
+        span: Span,
+    },
     Table(Vec<Name>),
 }
 
@@ -92,12 +102,16 @@ pub(crate) enum Form {
     Not(Box<Expr>),
     Binary(Operator, Box<[Expr; 2]>),
     If(Box<[Expr; 3]>),
-    Pair(Box<[Expr; 2]>),
+    Tuple(Vec<Expr>),
     Index(Box<[Expr; 2]>),
     Field(Box<Expr>, Name),
     List(Vec<Expr>),
     /// The members of a list, in braces.
     Set(Box<Expr>),
+    /// A list of entries, in braces.
+    Map(Box<Expr>),
+    /// `key: value`
+    Entry(Box<[Expr; 2]>),
     For(Box<Expr>, Vec<Clause>),
 }
 
@@ -110,7 +124,7 @@ pub(crate) enum Clause {
 #[derive(Debug)]
 pub(crate) enum Pattern {
     Name(Name),
-    Parts(Box<[Pattern; 2]>, Span),
+    Parts(Vec<Pattern>, Span),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -140,11 +154,13 @@ impl Expr {
         let tallest = |parts: &[Self]| parts.iter().map(|part| part.height).max().unwrap_or(0);
         let within = match &form {
             Form::Literal(_) | Form::Name(_) => 0,
-            Form::Call(_, parts) | Form::List(parts) => tallest(parts),
-            Form::Negate(part) | Form::Not(part) | Form::Field(part, _) | Form::Set(part) => {
-                part.height
-            }
-            Form::Binary(_, parts) | Form::Pair(parts) | Form::Index(parts) => tallest(&parts[..]),
+            Form::Call(_, parts) | Form::List(parts) | Form::Tuple(parts) => tallest(parts),
+            Form::Negate(part)
+            | Form::Not(part)
+            | Form::Field(part, _)
+            | Form::Set(part)
+            | Form::Map(part) => part.height,
+            Form::Binary(_, parts) | Form::Entry(parts) | Form::Index(parts) => tallest(&parts[..]),
             Form::If(parts) => tallest(&parts[..]),
             Form::For(body, clauses) => {
                 let parts =

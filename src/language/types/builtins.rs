@@ -134,6 +134,10 @@ impl Checker<'_> {
             | (Sort::List(sort) | Sort::Collection(sort), Type::Set(kind) | Type::List(kind)) => {
                 self.admits(sort, kind, same)
             }
+            (Sort::Arc(sort), Type::Pair) => self.admits(sort, &Type::Int, same),
+            (Sort::Arc(sort), Type::Tuple(ends)) if ends.len() == 2 => {
+                ends.iter().all(|end| self.admits(sort, end, same))
+            }
             (Sort::Map(sorts), Type::Map { key, value, .. }) => {
                 self.admits(&sorts[0], key, same) && self.admits(&sorts[1], value, same)
             }

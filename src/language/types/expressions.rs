@@ -1,12 +1,10 @@
 //! Names, calls, indexing and `for`.
 
-use itertools::Itertools;
-
 use super::{Checked, Checker, Meaning, Type, literal_type};
 use crate::error::{Error, Span};
 use crate::instance::Shape;
 use crate::language::builtins;
-use crate::language::program::{Clause, Node, Op, Pattern, Term};
+use crate::language::program::{Clause, Node, Op, Term};
 use crate::language::syntax::tree::{self, Expr, Form, Name};
 use crate::words::counted;
 
@@ -36,16 +34,9 @@ impl<'a> Checker<'a> {
             }
             Form::Binary(operator, operands) => self.binary(*operator, operands, span),
             Form::If(parts) => self.choice(parts, span),
-            Form::Pair(parts) => {
-                let parts = self.expressions(&parts[..])?;
-                let help = "a set of pairs is `{(r, c) for r in 1..3, c in 1..3}`";
-                let fit = |part: Term| match part.kind.is_collection() {
-                    true => Err(self.mismatch(&part, Type::Int).help(help)),
-                    false => self.fit(part, &Type::Int),
-                };
-                let parts: Vec<_> = parts.into_iter().map(fit).try_collect()?;
-                Ok(self.apply(Op::Pair, parts, Type::Pair, span))
-            }
+            Form::Tuple(parts) => self.expressions(parts).and_then(|parts| self.tuple(parts, span)),
+            Form::Entry(parts) => self.expressions(&parts[..]).map(|it| self.entry(it, span)),
+            Form::Map(entries) => self.expression(entries).map(|it| self.known_map(it, span)),
             Form::Index(parts) => {
                 let parts = [self.expression(&parts[0])?, self.expression(&parts[1])?];
                 self.index(parts, span)
@@ -221,23 +212,5 @@ impl<'a> Checker<'a> {
             }
         };
         clauses.iter().map(clause).collect()
-    }
-
-    fn pattern(&mut self, pattern: &'a tree::Pattern, kind: Type) -> Checked<Pattern> {
-        let (parts, part) = match (pattern, kind) {
-            (tree::Pattern::Name(name), kind) => {
-                self.locals.push((&name.text, kind));
-                return Ok(Pattern::Whole);
-            }
-            (tree::Pattern::Parts(parts, _), Type::Pair | Type::Corner) => (parts, Type::Int),
-            (tree::Pattern::Parts(parts, _), Type::Link(end)) => (parts, *end),
-            (tree::Pattern::Parts(parts, _), Type::Never) => (parts, Type::Never),
-            (tree::Pattern::Parts(_, span), kind) => {
-                let cause = format!("only a cell or a link has two parts, and this is {kind}");
-                return Err(self.error(*span, cause));
-            }
-        };
-        let parts = [self.pattern(&parts[0], part.clone())?, self.pattern(&parts[1], part)?];
-        Ok(Pattern::Parts(Box::new(parts)))
     }
 }

@@ -80,6 +80,9 @@ impl Checker<'_> {
                 self.demand(*column, &entries).then_some(kind)?
             }
             (Type::Link(a), Type::Link(b)) => Type::link(self.join(a, b)?),
+            (Type::Tuple(a), Type::Tuple(b)) if a.len() == b.len() => {
+                Type::Tuple(a.iter().zip(b).map(|(a, b)| self.join(a, b)).collect::<Option<_>>()?)
+            }
             (Type::Set(a), Type::Set(b)) => Type::set(self.join(a, b)?),
             (Type::List(a), Type::List(b)) => Type::list(self.join(a, b)?),
             (Type::Map { key, value, grid }, Type::Map { key: k, value: v, grid: g }) => {
@@ -89,7 +92,7 @@ impl Checker<'_> {
         })
     }
 
-    fn demanded(&mut self, (table, column): (usize, usize)) -> &mut Option<Entries> {
+    pub(super) fn demanded(&mut self, (table, column): (usize, usize)) -> &mut Option<Entries> {
         match &mut self.program.layout.givens[table].shape {
             Shape::Table(columns) => &mut columns[column].entries,
             _ => unreachable!("entries come from tables"),

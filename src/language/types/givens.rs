@@ -19,6 +19,9 @@ impl<'a> Checker<'a> {
                     && entries.parts().len() == 1;
                 (shape(if is_guessed { entries } else { without_guesses(entries) }), *span)
             }
+            Declared::Counted { count, kind, span } => {
+                (Shape::Counted(self.entries(kind)?, self.bound_at(count)?.into()), *span)
+            }
             Declared::Table(columns) => {
                 let column = |name: &Name| Column {
                     name: name.text.clone(),
@@ -176,8 +179,9 @@ fn misfit(shape: &Shape) -> Option<&'static str> {
             matches!(**members, Entries::List(_) | Entries::Parts(_))
                 .then_some("the members of this list can be neither lists nor in parts")
         }
+        (Shape::Counted(..), Entries::List(_)) => Some("a counted list holds single values"),
         (_, Entries::List(_)) => Some("lists can stand only in a list or in a margin"),
-        (Shape::Single(_) | Shape::List(_), Entries::Parts(_)) => {
+        (Shape::Single(_) | Shape::List(_) | Shape::Counted(..), Entries::Parts(_)) => {
             Some("only a shape that is typed like a grid can have parts")
         }
         (_, Entries::Parts(parts)) if !parts.iter().all(is_part) => {
@@ -203,7 +207,7 @@ fn value_type(input: &Input, index: usize) -> Type {
         Shape::Links(_) => Type::map(Type::link(Type::Pair), entry, None),
         Shape::Corners(_) => Type::map(Type::Corner, entry, None),
         Shape::Points(_) => Type::map(Type::set(Type::Pair), entry, None),
-        Shape::List(_) => Type::list(entry),
+        Shape::List(_) | Shape::Counted(..) => Type::list(entry),
         Shape::Single(_) | Shape::Table(_) => entry,
     }
 }

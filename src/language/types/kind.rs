@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use itertools::Itertools;
+
 use crate::instance::Value;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -13,6 +15,7 @@ pub(crate) enum Type {
     Pair,
     Corner,
     Link(Box<Type>),
+    Tuple(Vec<Type>),
     Set(Box<Type>),
     List(Box<Type>),
     /// `grid` is the `given` that it is, if it is one.
@@ -67,6 +70,7 @@ impl Type {
         match self {
             Self::Link(part) | Self::Set(part) | Self::List(part) => 1 + part.depth(),
             Self::Map { key, value, .. } => 1 + key.depth().max(value.depth()),
+            Self::Tuple(parts) => 1 + parts.iter().map(Self::depth).max().unwrap_or(0),
             _ => 0,
         }
     }
@@ -76,6 +80,7 @@ impl Type {
         match self {
             Self::Link(part) | Self::Set(part) | Self::List(part) => 1 + part.size(),
             Self::Map { key, value, .. } => 1 + key.size() + value.size(),
+            Self::Tuple(parts) => 1 + parts.iter().map(Self::size).sum::<usize>(),
             _ => 1,
         }
     }
@@ -84,6 +89,7 @@ impl Type {
         match self {
             Self::Set(member) | Self::List(member) => member.has_truth(),
             Self::Map { key, value, .. } => key.has_truth() || value.has_truth(),
+            Self::Tuple(parts) => parts.iter().any(Self::has_truth),
             other => *other == Self::Truth,
         }
     }
@@ -96,6 +102,9 @@ impl Type {
             (Self::Truth, Value::Int(number)) => Value::Truth(*number != 0),
             (Self::Set(member), Value::Set(members)) => Value::Set(each(member, members)),
             (Self::List(member), Value::List(members)) => Value::List(each(member, members)),
+            (Self::Tuple(kinds), Value::Tuple(parts)) => Value::Tuple(
+                kinds.iter().zip(&**parts).map(|(kind, it)| kind.present(it)).collect(),
+            ),
             (Self::Map { key, value, .. }, Value::Map(map)) => {
                 Value::map(each(key, &map.keys), each(value, &map.values))
             }
@@ -113,6 +122,7 @@ impl Type {
             Self::Link(end) => format!("links between {}", end.plural()),
             Self::Set(member) => format!("sets of {}", member.plural()),
             Self::List(member) => format!("lists of {}", member.plural()),
+            Self::Tuple(parts) => format!("tuples ({})", parts.iter().format(", ")),
             Self::Map { .. } => "maps".to_owned(),
             Self::Row(_) => "table rows".to_owned(),
             Self::Entry(_) => "table entries".to_owned(),
@@ -135,6 +145,7 @@ impl fmt::Display for Type {
             Self::Map { key, value, .. } => {
                 write!(f, "a map from {} to {}", key.plural(), value.plural())
             }
+            Self::Tuple(parts) => write!(f, "a tuple ({})", parts.iter().format(", ")),
             Self::Row(_) => f.write_str("a table row"),
             Self::Entry(_) => f.write_str("a table entry"),
             Self::Never => f.write_str("nothing"),

@@ -16,6 +16,7 @@ mod operators;
 mod recovery;
 mod requirements;
 mod show;
+mod tuples;
 
 use rustc_hash::FxHashMap;
 

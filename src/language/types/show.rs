@@ -129,6 +129,12 @@ fn takes(style: Style, kind: &Type) -> (bool, &'static str) {
             holds(kind, is_between) || maps(kind, is_between, is_number) || are_walks,
             "a set of links, a map from links to numbers, or lists of cells",
         ),
+        Style::Tour => (
+            holds(kind, is_step) || maps(kind, is_step, |used| *used == Type::Truth),
+            "links, or pairs `(from, to)`",
+        ),
+        Style::Towns => (maps(kind, anything, is_position), "a map from towns to `(x, y)`"),
+        Style::Gantt => (holds(kind, is_task), "tuples `(row, start, length, label)`"),
         Style::Table => (holds(kind, |row| matches!(row, Type::Row(_))), "rows of a table"),
         Style::Text => (true, "anything"),
     }
@@ -192,6 +198,22 @@ fn is_point(kind: &Type) -> bool {
 /// As the key of a map, a set of cells stands for the point between them.
 fn is_place(kind: &Type) -> bool {
     is_point(kind) || *kind == Type::set(Type::Pair)
+}
+
+fn is_step(kind: &Type) -> bool {
+    matches!(kind, Type::Link(_))
+        || is_cell(kind)
+        || matches!(kind, Type::Tuple(ends) if ends.len() == 2)
+}
+
+fn is_position(kind: &Type) -> bool {
+    is_cell(kind)
+        || matches!(kind, Type::Tuple(parts) if parts.len() == 2 && parts.iter().all(is_number))
+}
+
+/// Its label may be left out.
+fn is_task(kind: &Type) -> bool {
+    matches!(kind, Type::Tuple(parts) if (3..=4).contains(&parts.len()) && parts[1..3].iter().all(is_number))
 }
 
 fn is_walk(kind: &Type) -> bool {

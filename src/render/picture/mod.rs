@@ -9,6 +9,7 @@
 
 mod board;
 mod font;
+mod gantt;
 mod lattice;
 mod lettering;
 mod lists;

@@ -1,7 +1,7 @@
 //! A whole figure in print: its pictures next to one another, and beneath them what is written.
 
 use super::scene::{Scene, point};
-use super::{board, lists, tour};
+use super::{board, gantt, lists, tour};
 use crate::figure::{Body, Figure, Panel};
 
 /// Between two pictures, in cells.
@@ -21,7 +21,8 @@ pub(super) fn pictures(figure: &Figure) -> Scene {
             Body::Table { rows, chosen } => {
                 lists::rows(rows, chosen.as_deref().unwrap_or_default())
             }
-            Body::Graph { links, names, .. } => tour::scene(links, names),
+            Body::Graph(graph) => tour::scene(graph),
+            Body::Schedule(schedule) => gantt::scene(schedule),
             Body::Text { .. } => return None,
         };
         Some(if has_names {

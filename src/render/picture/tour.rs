@@ -1,7 +1,7 @@
 //! Links between things that have no place of their own, such as numbered towns.
 //!
-//! The towns stand on a circle in the order of a depth-first walk, so a tour or a path never crosses
-//! itself.
+//! Towns with coordinates are drawn there. Others stand on a circle in the order of a depth-first walk,
+//! so a tour or a path never crosses itself.
 
 use std::collections::BTreeMap;
 use std::f32::consts::TAU;
@@ -10,9 +10,9 @@ use itertools::Itertools;
 
 use super::board::LINE;
 use super::font::Weight;
-use super::scene::{Align, Grey, Point, Scene, Style, point};
+use super::scene::{Align, Grey, Pen, Point, Scene, Style, closed, point};
 use super::signs::{self, Setting};
-use crate::figure::Sign;
+use crate::figure::{Graph, Sign};
 use crate::instance::Value;
 
 /// From one town to the next.
@@ -21,8 +21,45 @@ const SPACING: f32 = 1.5;
 /// A name that is wider than this stands beside its town, and not in it.
 const ROOM: f32 = 0.64;
 const NAME: Style = Style::new(0.44, Weight::Bold, Align::Centre);
+const TAG: Style = Style::new(0.28, Weight::Regular, Align::Left);
 
-pub(super) fn scene(links: &[[Value; 2]], names: &BTreeMap<Value, Value>) -> Scene {
+pub(super) fn scene(graph: &Graph) -> Scene {
+    if graph.places.is_empty() { on_a_circle(graph) } else { on_a_map(graph) }
+}
+
+fn on_a_map(graph @ Graph { names, places, .. }: &Graph) -> Scene {
+    let ends = |axis: usize| places.values().map(|at| at[axis]).minmax().into_option();
+    let [(west, east), (south, north)] = [0, 1].map(|axis| ends(axis).unwrap_or_default());
+    let extent = (east - west).max(north - south).max(f64::MIN_POSITIVE);
+    let side = (2.0 * (places.len() as f32).sqrt()).max(6.0);
+    let scaled = |distance: f64| side * (distance / extent) as f32;
+    let place = |town: &Value| {
+        point(scaled(places[town][0] - west), scaled(north - places[town][1])) + point(0.2, 0.55)
+    };
+    let widest = names.values().map(|name| TAG.width(&name.to_string())).fold(0.0, f32::max);
+
+    let mut scene = Scene::new(scaled(east - west) + widest + 0.45, scaled(north - south) + 0.8);
+    roads(&mut scene, graph, place, Grey::MIDDLE.pen(0.06).round());
+    for (town, name) in names {
+        scene.disc(place(town), 0.09, Grey::BLACK);
+        scene.text(&name.to_string(), place(town) + point(0.1, -0.22), TAG);
+    }
+    scene
+}
+
+/// A directed road has an arrowhead at its middle.
+fn roads(scene: &mut Scene, graph: &Graph, place: impl Fn(&Value) -> Point, pen: Pen) {
+    let roads = graph.links.iter().map(|link| link.each_ref().map(&place));
+    scene.stroke(roads.clone().map(Vec::from).collect(), pen);
+    let head = |[from, to]: [Point; 2]| {
+        let (way, middle) = (from.towards(to) * (2.4 * pen.width).max(0.17), (from + to) * 0.5);
+        closed([middle + way, middle - way + way.turned(), middle - way - way.turned()])
+    };
+    let long = roads.filter(|&[from, to]| graph.is_directed && (to - from).dot(to - from) > 0.25);
+    scene.fill(long.map(head).collect(), pen.grey);
+}
+
+fn on_a_circle(graph @ Graph { links, names, .. }: &Graph) -> Scene {
     let order = walk(links);
     let widest = names.values().map(|name| NAME.width(&name.to_string())).fold(0.0, f32::max);
     let is_beside = widest > 1.3 * ROOM;
@@ -33,8 +70,12 @@ pub(super) fn scene(links: &[[Value; 2]], names: &BTreeMap<Value, Value>) -> Sce
     let place = |rank: usize| centre + way(rank) * radius;
 
     let mut scene = Scene::new(2.0 * centre.x, 2.0 * centre.y);
-    let road = |link: &[Value; 2]| link.iter().map(|town| place(order[town])).collect();
-    scene.stroke(links.iter().map(road).collect(), LINE);
+    roads(
+        &mut scene,
+        graph,
+        |town| place(order[town]),
+        if graph.is_directed { Grey::BLACK.pen(0.06) } else { LINE },
+    );
     for (town, &rank) in &order {
         let (name, way) = (names[town].to_string(), way(rank));
         if is_beside {

@@ -1,11 +1,10 @@
 //! A figure in characters. Its panels stand one below another.
 
 mod board;
+mod charts;
 mod lines;
 mod spread;
 mod token;
-
-use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
@@ -53,11 +52,8 @@ pub(super) fn figure(figure: &Figure) -> String {
         let picture = match body {
             Body::Board(own) => board::draw(own),
             Body::Table { rows, chosen } => table(chosen.as_ref().unwrap_or(rows)),
-            Body::Graph { name, links, names } => tour(links, names).unwrap_or_else(|| {
-                let links =
-                    links.iter().map(|[a, b]| format!("{}-{}", shown(&names[a]), shown(&names[b])));
-                format!("{name} = {{{}}}\n", links.format(", "))
-            }),
+            Body::Graph(graph) => charts::graph(graph),
+            Body::Schedule(schedule) => charts::gantt(schedule),
             Body::Text { name, value } => return written(caption.as_deref(), name, value),
         };
         match caption {
@@ -82,24 +78,6 @@ fn written(caption: Option<&str>, name: &str, value: &Value) -> String {
         (_, text, Some(caption)) => format!("{caption}: {text}\n"),
         (_, text, None) => format!("{name} = {text}\n"),
     }
-}
-
-/// The points in order, if the links form one path or one cycle.
-fn tour(links: &[[Value; 2]], names: &BTreeMap<Value, Value>) -> Option<String> {
-    let mut unused: BTreeMap<&Value, Vec<&Value>> = BTreeMap::new();
-    for [a, b] in links.iter().rev() {
-        unused.entry(a).or_default().push(b);
-        unused.entry(b).or_default().push(a);
-    }
-    let (&(mut here), _) = unused.iter().min_by_key(|(_, next)| next.len())?;
-    let mut points = vec![here];
-    while let Some(next) = unused.get_mut(here).and_then(Vec::pop) {
-        unused.get_mut(next)?.retain(|&back| back != here);
-        points.push(next);
-        here = next;
-    }
-    (points.len() == links.len() + 1)
-        .then(|| points.into_iter().map(|point| shown(&names[point])).join(" ─ ") + "\n")
 }
 
 fn table(rows: &[Value]) -> String {

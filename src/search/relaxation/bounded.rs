@@ -13,10 +13,14 @@ const WORK_AT_A_NODE: usize = 30_000_000;
 /// What each column adds to the work of a proof.
 const WORK_OF_A_COLUMN: usize = 50;
 
-/// The relaxation must pay its way, as in some models it never prunes. It starts with this much
-/// credit, earns some with each conflict and a little at each node, and rests in debt.
-pub(super) const CREDIT: i64 = 1_000_000_000;
+/// The relaxation must pay its way, as in some models it never prunes. It has credit, earns some with
+/// each conflict and a little at each node, and rests in debt. Each new limit tops it up.
+const CREDIT: i64 = 3_000_000_000;
 const CREDIT_A_CONFLICT: i64 = 20_000_000;
+/// A relaxation whose first bound is under a third of the limit only prunes near the leaves. It has
+/// less credit, earns less, and is not topped up.
+pub(super) const WEAK_CREDIT: i64 = 1_000_000_000;
+const CREDIT_A_WEAK_CONFLICT: i64 = 200_000;
 const CREDIT_A_NODE: i64 = 10_000;
 
 /// If the guard holds, the cost's terms add up to at most the limit. Each new limit takes over the
@@ -26,6 +30,8 @@ pub(in crate::search) struct Bounded {
     relaxation: Rc<RefCell<Relaxation>>,
     guard: Fact,
     limit: i64,
+    /// The credit for each conflict.
+    reward: i64,
 }
 
 impl Bounded {
@@ -34,7 +40,12 @@ impl Bounded {
         guard: Fact,
         limit: i64,
     ) -> Self {
-        Self { relaxation, guard, limit }
+        let is_weak = relaxation.borrow().root.is_some_and(|root| 3 * root < limit.into());
+        if !is_weak {
+            relaxation.borrow_mut().credit = CREDIT;
+        }
+        let reward = if is_weak { CREDIT_A_WEAK_CONFLICT } else { CREDIT_A_CONFLICT };
+        Self { relaxation, guard, limit, reward }
     }
 
     fn prune<S: State>(
@@ -76,6 +87,6 @@ impl Propagator for Bounded {
         if relaxation.credit < 0 || !state.holds(self.guard) {
             return Ok(());
         }
-        self.prune(relaxation, state).inspect_err(|_| relaxation.credit += CREDIT_A_CONFLICT)
+        self.prune(relaxation, state).inspect_err(|_| relaxation.credit += self.reward)
     }
 }

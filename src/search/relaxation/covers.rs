@@ -11,6 +11,9 @@ use crate::search::fact::Int;
 /// A row that is broken by less than this is not worth adding.
 const NOTICEABLE: f64 = 0.1;
 
+/// Among more items than this, others take the place of the one that a cover keeps out.
+const MOST_ITEMS: usize = 2000;
+
 /// A flag, or its negation if its factor is negative.
 struct Item {
     column: u32,
@@ -22,7 +25,10 @@ struct Item {
 /// A row that follows from the upper end of this one, and that these values of the columns break.
 pub(super) fn broken(row: &Row, columns: &[Int], value: impl Fn(u32) -> f64) -> Option<Row> {
     let are_flags = row.factors.iter().all(|&(column, _)| columns[column as usize].last == 1);
-    if !are_flags || row.factors.iter().map(|(_, factor)| factor.unsigned_abs()).all_equal() {
+    if !are_flags
+        || row.factors.len() > MOST_ITEMS
+        || row.factors.iter().map(|(_, factor)| factor.unsigned_abs()).all_equal()
+    {
         return None;
     }
     let item = |&(column, factor): &(u32, i64)| {

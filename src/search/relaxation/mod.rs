@@ -44,6 +44,8 @@ pub(super) struct Relaxation {
     cost: Row,
     /// The work that it may still do without pruning anything.
     credit: i64,
+    /// The bound before any branch, once it is known.
+    root: Option<i128>,
 }
 
 /// Says that `scale` times the cost is at least `least` plus the terms.
@@ -101,14 +103,15 @@ impl Relaxation {
         let cost = cost.over(&columns)?;
         let rows = rows.into_iter().filter_map(|row| row.over(&columns)).collect();
         let pool = Pool::new(columns, &cost, rows, subtours, formula.meter.clone());
-        Some(Self { pool, cost, credit: bounded::CREDIT })
+        Some(Self { pool, cost, credit: bounded::WEAK_CREDIT, root: None })
     }
 
     /// The least that the cost's terms can add up to, before any branch.
     pub(super) fn root_bound(&mut self) -> Option<i128> {
         let advice = self.pool.solve(|column| (0, column.last), WORK_AT_THE_ROOT);
         let Proof { scale, least, .. } = self.prove(&advice)?;
-        (scale > 0).then(|| (least + scale - 1).div_euclid(scale))
+        self.root = (scale > 0).then(|| (least + scale - 1).div_euclid(scale));
+        self.root
     }
 
     /// `None` if a number overflows.
@@ -147,16 +150,20 @@ impl Relaxation {
         Some(Proof { scale: (scale as i64).into(), least: sum.least, terms: sum.terms })
     }
 
-    /// Branches on the column that is furthest from a whole number, or else dives for the answer.
+    /// Branches on the flag or else the column that is furthest from a whole number. Where all are
+    /// whole, it dives for the answer.
     fn suggestion(&self) -> Option<Fact> {
         let is_open = |&&Variable { bounds: [low, high], value, .. }: &&Variable| {
             low < high && value > low + 1e-6
         };
         let columns = self.pool.columns.iter().zip(&self.pool.simplex.variables);
-        let fraction = |value: f64| (value - value.round()).abs();
+        let urgency = |(column, Variable { value, .. }): &(&Int, &Variable)| {
+            let fraction = (value - value.round()).abs();
+            fraction + f64::from(u8::from(column.last == 1 && fraction > 1e-6))
+        };
         let (column, Variable { bounds: [_, high], value, .. }) = columns
             .filter(|(_, variable)| is_open(variable))
-            .max_by(|a, b| fraction(a.1.value).total_cmp(&fraction(b.1.value)))?;
+            .max_by(|a, b| urgency(a).total_cmp(&urgency(b)))?;
         Some(column.at_least((value - 1e-6).ceil().min(*high) as i32))
     }
 }

@@ -1,5 +1,7 @@
 //! The part of a flat model that is linear in the solver's variables.
 
+use std::iter::repeat_n;
+
 use itertools::Itertools;
 
 use super::simplex::Sparse;
@@ -101,19 +103,29 @@ pub(super) fn trails(flat: &Flat) -> impl Iterator<Item = &Trail> {
     })
 }
 
-/// A visited point has two edges, or fewer where a path may end.
+/// A visited point has two edges, or fewer where a path may end. In a circuit it has one each way.
 pub(super) fn degrees(trail: &Trail, visited: &[Fact], numbers: &Numbers) -> Vec<Option<Row>> {
-    let row = |(point, incident): (usize, &Vec<(usize, usize)>)| {
-        let (low, high) = match trail.ends {
-            Ends::From(start) if point == start => (0, 1),
-            Ends::From(_) => (1, 2),
-            Ends::Between(start, end) if point == start || point == end => (1, 1),
-            Ends::Between(..) | Ends::Closed => (2, 2),
+    let rows = |(point, incident): (usize, &Vec<(usize, usize)>)| {
+        let row = |edges: Vec<usize>, usual: usize, [low, high]: [usize; 2]| {
+            let edges = edges.into_iter().map(|edge| numbers.fact(trail.graph.edges[edge].chosen));
+            Row::count(edges.chain(repeat_n(!visited[point], usual)), low, high)
         };
-        let edges = incident.iter().map(|&(edge, _)| numbers.fact(trail.graph.edges[edge].chosen));
-        Row::count(edges.chain([!visited[point]; 2]), low, high)
+        let range = match trail.ends {
+            Ends::From(start) if point == start => [0, 1],
+            Ends::From(_) => [1, 2],
+            Ends::Between(start, end) if point == start || point == end => [1, 1],
+            Ends::Between(..) | Ends::Closed => [2, 2],
+            Ends::Circuit => {
+                return trail
+                    .graph
+                    .out_and_in(point, incident)
+                    .map(|arcs| row(arcs, 1, [1, 1]))
+                    .into();
+            }
+        };
+        vec![row(incident.iter().map(|&(edge, _)| edge).collect(), 2, range)]
     };
-    trail.graph.incidence().iter().enumerate().map(row).collect()
+    trail.graph.incidence().iter().enumerate().flat_map(rows).collect()
 }
 
 /// One value for each variable, each value at most once in a `distinct`, and the clauses.

@@ -8,7 +8,7 @@
 use itertools::Itertools;
 
 use super::rows::Row;
-use crate::flat::{Ends, Trail};
+use crate::flat::Trail;
 use crate::search::fact::Fact;
 use crate::search::inequality::Term;
 use crate::search::numbers::Numbers;
@@ -27,7 +27,7 @@ pub(super) struct Subtours {
 impl Subtours {
     pub(super) fn new(trail: &Trail, visited: &[Fact], numbers: &Numbers) -> Option<Self> {
         let edges = trail.graph.edges.iter().map(|edge| (edge.ends, numbers.fact(edge.chosen)));
-        let is_closed = !matches!(trail.ends, Ends::From(_) | Ends::Between(..));
+        let is_closed = trail.ends.is_cycle();
         (visited.len() <= MOST_POINTS).then(|| Self {
             visited: visited.to_vec(),
             edges: edges.collect(),

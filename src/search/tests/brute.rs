@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::flat::{Constraint, Ends, Flat, Graph, Relation, Trail};
+use crate::flat::{Constraint, Ends, Flat, Graph, Relation, Task, Trail};
 
 pub(super) fn solutions(flat: &Flat) -> Vec<Vec<i64>> {
     let assignments = flat.domains.iter().map(|domain| domain.values()).multi_cartesian_product();
@@ -35,6 +35,10 @@ fn holds(constraint: &Constraint, values: &[i64]) -> bool {
         Constraint::Sizes(sizes) => sizes.sizes.iter().all(|&(point, size)| {
             piece(point, &chosen(&sizes.graph, values)).len() as i64 == values[size.index()]
         }),
+        Constraint::Disjoint(tasks) => {
+            let times = |task: &Task| (values[task.start.index()]..).take(task.length as usize);
+            tasks.iter().flat_map(times).all_unique()
+        }
         Constraint::Trail(trail) => is_trail(trail, values),
         Constraint::Connected(network) => {
             let present = network.present.iter().positions(|lit| lit.holds(values)).collect_vec();
@@ -53,6 +57,10 @@ fn is_trail(trail: &Trail, values: &[i64]) -> bool {
     let ends = degrees.keys().copied().filter(|point| degrees[point] == 1).collect_vec();
     let has_right_ends = match trail.ends {
         Ends::Closed => !edges.is_empty() && ends.is_empty(),
+        Ends::Circuit => {
+            let are_single = |end: usize| edges.iter().map(|edge| edge[end]).all_unique();
+            !edges.is_empty() && ends.is_empty() && are_single(0) && are_single(1)
+        }
         Ends::From(start) => edges.is_empty() || ends.contains(&start),
         Ends::Between(start, end) => ends.contains(&start) && ends.contains(&end),
     };

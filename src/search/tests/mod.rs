@@ -129,6 +129,16 @@ fn trails() {
 }
 
 #[test]
+fn circuits() {
+    agrees_with_brute_force(|maker| vec![maker.circuit()]);
+}
+
+#[test]
+fn disjoint() {
+    agrees_with_brute_force(|maker| vec![maker.disjoint(), maker.linear()]);
+}
+
+#[test]
 fn connected() {
     agrees_with_brute_force(|maker| vec![maker.connected()]);
 }
@@ -145,7 +155,7 @@ fn sizes_of_pieces() {
 
 #[test]
 fn trails_and_pieces_of_a_given_size() {
-    for make in [Maker::trail, Maker::connected] {
+    for make in [Maker::trail, Maker::circuit, Maker::connected] {
         agrees_with_brute_force(|maker| {
             let whole = make(maker);
             vec![maker.size_of(&whole), whole]

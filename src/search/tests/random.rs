@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use crate::flat::{
     Atom, Constraint, Domain, Edge, Ends, Flat, Graph, Linear, Lit, Network, Relation, Sequence,
-    Sizes, Trail, Var,
+    Sizes, Task, Trail, Var,
 };
 use crate::instance::Value;
 
@@ -170,6 +170,28 @@ impl Maker {
         Constraint::Trail(Box::new(Trail { graph: self.graph(points, Self::lit), ends }))
     }
 
+    pub(super) fn circuit(&mut self) -> Constraint {
+        let points = self.rng.usize(..6);
+        let mut arcs = (0..points).permutations(2).map(|ends| [ends[0], ends[1]]).collect_vec();
+        self.rng.shuffle(&mut arcs);
+        arcs.truncate(points + self.rng.usize(..7));
+        let edges = arcs.into_iter().map(|ends| Edge { ends, chosen: self.lit() }).collect();
+        let graph = Graph { points: (0..points as i64).map(Value::Int).collect(), edges };
+        Constraint::Trail(Box::new(Trail { graph, ends: Ends::Circuit }))
+    }
+
+    /// Mostly with starts so wide that they are kept as bounds, and with little time to spare.
+    pub(super) fn disjoint(&mut self) -> Constraint {
+        let start = |maker: &mut Self| match (maker.rng.u8(..6), maker.rng.i64(-3..3)) {
+            (0, _) => maker.var(),
+            (_, least) => maker.var_in(Domain::range(least, least + 12)),
+        };
+        let starts = self.several(5, start).into_iter().unique();
+        Constraint::Disjoint(
+            starts.map(|start| Task { start, length: self.rng.i64(1..10) }).collect(),
+        )
+    }
+
     pub(super) fn connected(&mut self) -> Constraint {
         let present = self.several(9, Self::lit);
         let rarity = self.rng.u8(2..30);
@@ -197,6 +219,8 @@ impl Maker {
             Self::distinct,
             Self::sequence,
             Self::trail,
+            Self::circuit,
+            Self::disjoint,
             Self::connected,
             Self::acyclic,
             Self::sizes,

@@ -15,7 +15,7 @@ pub(super) struct Call {
 }
 
 /// The sorts that each kind can stand for, in the singular. A result has the first kind that fits.
-const SORTS: [(Kind, &str); 18] = [
+const SORTS: [(Kind, &str); 19] = [
     (Kind::Truth, "truth"),
     (Kind::Int, "number"),
     (Kind::Cell, "cell"),
@@ -29,6 +29,7 @@ const SORTS: [(Kind, &str); 18] = [
     (Kind::Links, "set of link between cell"),
     (Kind::Roads, "set of link between number"),
     (Kind::Fence, "set of link between corner"),
+    (Kind::Arcs, "set of arc between cell"),
     (Kind::Blocks, "list of set of cell"),
     (Kind::Grid, "map from cell to number, map from cell to anything, list of number"),
     (Kind::Array, "map from number to anything, list of number"),
@@ -37,10 +38,12 @@ const SORTS: [(Kind, &str); 18] = [
 ];
 
 /// Parameters for which nearly any random argument is a mistake, each with some that are not.
-const ARGUMENTS: [(&str, &[&str]); 7] = [
+const ARGUMENTS: [(&str, &[&str]); 9] = [
     ("g", &["g"]),
     ("name", &["\"king\"", "\"hex\""]),
     ("h", &["1", "1 + $T"]),
+    ("starts", &["[$I, $I, $I]"]),
+    ("lengths", &["[2, $I, 1]", "$L"]),
     ("w", &["2"]),
     ("d", &["east", "(if $T then south else west)"]),
     ("k", &["(0, 2)", "(1 + $T, 0)"]),

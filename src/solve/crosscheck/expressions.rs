@@ -44,10 +44,12 @@ pub(super) enum Kind {
     Blocks,
     /// A map from links between cells to numbers.
     Loads,
+    /// Pairs of cells.
+    Arcs,
 }
 
 /// Each kind's letter, its leaves and its operators. ` | ` parts two templates.
-const TEMPLATES: [(Kind, char, &str, &str); 21] = [
+const TEMPLATES: [(Kind, char, &str, &str); 22] = [
     (
         Kind::Truth,
         'T',
@@ -57,7 +59,8 @@ const TEMPLATES: [(Kind, char, &str, &str); 21] = [
          | $L <= $L | $G = $G | $A != $A | $A < $A | link($C, $C) in $K | link($I, $I) in $O | $R in $B | $T = $T \
          | $T and $T | $T or $T | $T implies $T | not $T | (if $T then $T else $T) | near($I, $I) | $U[$I] \
          | any($T for @I in $S) | all($T for @C in $Z) | all($T for @I in $L if $T) | distinct([$S, $S]) \
-         | all(size(v) < 3 or $C in v for v in $Y) | $Z in $Y | $Y = $Y | $P in $Q | $C in $E",
+         | all(size(v) < 3 or $C in v for v in $Y) | ($C, $C) in $D | ($I % 3, $W, $T) < (1, $W, $T) | {1: $I, 2: 1} = {i: $I for i in 1..2} \
+         | $Z in $Y | $Y = $Y | $P in $Q | $C in $E",
     ),
     (
         Kind::Int,
@@ -66,7 +69,8 @@ const TEMPLATES: [(Kind, char, &str, &str); 21] = [
         "$I + $I | $I - $I | $I * $I | 2 * $I | $I / $I | $I % $I | $I / -2 | $I % 3 | -$I | twice($I) \
          | (if $T then $I else $I) | $T + 0 | size($K) | size($O) | size($B) | size($F) | size($Y) \
          | $G[$C] | $A[$I] | $L[$I] | $C.row | $R.weight + 0 | sum(@R.weight for @R in $B) | sum($T for @C in $Z) \
-         | sum(a * b for (a, b) in $O)",
+         | sum(a * b for (a, b) in $O) | {i: i * i % 5 for i in -2..4}[$I] | {(i, \"a\", 1): $I for i in 1..2}[$I, $W, 1] \
+         | sum(a - c for (a, b, c) in [($I % 3, $W, 1), (2, $W, $T)])",
     ),
     (
         Kind::Cell,
@@ -128,12 +132,20 @@ const TEMPLATES: [(Kind, char, &str, &str); 21] = [
     (Kind::Line, 'E', "[$C, $C]", "[$C, $C, $C] | $E + $E"),
     (Kind::Blocks, 'Y', "rows | [$Z, $Z]", "[$Z] + $Y | (if $T then $Y else $Y)"),
     (Kind::Loads, 'M', "", ""),
+    (
+        Kind::Arcs,
+        'D',
+        "{(a, b) for (a, b) in $K} | {(a, b) for a in $Z & cells, b in $Z & cells if a != b}",
+        "$D + {(b, a) for (a, b) in $D} | $D + {($C, $C)} | $D - $D | {(a, b) for (a, b) in $D if $T}",
+    ),
 ];
 
 /// Rules that reach the back ends as whole globals.
 const WHOLE: &str = "distinct($G) | distinct($A) | connected($Z) | connected(cells - $Z) | $T implies connected($Z) \
     | loop($K) | loop($O) | path($K, (1, 1)) | path($K, (1, 1), last(cells)) | path($O, 2) | path($O, 1, 3) \
-    | $T implies loop($O) | sequence($G, steps(\"king\")) | sequence($G, steps(\"hex\")) | sequence($G, {east, south, (1, -1)})";
+    | circuit($D) | circuit({(a, b) for (a, b) in $O if a + 1 = b} + {(b, a) for (a, b) in $O if a + 1 != b or $T}) \
+    | disjoint([$I, $I, $I], [2, 1, 3]) | disjoint($A, [i % 3 for i in $A]) | disjoint($G, [1 for c in $G]) \
+    | disjoint([$I for i in $S], [2 for i in $S]) | $T implies loop($O) | sequence($G, steps(\"king\")) | sequence($G, steps(\"hex\")) | sequence($G, {east, south, (1, -1)})";
 
 pub(super) struct Writer<'a> {
     rng: &'a mut Rng,
