@@ -22,13 +22,17 @@ pub(super) struct Check {
     #[arg(long)]
     explain: bool,
 
+    /// Go on making a conflict minimal up to the time limit, and not only for a fixed amount of work
+    #[arg(long)]
+    thorough: bool,
+
     #[command(flatten)]
     batch: BatchFlags,
 }
 
 impl Check {
     pub(super) fn run(self) -> Result<Exit, Error> {
-        let Self { key, explain, batch } = self;
+        let Self { key, explain, thorough, batch } = self;
         let mut model = batch.load(key.as_ref())?;
         if explain && model.hooks.grade.is_none() {
             say("note: --explain has no effect, except on the built-in model hidato");
@@ -53,8 +57,9 @@ impl Check {
             }
         };
         let task = if explain { "check --explain" } else { "check" };
-        let options = batch.options().explain(explain);
-        stream::run(task, &batch, model, options, move |model, options, read| match read {
+        let task = format!("{task}{}", if thorough { " --thorough" } else { "" });
+        let options = batch.options().explain(explain).thorough(thorough);
+        stream::run(&task, &batch, model, options, move |model, options, read| match read {
             Ok(instance) => model.audit(&instance, options),
             Err(failure) => {
                 Audit { explains: explain, ..Audit::new(model.failure(failure, Engine::Search)) }

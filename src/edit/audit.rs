@@ -20,9 +20,11 @@ impl Model {
     /// Audits the puzzle as `gridwright check` does. One time limit covers the solve and all that
     /// follows it. A key is marked if the model was told to [read keys](Self::read_keys).
     pub fn audit(&self, instance: &Instance, options: &Options) -> Audit {
-        let (start, explains) = (Instant::now(), options.explains);
+        let (start, explains, is_thorough) =
+            (Instant::now(), options.explains, options.is_thorough);
         let options = options.clone().engine(Engine::Search).unique(true);
-        let mut audit = Audit { explains, ..Audit::new(self.solve(instance, &options)) };
+        let mut audit =
+            Audit { explains, is_thorough, ..Audit::new(self.solve(instance, &options)) };
         if audit.record.status == Status::Error {
             return audit;
         }

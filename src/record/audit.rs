@@ -19,6 +19,8 @@ pub struct Audit {
     pub(crate) record: Record,
     /// Whether to write down the [`steps`](Findings::steps).
     pub(crate) explains: bool,
+    /// Whether only a limit may leave a finding out, and no fixed amount of work.
+    pub(crate) is_thorough: bool,
     pub(crate) findings: Findings,
 }
 
@@ -28,7 +30,7 @@ pub(crate) struct Findings {
     /// Rules that cannot all hold, though without any one of them the rest can.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) conflict: Option<Vec<RuleInstance>>,
-    /// Rules that cannot all hold, where a limit left it open whether each is needed.
+    /// Rules that cannot all hold, where it was left open whether each is needed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) core: Option<Vec<RuleInstance>>,
     /// The clues that, taken away alone, leave a solvable puzzle.
@@ -182,7 +184,7 @@ impl Marking {
 
 impl Audit {
     pub(crate) fn new(record: Record) -> Self {
-        Self { record, explains: false, findings: Findings::default() }
+        Self { record, explains: false, is_thorough: false, findings: Findings::default() }
     }
 
     /// What the search found: no solution, one, or several.

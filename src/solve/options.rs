@@ -15,6 +15,7 @@ pub struct Options {
     pub(super) formulation: Option<Formulation>,
     pub(crate) unique: bool,
     pub(crate) explains: bool,
+    pub(crate) is_thorough: bool,
     pub(super) count: Option<NonZeroU64>,
     pub(super) horizon: Option<NonZeroUsize>,
     pub(super) time_limit: Option<Duration>,
@@ -29,6 +30,7 @@ impl Default for Options {
             formulation: None,
             unique: false,
             explains: false,
+            is_thorough: false,
             count: None,
             horizon: None,
             time_limit: Some(Duration::from_secs(60)),
@@ -57,6 +59,12 @@ impl Options {
     /// Whether an audit also lists the steps by which a person would solve the puzzle.
     pub fn explain(self, explains: bool) -> Self {
         Self { explains, ..self }
+    }
+
+    /// Whether an audit goes on up to the time limit where it would stop after a fixed amount of work,
+    /// as in making a conflict minimal.
+    pub fn thorough(self, is_thorough: bool) -> Self {
+        Self { is_thorough, ..self }
     }
 
     /// Counts the solutions, up to `most`. `u64::MAX` counts them all, and 0 does not count.

@@ -177,3 +177,23 @@ fn csv_has_the_same_columns_for_every_verdict() {
     assert_eq!(column("suspects"), ["", "", "[[1,2]]", ""]);
     assert_eq!(column("differs"), ["", "", "", "[[1,1],[1,3]]"]);
 }
+
+#[test]
+fn a_conflict_that_is_hard_to_make_minimal_is_a_core_unless_the_audit_is_thorough() {
+    let puzzle = "42  .  . 46  .  .  6  .
+ . 41  .  . 47  .  .  .
+38  .  .  3  . 13  .  .
+37  .  .  .  .  . 12  .
+36  .  1  .  .  .  .  .
+64 32  .  .  .  .  . 18
+ .  . 60  . 56 21  .  .
+ . 61  .  .  . 27 24  .";
+    let [usual, thorough] = ["", " --thorough"].map(|flag| {
+        let checked = run(&format!("check - --format jsonl --time-limit 0{flag}"), puzzle);
+        assert_eq!((checked.status, checked.column("stopped_by")), (1, json!([null])));
+        checked.records().remove(0)
+    });
+    assert!(usual["conflict"].is_null() && thorough["core"].is_null());
+    assert!(list(&thorough["conflict"]).iter().all(|rule| list(&usual["core"]).contains(rule)));
+    assert!(!list(&usual["mends"]).is_empty() && usual["mends"] == thorough["mends"]);
+}

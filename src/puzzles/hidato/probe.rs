@@ -30,6 +30,11 @@ impl Effort {
     pub(super) fn modest(puzzle: &Puzzle) -> Self {
         Self(Self::slight(puzzle).0 + 4)
     }
+
+    /// The most that it costs, where the least effort costs 1.
+    pub(super) fn work(self) -> u64 {
+        2_u64.saturating_pow(self.0)
+    }
 }
 
 pub(super) struct Found {

@@ -2,7 +2,8 @@
 //!
 //! Clues are taken away for as long as the rest stay unsolvable. The fewer are left, the harder that
 //! can be to prove. So at first only quick proofs are accepted, which also leads to a conflict that
-//! is small and local, and the effort is raised for the clues that are still in doubt.
+//! is small and local, and the effort is raised for the clues that are still in doubt. Some
+//! would take hours, so unless the audit is thorough, that ends after a fixed amount of work.
 //!
 //! A *suspect* is a clue without which the whole puzzle is solvable. It is in every conflict, so only
 //! the first conflict's clues need be tried.
@@ -18,15 +19,20 @@ use super::super::read::Puzzle;
 use crate::budget::Budget;
 use crate::record::{Clue, Findings, Halt, Mend, RuleInstance};
 
+/// The work for settling the doubtful clues, in slight efforts: at most about half a second on a 10x10.
+const WORK: u64 = 256;
+
 pub(super) fn examine(
     puzzle: &Puzzle,
+    is_thorough: bool,
     budget: Budget<'_>,
     findings: &mut Findings,
 ) -> Result<(), Halt> {
     budget.check()?;
     let clues = puzzle.clued().map(|cell| (puzzle.clues[cell], cell)).sorted_unstable();
     let clues = clues.map(|(_, cell)| cell).collect();
-    let mut conflict = Conflict { puzzle, budget, needed: Vec::new(), doubtful: clues };
+    let work = if is_thorough { u64::MAX } else { WORK * Effort::slight(puzzle).work() };
+    let mut conflict = Conflict { puzzle, budget, work, needed: Vec::new(), doubtful: clues };
     conflict.thin_by_runs()?;
     conflict.report(findings);
 
@@ -44,6 +50,8 @@ pub(super) fn examine(
 struct Conflict<'a> {
     puzzle: &'a Puzzle,
     budget: Budget<'a>,
+    /// How much [work](Effort::work) is left for single clues.
+    work: u64,
     /// Without any one of these, the others have a solution.
     needed: Vec<usize>,
     /// In the order of the path.
@@ -68,12 +76,12 @@ impl Conflict<'_> {
         Ok(())
     }
 
-    /// Tries each of these efforts in turn, until no clue is in doubt.
+    /// Tries each of these efforts in turn, until no clue is in doubt or no work is left.
     fn settle(&mut self, rounds: Range<u32>, findings: &mut Findings) -> Result<(), Halt> {
         for effort in rounds.map(Effort) {
             let ending = self.thin_singly(effort);
             self.report(findings);
-            if ending.is_err() || self.doubtful.is_empty() {
+            if ending.is_err() || self.doubtful.is_empty() || self.work == 0 {
                 return ending;
             }
         }
@@ -83,6 +91,10 @@ impl Conflict<'_> {
     /// Settles every doubtful clue that this effort can.
     fn thin_singly(&mut self, effort: Effort) -> Result<(), Halt> {
         for at in (0..self.doubtful.len()).rev() {
+            self.work = self.work.saturating_sub(effort.work());
+            if self.work == 0 {
+                break;
+            }
             match self.is_solvable_without(at..at + 1, effort)? {
                 Some(true) => self.needed.push(self.doubtful.remove(at)),
                 Some(false) => _ = self.doubtful.remove(at),

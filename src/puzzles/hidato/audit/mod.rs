@@ -29,7 +29,7 @@ pub(super) fn audit(
     budget: Budget<'_>,
     audit: &mut Audit,
 ) -> Result<(), Halt> {
-    let Audit { record, findings, explains } = audit;
+    let Audit { record, findings, explains, is_thorough } = audit;
     let puzzle = Puzzle::of(instance);
     if let Some(key) = key {
         if puzzle.cells.len() > QUICK_KEY {
@@ -38,7 +38,9 @@ pub(super) fn audit(
         findings.key = Some(mark(&puzzle, instance, key, record));
     }
     match (record.solution.as_ref().map(numbers), record.unique) {
-        _ if record.status == Status::Infeasible => conflict::examine(&puzzle, budget, findings)?,
+        _ if record.status == Status::Infeasible => {
+            conflict::examine(&puzzle, *is_thorough, budget, findings)?
+        }
         (Some(solution), Some(false)) => {
             findings.add = Some(ambiguity::clues_to_add(&puzzle, &solution, budget)?);
         }
