@@ -82,6 +82,10 @@ pub(super) fn needs_header(grid: &Grid<Value>, is_hex: bool) -> bool {
 
 pub(super) fn marks(text: &mut String, grid: &Grid<Value>, entries: &Entries, is_hex: bool) {
     let (blank, hole) = signs(entries);
+    let is_usual = !is_hex && (blank, hole) == (".", "#");
+    if let Some(aligned) = is_usual.then(|| small_numbers(grid)).flatten() {
+        return text.push_str(&aligned);
+    }
     let mut digits = itoa::Buffer::new();
     // Only a hex grid of words is read by position.
     let widest_word = if is_hex { usize::MAX } else { WIDEST_WORD };
@@ -141,5 +145,67 @@ pub(crate) fn arrange<T>(
         }
         text.truncate(text.trim_end_matches(' ').len());
         text.push('\n');
+    }
+}
+
+const BLANK: usize = 1000;
+const HOLE: usize = 1001;
+
+/// Each number, a blank and a hole, at their widest and with the space that follows.
+static MARKS: [[u8; 4]; 1002] = {
+    let (mut marks, mut number) = ([*b"  . "; 1002], 0);
+    marks[HOLE] = *b"  # ";
+    while number < BLANK {
+        let digits = b"0123456789";
+        let hundreds = if number < 100 { b' ' } else { digits[number / 100] };
+        let tens = if number < 10 { b' ' } else { digits[number / 10 % 10] };
+        marks[number] = [hundreds, tens, digits[number % 10], b' '];
+        number += 1;
+    }
+    marks
+};
+
+/// The text of a grid of numbers below 1,000, which most grids are. Each square is copied from a table
+/// to its place, which is three times as fast as formatting it.
+fn small_numbers(grid: &Grid<Value>) -> Option<String> {
+    let mut marks = Vec::with_capacity(grid.squares().len());
+    for square in grid.squares() {
+        marks.push(u32::from_le_bytes(
+            MARKS[match square {
+                Square::Filled(Value::Int(number @ 0..1000)) => *number as usize,
+                Square::Filled(_) => return None,
+                Square::Blank => BLANK,
+                Square::Hole => HOLE,
+            }],
+        ));
+    }
+    let spaces = u32::from_le_bytes([b' '; 4]);
+    let unused = marks.iter().fold(0, |used, mark| used | mark ^ spaces).trailing_zeros() / 8;
+    let pitch = 4 - unused as usize;
+    // Each mark is written as four bytes, of which the next one overwrites the surplus.
+    let mut text = vec![0; marks.len() * pitch + 4];
+    for (at, mark) in marks.iter().enumerate() {
+        text[at * pitch..][..4].copy_from_slice(&(mark >> (8 * unused)).to_le_bytes());
+    }
+    text.truncate(marks.len() * pitch);
+    let line = pitch * grid.width();
+    text.iter_mut().skip(line - 1).step_by(line).for_each(|end| *end = b'\n');
+    String::from_utf8(text).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_are_as_wide_as_the_widest_number() {
+        let text = |number| {
+            let clue = |number| Square::Filled(Value::Int(number));
+            small_numbers(&Grid::new(2, vec![Square::Blank, clue(number), clue(0), Square::Hole]))
+        };
+        assert_eq!(text(9).unwrap(), ". 9\n0 #\n");
+        assert_eq!(text(10).unwrap(), " . 10\n 0  #\n");
+        assert_eq!(text(907).unwrap(), "  . 907\n  0   #\n");
+        assert_eq!([text(1000), text(-1)], [None, None]);
     }
 }

@@ -25,6 +25,8 @@ pub(crate) fn read(
     let found = |grid| Found { given: Given::Grid(grid), spots: Vec::new() };
     if *expected.legend.entries == Entries::Char {
         return as_it_stands(lines).map(found);
+    } else if let Some(grid) = header.is_none().then(|| only_digits(lines, expected)).flatten() {
+        return Ok(found(grid));
     }
     let size = header.map(|header| header.size);
     let rows = fields(lines, size, expected)?;
@@ -118,6 +120,26 @@ fn flush_left(grid: &Grid<Value>) -> Grid<Value> {
     let (first, last) = columns.minmax().into_option().unwrap_or((1, 1));
     let squares = grid.rows().flat_map(|row| &row[first - 1..last]);
     Grid::new(last - first + 1, squares.cloned().collect())
+}
+
+/// A short cut for a rectangle of digits and nothing else, which may be huge and leaves nothing to decide.
+fn only_digits(lines: &[&Line], expected: Expected<'_>) -> Option<Grid<Value>> {
+    let Expected { legend, is_hex, keeps_spots, .. } = expected;
+    let is_special = is_hex || keeps_spots || legend.is_square || legend.is_pair;
+    if *legend.entries != Entries::Digit || is_special || legend.hole.or(legend.blank).is_some() {
+        return None;
+    }
+    let width = lines[0].text.len();
+    let is_row =
+        |row: &&Line| row.text.len() == width && row.text.bytes().all(|it| it.is_ascii_digit());
+    if !(1..=MOST_SQUARES).contains(&(width * lines.len())) || !lines.iter().all(is_row) {
+        return None;
+    }
+    let mut squares = Vec::with_capacity(width * lines.len());
+    for row in lines {
+        squares.extend(row.text.bytes().map(|it| Square::Filled(Value::Int((it - b'0').into()))));
+    }
+    Some(Grid::new(width, squares))
 }
 
 fn as_it_stands(lines: &[&Line]) -> Result<Grid<Value>, Error> {
