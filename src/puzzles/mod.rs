@@ -2,6 +2,7 @@
 
 mod crucible;
 pub(crate) mod hidato;
+mod numberlink;
 pub(crate) mod resilience;
 pub(crate) mod sokoban;
 mod stones;
@@ -137,7 +138,7 @@ pub(crate) const BUILT_INS: &[BuiltIn] = &[
     built_in!("nurikabe"),
     built_in!("slitherlink"),
     built_in!("masyu"),
-    built_in!("numberlink"),
+    built_in!("numberlink", numberlink::HOOKS),
     built_in!("knapsack"),
     built_in!("tsp"),
     built_in!("atsp"),

@@ -24,6 +24,7 @@ mod limits;
 mod long_runs;
 mod mistakes;
 mod moves;
+mod numberlink;
 mod pieces;
 mod proofs;
 mod report;
