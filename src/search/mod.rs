@@ -7,7 +7,7 @@
 //! |---|---|
 //! | variables | [`narrow`], [`numbers`], [`fact`] |
 //! | constraints | [`linear`], [`count`], [`cage`], [`distinct`], [`sequence`], [`trail`], [`connected`], [`island`], [`acyclic`], [`sizes`], [`disjoint`], [`machine`] |
-//! | solving, if clauses can say it all | [`cadical`](mod@cadical), [`totalizer`] |
+//! | solving, if clauses can say it all | [`small`], [`cadical`](mod@cadical), [`totalizer`] |
 //! | solving, with wide variables or large weights | [`pumpkin`], [`branching`], [`inequality`] |
 //! | optimising | [`objective`], [`ceiling`], [`cliques`], [`relaxation`] |
 //! | naming the rules at fault | [`conflict`] |
@@ -37,6 +37,7 @@ mod pumpkin;
 mod relaxation;
 mod sequence;
 mod sizes;
+mod small;
 mod solver;
 mod tallies;
 #[cfg(test)]
@@ -49,7 +50,7 @@ use itertools::Itertools;
 use self::cadical::Cadical;
 use self::cage::{Cage, Houses};
 use self::ceiling::Ceiling;
-use self::fact::Fact;
+use self::fact::{Assignment, Fact};
 use self::formula::Formula;
 use self::linear::{Overflow, Sum};
 use self::numbers::Numbers;
@@ -71,6 +72,12 @@ pub(crate) fn enumerate(
     visit: &mut Visitor<'_>,
 ) -> Result<(), Halt> {
     let (formula, numbers) = translate(flat, budget)?;
+    let other = |solution: &Assignment| differs(flat, &numbers, &numbers.values(solution));
+    if let Some((solution, conflicts)) = small::sole_solution(&formula, other) {
+        *nodes += conflicts;
+        solution.iter().for_each(|solution| _ = visit(&numbers.values(solution)));
+        return Ok(());
+    }
     let mut solver: Box<dyn Solver> = match Cadical::new(&formula) {
         Some(solver) => Box::new(solver),
         None => Box::new(for_arithmetic(flat, &numbers, formula)),
@@ -114,10 +121,14 @@ fn visit_all(
         if visit(&values).is_break() {
             break;
         }
-        let differs = flat.decisions.iter().map(|&var| !numbers.of(var).is(values[var.index()]));
-        solver.require(&differs.collect_vec());
+        solver.require(&differs(flat, numbers, &values));
     }
     Ok(())
+}
+
+/// The clause that rules out just the solution with these values.
+fn differs(flat: &Flat, numbers: &Numbers, values: &[i64]) -> Vec<Fact> {
+    flat.decisions.iter().map(|&var| !numbers.of(var).is(values[var.index()])).collect()
 }
 
 fn translate(flat: &Flat, budget: Budget<'_>) -> Result<(Formula, Numbers), Halt> {
