@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::flags::{self, LimitFlags, ModelFlags};
+use super::flags::{LimitFlags, ModelFlags};
+use super::issue::{self, Listed};
 use super::{Exit, say, signals, stream};
 use crate::batch::files::Target;
 use crate::batch::{self, Ended, Sink};
 use crate::budget::Interrupt;
 use crate::error::Error;
-use crate::input::Entry;
 use crate::render::picture::{Exhibit, FileKind, Paper, Show};
 use crate::render::{Pages, Render, Summary};
 use crate::solve::Model;
@@ -48,6 +48,22 @@ pub(super) struct Draw {
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     title: Option<String>,
 
+    /// The width of a puzzle's cells in millimetres [default: as wide as the page allows, up to 16]
+    #[arg(long, value_name = "MM", value_parser = millimetres)]
+    cell_size: Option<f32>,
+
+    /// Print the rules above each puzzle, as a book of several types always does
+    #[arg(long)]
+    rules: bool,
+
+    /// Print nothing above the pictures
+    #[arg(long, conflicts_with = "rules")]
+    no_captions: bool,
+
+    /// Leave out the line that joins the numbers of a Hidato's answer
+    #[arg(long)]
+    no_path: bool,
+
     /// Look for a second solution even if the model has an objective
     #[arg(long)]
     unique: bool,
@@ -69,6 +85,8 @@ impl Draw {
         let pages = Pages::new(kind).show(self.show).per_page(self.per_page.map_or(0, usize::from));
         let pages = self.title.iter().fold(pages, |pages, title| pages.title(title));
         let pages = self.paper.into_iter().fold(pages, Pages::paper);
+        let pages = self.cell_size.into_iter().fold(pages, Pages::cell_size);
+        let pages = pages.rules(self.rules).captions(!self.no_captions).paths(!self.no_path);
         pages.admit(&model)?;
         let read = self.model.with_file(&model, &self.inputs);
         Target::new(&self.out, &read)?;
@@ -82,12 +100,11 @@ impl Draw {
         }
         let book = pages.book(sink.exhibits)?;
         let pattern = self.out.to_str().filter(|name| name.contains(PAGE));
-        let report =
-            book.print(&model, kind, pattern.is_some(), &sink.interrupt, |page, bytes| {
-                let own = pattern.map(|name| PathBuf::from(name.replace(PAGE, &page.to_string())));
-                let path = own.as_ref().unwrap_or(&self.out);
-                Target::new(path, &read)?.write(|out| out.write_all(&bytes))
-            })?;
+        let report = book.print(pattern.is_some(), &sink.interrupt, |page, bytes| {
+            let own = pattern.map(|name| PathBuf::from(name.replace(PAGE, &page.to_string())));
+            let path = own.as_ref().unwrap_or(&self.out);
+            Target::new(path, &read)?.write(|out| out.write_all(&bytes))
+        })?;
         let Some(report) = report else { return Ok(interrupted()) };
         report.warnings.iter().for_each(|warning| say(format_args!("warning: {warning}")));
         let (puzzles, pages) =
@@ -98,12 +115,11 @@ impl Draw {
 
     /// Reads every instance, and solves it if its answer is wanted.
     fn gather(&self, model: &Model, pages: Pages) -> Result<Ended<Collector>, Error> {
-        let (entries, interrupt) = (flags::entries(model, &self.inputs)?, signals::on_ctrl_c());
+        let (entries, interrupt) = (issue::entries(model, &self.inputs)?, signals::on_ctrl_c());
         let options = self.limits.options().unique(self.unique).interrupt(&interrupt);
-        let model = model.clone();
-        let work = move |number, entry: Entry| {
+        let work = move |number, Listed { entry, model, author }| {
             let instance = entry.read(&model.reading).map_err(|unreadable| unreadable.error)?;
-            pages.exhibit(&model, number, instance, &options)
+            Ok(pages.exhibit(&model, number, instance, &options)?.by(author))
         };
         let style = ProgressStyle::with_template("{spinner} {pos} {elapsed}");
         let collector = Collector {
@@ -114,6 +130,11 @@ impl Draw {
         };
         Ok(batch::run(entries, self.jobs, &interrupt, work, collector))
     }
+}
+
+fn millimetres(text: &str) -> Result<f32, &'static str> {
+    let width = text.trim_end_matches("mm").parse().ok();
+    width.filter(|width| (1.0..=100.0).contains(width)).ok_or("give a width from 1 to 100")
 }
 
 fn interrupted() -> Exit {

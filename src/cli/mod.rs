@@ -7,6 +7,7 @@ mod draw;
 mod export;
 mod flags;
 mod generate;
+mod issue;
 mod models;
 mod output;
 mod report;

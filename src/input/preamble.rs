@@ -1,6 +1,6 @@
 //! All that stands above a `given`: blank lines, comments, titles, settings and a size header.
 
-use super::lines::heading::Heading;
+use super::lines::heading::{self, Heading};
 use super::lines::punctuation::bare;
 use super::lines::{Line, Lines};
 use super::reader::Parts;
@@ -10,7 +10,7 @@ use super::typed::label::Label;
 use super::typed::settings::Settings;
 use super::typed::{block, header, matrix, prose, table};
 use super::{formats, keys};
-use crate::instance::{Entries, LONGEST_TITLE, Shape};
+use crate::instance::{Entries, LONGEST_TITLE, Layout, Shape};
 
 /// Takes the lines above one `given`, and notes what they say.
 pub(super) struct Preamble<'a> {
@@ -42,6 +42,7 @@ impl Preamble<'_> {
     pub(super) fn take(mut self, expected: Expected<'_>) -> bool {
         let (mut previous, mut has_size, mut has_title) = (Kind::Filler, false, false);
         while let Some(kind) = self.note(expected, has_size) {
+            let kind = self.credit(kind, expected.layout);
             match kind {
                 Kind::Data => return true,
                 Kind::Title | Kind::Solution if self.has_begun => return false,
@@ -63,6 +64,19 @@ impl Preamble<'_> {
             previous = kind;
         }
         false
+    }
+
+    /// Notes a line like `author: Ann`, which is never data.
+    fn credit(&mut self, kind: Kind, layout: &Layout) -> Kind {
+        let is_open = matches!(kind, Kind::Prose | Kind::Data) && !self.has_begun;
+        let is_open = is_open && !layout.givens.iter().any(|given| given.name == "author");
+        match self.lines.peek(0).filter(|_| is_open).and_then(heading::assignment) {
+            Some((name, author)) if name.eq_ignore_ascii_case("author") => {
+                self.parts.author = Some(author.to_owned()).filter(|author| !author.is_empty());
+                if kind == Kind::Data { Kind::Setting } else { kind }
+            }
+            _ => kind,
+        }
     }
 
     /// Tells what the next line is, and applies it if it is a setting or a size.

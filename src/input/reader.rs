@@ -3,7 +3,9 @@
 use super::formats::notation::{Notation, Written};
 use super::givens::Givens;
 use super::keys::{self, Keys};
-use super::lines::{Line, Lines};
+use super::lines::limits::LOOKAHEAD;
+use super::lines::punctuation::bare;
+use super::lines::{Line, Lines, heading};
 use super::reading::Reading;
 use super::typed::settings::Settings;
 use super::typed::size::Header;
@@ -13,11 +15,17 @@ use crate::grid::Adjacency;
 use crate::instance::{Given, Id, LONGEST_TITLE, Places, Setting, Shape, Typed};
 use crate::words::quoted;
 
+/// Gives the reading for the model of this name, or with no name for the model that a file starts
+/// with. `None` keeps the reading as it is.
+pub(crate) type Choice<'a> = &'a mut dyn FnMut(Option<&str>) -> Option<Reading>;
+
 pub(crate) struct Reader {
     lines: Lines,
     settings: Settings,
     count: usize,
     last_height: usize,
+    /// Of the instance that was read last.
+    pub(super) author: Option<String>,
     /// Instances that a notation has read ahead.
     written: std::vec::IntoIter<Written>,
 }
@@ -26,6 +34,7 @@ pub(crate) struct Reader {
 #[derive(Default)]
 pub(super) struct Parts {
     pub(super) title: Option<String>,
+    pub(super) author: Option<String>,
     pub(super) error: Option<Error>,
     pub(super) header: Option<Header>,
     /// Named by the instance's own header, and so not passed on to the next.
@@ -67,6 +76,7 @@ impl Reader {
             settings: Settings::new(settings),
             count: 0,
             last_height: 0,
+            author: None,
             written: Vec::new().into_iter(),
         }
     }
@@ -74,6 +84,7 @@ impl Reader {
     /// The next instance of the file that errors call `path` and ids call `name`.
     pub(crate) fn next(&mut self, reading: &Reading, path: &str, name: &str) -> Option<Read> {
         let mut parts = self.next_parts(reading)?;
+        self.author = parts.author.take();
         let id = Id::of(parts.title.take(), || format!("{name}#{}", self.count));
         Some(match parts.error.take() {
             Some(error) => {
@@ -81,6 +92,22 @@ impl Reader {
             }
             None => parts.into_instance(id, path, reading),
         })
+    }
+
+    /// Lets `choose` see the name in a `model:` line that stands above the next instance, and starts
+    /// afresh with the settings of any reading that it gives for it.
+    pub(super) fn follow_model(&mut self, choose: Choice<'_>) -> Option<Reading> {
+        let is_heading = |line: &Line| {
+            let is_credit =
+                |(name, _): (&str, _)| ["title", "author"].contains(&&*name.to_lowercase());
+            line.is_idle() || heading::assignment(line).is_some_and(is_credit)
+        };
+        let at = (0..LOOKAHEAD).find(|&at| !self.lines.peek(at).is_some_and(is_heading))?;
+        let (word, name) = heading::assignment(self.lines.peek(at)?)?;
+        let is_due = word.eq_ignore_ascii_case("model") && self.written.len() == 0;
+        let reading = is_due.then(|| choose(Some(bare(name)))).flatten()?;
+        self.settings = Settings::new(reading.settings.clone());
+        Some(reading)
     }
 
     /// Every input yields something: if it is empty, an error that says so.

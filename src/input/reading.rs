@@ -86,6 +86,11 @@ impl Reading {
         Ok(self.instance(id, givens, params).with_places(places))
     }
 
+    /// Whether the model was asked for by this name. Another of its names may mean other settings.
+    pub(crate) fn is_called(&self, name: &str) -> bool {
+        super::typed::settings::is_among(name, &self.names[self.names.len().saturating_sub(1)..])
+    }
+
     /// Refuses a number outside its range. This comes after reading, since the text of such an instance
     /// is part of the identity of a run.
     pub(crate) fn admit(&self, instance: Instance) -> Read {

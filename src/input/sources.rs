@@ -12,7 +12,7 @@ use super::formats::{self, Content, Page, json};
 use super::keys::{KeyFile, Keys};
 use super::lines::limits::LONGEST_MODEL;
 use super::lines::{Line, Lines, cannot_read};
-use super::reader::Reader;
+use super::reader::{Choice, Reader};
 use super::reading::Reading;
 use super::{Read, Unreadable, jsonl};
 use crate::error::{Error, exceeded};
@@ -144,9 +144,26 @@ impl Sources {
         }
     }
 
-    fn next_in_file(&mut self) -> Option<Entry> {
+    /// The next instance and its author, read by whatever model its file names for it.
+    pub(crate) fn next_of_any_model(
+        &mut self,
+        choose: Choice<'_>,
+    ) -> Option<(Entry, Option<String>)> {
+        let entry = self.next_in_any_file(Some(choose))?;
+        let author = match &mut self.open {
+            Some((Open::Plain(reader), _)) => reader.author.take(),
+            _ => None,
+        };
+        Some((entry, author))
+    }
+
+    fn next_in_file(&mut self, choose: &mut Option<Choice<'_>>) -> Option<Entry> {
         match self.open.as_mut()? {
             (Open::Plain(reader), names) => {
+                if let Some(named) = choose.as_mut().and_then(|choose| reader.follow_model(*choose))
+                {
+                    self.reading = named;
+                }
                 reader.next(&self.reading, &names.path, &names.id).map(Entry::Read)
             }
             (Open::Json { lines, count }, names) => {
@@ -161,13 +178,16 @@ impl Sources {
         }
     }
 
-    fn next_in_any_file(&mut self) -> Option<Entry> {
+    fn next_in_any_file(&mut self, mut choose: Option<Choice<'_>>) -> Option<Entry> {
         loop {
-            match catch_unwind(AssertUnwindSafe(|| self.next_in_file())) {
+            match catch_unwind(AssertUnwindSafe(|| self.next_in_file(&mut choose))) {
                 Ok(None) => self.open = None,
                 Ok(entry) => return entry,
                 // There is no telling where the next instance of this file starts.
                 Err(_) => return Some(self.open.take()?.1.unreadable(crashed())),
+            }
+            if let Some(usual) = choose.as_mut().and_then(|choose| choose(None)) {
+                self.reading = usual;
             }
             if let Some((lines, names)) = self.pages.next() {
                 self.open = Some((self.open(lines, Path::new(&names.path)), Arc::new(names)));
@@ -204,7 +224,7 @@ impl Iterator for Sources {
     type Item = Entry;
 
     fn next(&mut self) -> Option<Entry> {
-        let (entry, place) = (self.next_in_any_file()?, self.count);
+        let (entry, place) = (self.next_in_any_file(None)?, self.count);
         self.count += 1;
         Some(match &self.reading.keys {
             Keys::Filed(keys) => Entry::Keyed { entry: Box::new(entry), place, keys: keys.clone() },

@@ -16,18 +16,33 @@ use crate::solve::{Failure, Model, Options};
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Pages {
-    kind: FileKind,
-    title: Option<String>,
-    show: Show,
-    paper: Paper,
-    per_page: Option<usize>,
+    pub(super) kind: FileKind,
+    pub(super) title: Option<String>,
+    pub(super) show: Show,
+    pub(super) paper: Paper,
+    pub(super) per_page: Option<usize>,
+    /// In millimetres.
+    pub(super) cell: Option<f32>,
+    pub(super) has_rules: bool,
+    pub(super) has_captions: bool,
+    pub(super) has_paths: bool,
 }
 
 impl Pages {
     /// The puzzles and then their answers: on A4 for a PDF, and on paper that just fits for an SVG.
     pub fn new(kind: FileKind) -> Self {
         let paper = if kind == FileKind::Pdf { Paper::A4 } else { Paper::Fit };
-        Self { kind, title: None, show: Show::Both, paper, per_page: None }
+        Self {
+            kind,
+            title: None,
+            show: Show::Both,
+            paper,
+            per_page: None,
+            cell: None,
+            has_rules: false,
+            has_captions: true,
+            has_paths: true,
+        }
     }
 
     /// A heading for every page.
@@ -48,6 +63,27 @@ impl Pages {
     /// How many puzzles or answers share a page, up to 30. With 0, as many do as stay legible.
     pub fn per_page(self, count: usize) -> Self {
         Self { per_page: (count > 0).then_some(count.min(30)), ..self }
+    }
+
+    /// The width of a puzzle's cells, from 1 to 100 mm. An answer that follows its puzzle is no larger.
+    pub fn cell_size(self, millimetres: f32) -> Self {
+        Self { cell: (!millimetres.is_nan()).then_some(millimetres.clamp(1.0, 100.0)), ..self }
+    }
+
+    /// Whether the rules stand above each puzzle. They are the first paragraph of the comment that opens
+    /// the model.
+    pub fn rules(self, has_rules: bool) -> Self {
+        Self { has_rules, ..self }
+    }
+
+    /// Whether each picture has a caption, as it does by default.
+    pub fn captions(self, has_captions: bool) -> Self {
+        Self { has_captions, ..self }
+    }
+
+    /// Whether a line joins the numbers of a Hidato's answer, as it does by default.
+    pub fn paths(self, has_paths: bool) -> Self {
+        Self { has_paths, ..self }
     }
 
     /// An error if the model has nothing to put on these pages.
@@ -84,15 +120,15 @@ impl Pages {
                 (None, Some(model.failure(failure, Engine::Search)))
             }
         };
-        Ok(Exhibit { number, title: instance.title().map(str::to_owned), grade, instance, record })
+        let (title, model) = (instance.title().map(str::to_owned), model.clone());
+        Ok(Exhibit { number, title, author: None, grade, model, instance, record })
     }
 
     pub(crate) fn book(self, exhibits: Vec<Exhibit>) -> Result<Book, Error> {
         if exhibits.is_empty() {
             return Err(Error::new("there is no puzzle to draw, so nothing was written"));
         }
-        let Self { title, show, paper, per_page, .. } = self;
-        Ok(Book { title, show, paper, per_page, exhibits })
+        Ok(Book { pages: self, exhibits })
     }
 }
 
@@ -140,7 +176,7 @@ impl Model {
         };
         let book = pages.clone().book((1..).zip(instances).map(exhibit).try_collect()?)?;
         let (mut bytes, interrupt) = (Vec::new(), options.interrupt.clone().unwrap_or_default());
-        let Ok(report) = book.print(self, pages.kind, false, &interrupt, |_, file| {
+        let Ok(report) = book.print(false, &interrupt, |_, file| {
             bytes = file;
             Ok::<_, Infallible>(())
         });
@@ -151,6 +187,15 @@ impl Model {
 }
 
 impl Exhibit {
+    /// A line like `author: Ann` may also have been taken for the title, for want of a better one.
+    pub(crate) fn by(mut self, author: Option<String>) -> Self {
+        let is_credit = |title: &mut String| title.to_lowercase().starts_with("author");
+        self.title.take_if(|title| {
+            author.as_ref().is_some_and(|name| title.ends_with(name)) && is_credit(title)
+        });
+        Self { author, ..self }
+    }
+
     /// Why what is drawn is not simply the answer, if it is not.
     pub(crate) fn warning(&self) -> Option<String> {
         let record = self.record.as_ref()?;

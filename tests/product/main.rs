@@ -16,6 +16,7 @@ mod files;
 mod fixtures;
 mod generate;
 mod hidato;
+mod issue;
 mod keys;
 mod language;
 mod layers;

@@ -62,14 +62,9 @@ impl Settings {
     pub(crate) fn other_model(&self, names: &[String]) -> Option<Error> {
         let (line, usual) = (self.model.as_ref()?, names.first()?);
         let named = bare(heading::assignment(line)?.1);
-        let spelling = |name: &str| {
-            let stem = name.rsplit(['/', '\\']).next().unwrap_or(name).trim_end_matches(".gw");
-            stem.to_lowercase().replace([' ', '-', '_'], "")
-        };
         let cause = format!("this puzzle is for the model {}, not `{usual}`", quoted(named));
         let help = format!("solve it with --model {}", shortened(named).replace(' ', ""));
-        let is_other = !names.iter().any(|name| spelling(name) == spelling(named));
-        is_other.then(|| line.blame(Error::new(cause).help(help)))
+        (!is_among(named, names)).then(|| line.blame(Error::new(cause).help(help)))
     }
 
     pub(crate) fn is_hex(&self, named: Option<Adjacency>) -> bool {
@@ -92,6 +87,15 @@ impl Settings {
         }
         Ok(settings)
     }
+}
+
+/// Whether it is one of a model's names, whatever its folder, its case and its spacing.
+pub(crate) fn is_among(named: &str, names: &[String]) -> bool {
+    let spelling = |name: &str| {
+        let stem = name.rsplit(['/', '\\']).next().unwrap_or(name).trim_end_matches(".gw");
+        stem.to_lowercase().replace([' ', '-', '_'], "")
+    };
+    names.iter().any(|name| spelling(name) == spelling(named))
 }
 
 /// Whether `name` is near enough to a long name to be no title, whatever value follows it.

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::font::Weight;
 use super::scene::{Align, Grey, Point, Scene, Style, point};
-use super::slots::{GUTTER, Picture, Slots};
+use super::slots::{GUTTER, Picture, SMALLEST_TYPE, Slots};
 
 pub(super) const MILLIMETRE: f32 = 72.0 / 25.4;
 
@@ -16,6 +16,9 @@ const MARGIN: f32 = 16.0 * MILLIMETRE;
 const HEADING: f32 = 36.0;
 /// The longest side that a PDF's page may have.
 const LONGEST: f32 = 14_400.0;
+
+/// Cells that are narrower than this earn a warning.
+const LEGIBLE: f32 = 2.5 * MILLIMETRE;
 
 const MAIN: Style = Style::new(15.0, Weight::Bold, Align::Left);
 const ASIDE: Style = Style::new(11.0, Weight::Regular, Align::Right);
@@ -49,18 +52,36 @@ impl Paper {
 pub(super) struct Scale {
     least: f32,
     most: f32,
+    /// Where the paper sets no bounds.
+    free: f32,
     counts: &'static [usize],
 }
 
 impl Scale {
     /// There must be room to write in a cell.
-    pub(super) const PUZZLES: Self =
-        Self { least: 8.0 * MILLIMETRE, most: 16.0 * MILLIMETRE, counts: &[1, 2, 4, 6] };
-    pub(super) const ANSWERS: Self =
-        Self { least: 4.8 * MILLIMETRE, most: 10.0 * MILLIMETRE, counts: &[1, 2, 3, 4, 6, 9, 12] };
+    pub(super) const PUZZLES: Self = Self {
+        least: 8.0 * MILLIMETRE,
+        most: 16.0 * MILLIMETRE,
+        free: 10.0 * MILLIMETRE,
+        counts: &[1, 2, 4, 6],
+    };
+    pub(super) const ANSWERS: Self = Self {
+        least: 4.8 * MILLIMETRE,
+        most: 10.0 * MILLIMETRE,
+        free: 10.0 * MILLIMETRE,
+        counts: &[1, 2, 3, 4, 6, 9, 12],
+    };
 
-    /// Where the paper sets no bounds.
-    const FREE: f32 = 10.0 * MILLIMETRE;
+    /// With cells of just this width, if there is one.
+    pub(super) fn exactly(self, cell: Option<f32>) -> Self {
+        cell.map_or(self, |cell| Self { least: cell, most: cell, free: cell, ..self })
+    }
+
+    pub(super) fn at_most(self, cell: Option<f32>) -> Self {
+        let [least, most, free] =
+            [self.least, self.most, self.free].map(|own| own.min(cell.unwrap_or(own)));
+        Self { least, most, free, ..self }
+    }
 }
 
 /// How the pages of one part of a book look.
@@ -75,7 +96,42 @@ pub(super) struct Section {
 pub(super) struct Page {
     pub(super) scene: Scene,
     /// The width of its smallest cell.
-    pub(super) cell: f32,
+    cell: f32,
+    /// Whether that is less than a width that was asked for.
+    is_shrunk: bool,
+}
+
+/// The smallest things in a book.
+pub(super) struct Sizes {
+    cell: f32,
+    text: f32,
+    is_shrunk: bool,
+}
+
+impl Default for Sizes {
+    fn default() -> Self {
+        Self { cell: f32::MAX, text: f32::MAX, is_shrunk: false }
+    }
+}
+
+impl Sizes {
+    pub(super) fn note(&mut self, page: &Page) {
+        self.cell = self.cell.min(page.cell);
+        self.text = self.text.min(page.scene.smallest_type());
+        self.is_shrunk |= page.is_shrunk;
+    }
+
+    pub(super) fn warning(&self, paper: Paper) -> Option<String> {
+        let cure = if paper == Paper::Fit { "" } else { "; --paper fit makes room" };
+        if self.cell < LEGIBLE || self.is_shrunk {
+            return Some(format!(
+                "some cells are only {:.1} mm wide{cure}",
+                self.cell / MILLIMETRE
+            ));
+        }
+        (self.text < SMALLEST_TYPE - 0.05)
+            .then(|| format!("some figures are only {:.1} pt high", self.text))
+    }
 }
 
 impl Page {
@@ -108,9 +164,9 @@ impl Section {
                 (self.slots(waiting, size - borders(MARGIN), is_first), MARGIN, self.scale.most)
             }
             None => (
-                Slots::around(waiting, Scale::FREE, self.heading_width()),
+                Slots::around(waiting, self.scale.free, self.heading_width()),
                 GUTTER / 2.0,
-                Scale::FREE,
+                self.scale.free,
             ),
         };
         let pictures = waiting.drain(..slots.count.min(waiting.len())).collect_vec();
@@ -123,7 +179,8 @@ impl Section {
 
         let (mut scene, shrink) = (Scene::default(), (LONGEST / size.x.max(size.y)).min(1.0));
         scene.place(full, Point::default(), shrink);
-        Page { scene, cell: cell * shrink }
+        let is_shrunk = self.scale.least == self.scale.most && cell * shrink < 0.99 * most;
+        Page { scene, cell: cell * shrink, is_shrunk }
     }
 
     fn slots(&self, pictures: &[Picture], area: Point, is_first: bool) -> Slots {

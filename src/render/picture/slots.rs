@@ -8,27 +8,39 @@ const LEADING: f32 = 14.0;
 /// On paper that is cut to fit, a caption may be this wide even over a tiny picture.
 const NARROWEST: f32 = 200.0;
 
+const MOST_LINES_OF_RULES: usize = 12;
+
 /// In points, the least that a press prints well. Only a tiny cell has rules that are thinner.
 const THINNEST_RULE: f32 = 0.401;
-const SMALLEST_TYPE: f32 = 6.0;
+pub(super) const SMALLEST_TYPE: f32 = 6.0;
 const WIDEST_RULE_IN_CELLS: f32 = 0.06;
 
 const TITLE: Style = Style::new(11.0, Weight::Bold, Align::Centre);
+const RULES: Style = Style::new(8.5, Weight::Regular, Align::Centre);
 const REMARK: Style = Style::new(9.0, Weight::Regular, Align::Centre);
 
 /// A picture whose unit is a cell, and what stands above it.
 pub(super) struct Picture {
+    pub(super) caption: Caption,
+    pub(super) scene: Scene,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Caption {
     pub(super) title: String,
     pub(super) remark: String,
-    pub(super) scene: Scene,
+    pub(super) rules: String,
 }
 
 impl Picture {
     fn caption(&self, room: f32) -> Vec<(String, Style)> {
-        let lines = |text, style: Style| {
-            style.weight.wrap(text, room / style.size, 3).into_iter().map(move |line| (line, style))
+        let Caption { title, remark, rules } = &self.caption;
+        let parts = [(title, TITLE, 3), (remark, REMARK, 3), (rules, RULES, MOST_LINES_OF_RULES)];
+        let lines = |(text, style, most): (&String, Style, usize)| {
+            let lines = style.weight.wrap(text, room / style.size, most);
+            lines.into_iter().map(move |line| (line, style))
         };
-        lines(&self.title, TITLE).chain(lines(&self.remark, REMARK)).collect()
+        parts.into_iter().flat_map(lines).collect()
     }
 }
 
@@ -45,7 +57,8 @@ impl Slots {
         let count = pictures.len();
         let most = |of: &dyn Fn(&Picture) -> f32| pictures.iter().map(of).fold(0.0, f32::max);
         let width = most(&|picture| {
-            let caption = TITLE.width(&picture.title).max(REMARK.width(&picture.remark));
+            let Caption { title, remark, rules } = &picture.caption;
+            let caption = TITLE.width(title).max(REMARK.width(remark)).max(RULES.width(rules));
             (picture.scene.width * cell).max((caption.max(heading) + 1.0).min(NARROWEST))
         });
         let height = most(&|picture| picture.scene.height * cell) + caption_height(pictures, width);
