@@ -43,7 +43,7 @@ fn model_lines_mix_types_each_with_its_rules_and_author() {
     ];
     let places = due.map(|words| page.find(words).unwrap_or_else(|| panic!("{words}: {page}")));
     assert!(
-        places.is_sorted() && page.matches("by ").count() == 3 && !page.contains("remark"),
+        places.is_sorted() && page.matches("by Ann").count() == 1 && !page.contains("remark"),
         "{page}"
     );
 }

@@ -102,7 +102,8 @@ impl Slots {
             let (row, column) = ((index / self.columns) as f32, (index % self.columns) as f32);
             let corner = origin + point(column * (size.x + GUTTER), row * (size.y + GUTTER));
             let top = corner + point(size.x / 2.0, size.y - room.y);
-            for (above, (line, style)) in picture.caption(size.x).into_iter().rev().enumerate() {
+            let caption = picture.caption(size.x);
+            for (above, (line, style)) in (0..caption.len()).rev().zip(caption) {
                 page.text(&line, top - point(0.0, LEADING * (above as f32 + 0.9)), style);
             }
             let cell = cell_within(room, &picture).min(most);
