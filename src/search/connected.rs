@@ -23,6 +23,7 @@ pub(super) fn post(formula: &mut Formula, numbers: &Numbers, network: &Network) 
     let edges =
         network.graph.edges.iter().map(|edge| (edge.ends, numbers.fact(edge.chosen))).collect_vec();
     if !island::post(formula, &present, &edges) {
+        island::forbid_crumbs(formula, &present, &edges);
         formula.piece(OnePiece::new(present, edges.into_iter()));
     }
 }

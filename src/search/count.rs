@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::counter;
 use super::fact::Fact;
 use super::formula::Formula;
 use super::inequality::{Inequality, Term};
@@ -25,6 +26,11 @@ pub(super) fn at_most(formula: &mut Formula, guard: Fact, facts: &[Fact], most: 
             }
         }
         Ok(most) => {
+            if guard != Fact::TRUE
+                && let Some(holds) = counter::at_most(formula, &open, most)
+            {
+                return formula.clause([!guard, holds]);
+            }
             let terms = open.into_iter().map(|fact| Term::Flag(1, fact)).collect();
             formula.inequality(Inequality::new(guard, terms, most as i64));
         }

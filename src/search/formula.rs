@@ -2,6 +2,7 @@
 
 use super::acyclic::Forest;
 use super::connected::OnePiece;
+use super::counter::Counters;
 use super::distinct::Apart;
 use super::fact::{Fact, Int};
 use super::inequality::Inequality;
@@ -30,6 +31,7 @@ pub(super) struct Formula {
     pub(super) measures: Vec<Measure>,
     /// For each trail in turn, the facts that its points are visited.
     pub(super) visits: Vec<Vec<Fact>>,
+    pub(super) counters: Counters,
     pub(super) tallies: Tallies,
     pub(super) meter: Meter,
 }
@@ -46,6 +48,7 @@ impl Formula {
             forests: Vec::new(),
             measures: Vec::new(),
             visits: Vec::new(),
+            counters: Counters::default(),
             tallies: Tallies::default(),
             meter,
         }

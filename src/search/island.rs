@@ -47,3 +47,21 @@ pub(super) fn post(formula: &mut Formula, present: &[Fact], edges: &[([usize; 2]
     present.iter().zip(near).for_each(|(&present, near)| formula.clause([!present, near]));
     true
 }
+
+/// Where the piece is known to be larger, one point or two cannot stand alone. These are the cuts that
+/// would be asked for first, and for a tetromino they are all that is needed.
+pub(super) fn forbid_crumbs(formula: &mut Formula, present: &[Fact], edges: &[([usize; 2], Fact)]) {
+    let absent = present.iter().map(|&fact| !fact).collect_vec();
+    let Some(most_absent) = formula.tallies.most(&absent) else { return };
+    let mut neighbours = vec![Vec::new(); present.len()];
+    for &([a, b], _) in edges {
+        neighbours[a].push(b);
+        neighbours[b].push(a);
+    }
+    let crumbs =
+        (0..present.len()).map(|point| vec![point]).chain(edges.iter().map(|it| it.0.into()));
+    for crumb in crumbs.filter(|it| (it.len() as i64) < present.len() as i64 - most_absent) {
+        let around = crumb.iter().flat_map(|&it| &neighbours[it]).filter(|it| !crumb.contains(it));
+        formula.clause(around.map(|&it| present[it]).chain(crumb.iter().map(|&it| absent[it])));
+    }
+}

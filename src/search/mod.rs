@@ -6,7 +6,7 @@
 //! | Stage | Modules |
 //! |---|---|
 //! | variables | [`narrow`], [`numbers`], [`fact`] |
-//! | constraints | [`linear`], [`count`], [`cage`], [`distinct`], [`sequence`], [`trail`], [`connected`], [`island`], [`acyclic`], [`sizes`], [`disjoint`], [`machine`] |
+//! | constraints | [`linear`], [`count`], [`counter`], [`cage`], [`distinct`], [`sequence`], [`trail`], [`connected`], [`island`], [`acyclic`], [`sizes`], [`disjoint`], [`machine`] |
 //! | solving, if clauses can say it all | [`small`], [`cadical`](mod@cadical), [`totalizer`] |
 //! | solving, with wide variables or large weights | [`pumpkin`], [`branching`], [`inequality`] |
 //! | optimising | [`objective`], [`ceiling`], [`cliques`], [`relaxation`] |
@@ -21,6 +21,7 @@ mod cliques;
 mod conflict;
 mod connected;
 mod count;
+mod counter;
 mod disjoint;
 mod distinct;
 mod fact;

@@ -29,7 +29,8 @@ pub(super) enum Recipe {
     Product(Symbol),
     Partition(TerrainId),
     Piece(PieceId),
-    Size(PieceId),
+    /// The size of a piece, plus a known number.
+    Size(PieceId, i64),
 }
 
 impl Symbol {
@@ -68,7 +69,10 @@ impl Grounder<'_> {
             Recipe::Product(factors) => self.multiply(factors),
             Recipe::Partition(terrain) => self.parts_of(*terrain),
             Recipe::Piece(piece) => self.members_of(*piece),
-            Recipe::Size(piece) => self.size_of(*piece),
+            Recipe::Size(piece, more) => {
+                let size = self.size_of(*piece)?;
+                self.arithmetic(Op::Add, &size, &Value::Int(*more).into())
+            }
         }?;
         self.span = outer;
         Ok(deferred.value.get_or_init(|| value).clone())
@@ -106,7 +110,17 @@ impl Grounder<'_> {
         let unless = |wanted, lit: Lit| Symbol::Truth(if wanted { lit } else { !lit });
         match (op, operands, operands.last().and_then(Symbol::recipe)) {
             (Op::Size, _, Some(&Recipe::Piece(piece))) => {
-                return Ok(self.defer(Recipe::Size(piece)));
+                return Ok(self.defer(Recipe::Size(piece, 0)));
+            }
+            (Op::Add | Op::Subtract, ..) => {
+                // Only a small number, so that nothing can overflow before it is forced.
+                if let Some((&Recipe::Size(piece, 0), Symbol::Known(more))) = sides(operands)
+                    && let Ok(more) = i32::try_from(more.int()).map(i64::from)
+                    && (op == Op::Add || operands[1].is_known())
+                {
+                    let more = if op == Op::Add { more } else { -more };
+                    return Ok(self.defer(Recipe::Size(piece, more)));
+                }
             }
             (Op::In(wanted), [Symbol::Known(point), _], Some(&Recipe::Piece(piece))) => {
                 return self.has(piece, point).map(|lit| unless(wanted, lit));
@@ -144,18 +158,18 @@ impl Grounder<'_> {
                     return sums.into_iter().try_for_each(impose);
                 }
             }
-            Some((&Recipe::Size(piece), Symbol::Known(bound))) => {
+            Some((&Recipe::Size(piece, more), Symbol::Known(bound))) => {
                 let is_ceiling = is_equation || how != Comparison::NotEqual && both[1].is_known();
                 if is_ceiling && is_unguarded {
                     self.confine(
                         piece,
-                        bound.int().saturating_sub((how == Comparison::Less).into()),
+                        bound.int().saturating_sub(more + i64::from(how == Comparison::Less)),
                     )?;
                 }
                 // Against a constant, counting the members is stronger than asking for the size.
                 self.members_of(piece)?;
             }
-            Some((&Recipe::Size(piece), size @ Symbol::Number(_)))
+            Some((&Recipe::Size(piece, 0), size @ Symbol::Number(_)))
                 if is_equation && is_unguarded =>
             {
                 if self.require_size(piece, size)? {

@@ -17,6 +17,8 @@ use crate::language::program::{Clause, Comparison, Node, Op, Pattern, Term};
 
 const MOST_TERMS: usize = 2_000_000;
 
+const LARGEST_BY_VALUE: usize = 64;
+
 /// A collection with fewer members is gone through.
 const FEWEST_INDEXED: usize = 12;
 
@@ -29,6 +31,12 @@ pub(super) enum Identity {
     Value(Value),
     /// A set and a list may share their members, so this also says whether it is a set.
     Address(*const (), bool),
+}
+
+impl Identity {
+    fn terms(&self) -> usize {
+        2 + if let Self::Value(Value::Set(members)) = self { members.len() } else { 0 }
+    }
 }
 
 /// Each entry has the symbols that its key was made of.
@@ -56,6 +64,20 @@ impl Symbol {
             Self::Truth(_) | Self::Number(_) | Self::Choice(_) => return None,
         };
         (holders > 1).then(|| Identity::Address(address, self.is_set()))
+    }
+
+    /// A small known set, such as a cell's room, may be built anew for each call and still be the same.
+    fn as_argument(&self) -> Option<Identity> {
+        let is_small = |members: &[Value]| {
+            members.len() <= LARGEST_BY_VALUE
+                && members.iter().all(|it| matches!(it, Value::Pair(_)))
+        };
+        match self {
+            Self::Known(set @ Value::Set(members)) if is_small(members) => {
+                Some(Identity::Value(set.clone()))
+            }
+            _ => self.identity(),
+        }
     }
 }
 
@@ -100,7 +122,7 @@ impl Grounder<'_> {
     pub(super) fn remembered(&mut self, function: usize) -> Grounded {
         let body = &self.program.functions[function];
         let is_worth_it = self.is_worth_remembering[function] && !self.is_concrete;
-        let arguments = || self.locals.iter().map(Symbol::identity).collect::<Option<_>>();
+        let arguments = || self.locals.iter().map(Symbol::as_argument).collect::<Option<_>>();
         let Some(arguments) = is_worth_it.then(arguments).flatten() else {
             return self.suspended(body);
         };
@@ -112,7 +134,7 @@ impl Grounder<'_> {
         let kept = self.keep(|grounder| grounder.suspended(body))?;
         let own = kept.as_ref().map_or(0, |(value, needs)| value.own_terms() + needs.len());
         if self.may_remember() && own < MOST_TERMS / 4 {
-            self.memo.terms += own + OVERHEAD + 2 * self.locals.len();
+            self.memo.terms += own + OVERHEAD + key.2.iter().map(Identity::terms).sum::<usize>();
             self.memo.calls.insert(key, (self.locals.clone(), kept.clone()));
         }
         self.recall(kept)

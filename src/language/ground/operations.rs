@@ -120,6 +120,9 @@ impl Grounder<'_> {
     }
 
     fn between(&mut self, member: &Symbol, least: &Symbol, most: &Symbol) -> Grounded<Lit> {
+        if least.known().zip(most.known()).is_some_and(|(least, most)| least > most) {
+            return Ok(Lit::FALSE);
+        }
         let above = self.compare(Comparison::AtMost, least, member)?;
         let below = self.compare(Comparison::AtMost, member, most)?;
         self.and([above, below])

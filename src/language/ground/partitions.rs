@@ -16,7 +16,7 @@ use super::{Grounded, Grounder, Symbol};
 use crate::flat::{Domain, Relation};
 use crate::grid::Cell;
 use crate::instance::Value;
-use crate::language::program::Through;
+use crate::language::program::{Find, Through};
 
 impl Grounder<'_> {
     pub(super) fn partition(&mut self, cells: Arc<[Value]>) -> Grounded<(Unknown, Symbol)> {
@@ -62,6 +62,7 @@ impl Grounder<'_> {
         &mut self,
         cells: &[Value],
         family: &[Value],
+        find: &Find,
     ) -> Grounded<(Unknown, Symbol)> {
         let (mut parts, mut covers) = (Vec::new(), vec![Vec::new(); cells.len()]);
         for part in family {
@@ -78,11 +79,15 @@ impl Grounder<'_> {
                 parts.push((part.clone(), is_taken));
             }
         }
-        for cover in covers {
+        // Each cell's cover is a rule of its own, so that a conflict can name the cell.
+        for (cell, cover) in cells.iter().zip(covers) {
+            self.locals = vec![cell.clone().into()];
+            self.begin(find.name.clone(), find.span);
             let mut excess = self.count(cover)?;
             excess.constant -= 1;
-            self.impose(&[], excess, Relation::Zero)?;
+            self.switched(|it| it.impose(&it.guards.clone(), excess, Relation::Zero))?;
         }
+        self.locals.clear();
         let members = parts.iter().map(|(part, lit)| (part.clone().into(), *lit)).collect();
         Ok((Unknown::Parts(parts), Symbol::list(members, false)))
     }

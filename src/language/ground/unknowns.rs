@@ -103,7 +103,7 @@ impl Grounder<'_> {
             let cells = self.known_set(cells)?;
             let (unknown, symbol) = match family {
                 Some(family) => {
-                    self.known_set(family).and_then(|it| self.partition_into(&cells, &it))
+                    self.known_set(family).and_then(|it| self.partition_into(&cells, &it, find))
                 }
                 None => self.partition(cells),
             }?;

@@ -144,6 +144,11 @@ fn connected() {
 }
 
 #[test]
+fn counts_that_share_a_counter() {
+    agrees_with_brute_force(Maker::counts);
+}
+
+#[test]
 fn forests() {
     agrees_with_brute_force(|maker| vec![maker.acyclic()]);
 }

@@ -201,6 +201,22 @@ impl Maker {
         Constraint::Connected(Box::new(Network { graph, present }))
     }
 
+    /// Bounds on one count, from both sides, each under a condition.
+    pub(super) fn counts(&mut self) -> Vec<Constraint> {
+        let flags = (0..8).map(|_| self.flat.new_var(Domain::range(0, 1))).collect_vec();
+        self.flat.decisions.extend(&flags);
+        let signs = flags.iter().map(|_| if self.rng.u8(..4) == 0 { -1 } else { 1 }).collect_vec();
+        let bound = |_| {
+            let (side, guard) = (if self.rng.bool() { 1 } else { -1 }, flags[self.rng.usize(..8)]);
+            let terms =
+                flags.iter().zip(&signs).map(|(&flag, sign)| (Atom::Var(flag), sign * side));
+            let sum = self.near_zero(Linear { terms: terms.collect(), constant: 0 });
+            let when = self.flat.is(guard, self.rng.i64(0..2));
+            Constraint::Linear { when, sum, relation: Relation::AtMostZero }
+        };
+        (0..8).map(bound).collect()
+    }
+
     pub(super) fn acyclic(&mut self) -> Constraint {
         let points = self.rng.usize(..8);
         Constraint::Acyclic(Box::new(self.graph(points, Self::lit)))

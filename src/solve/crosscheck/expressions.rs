@@ -194,7 +194,8 @@ impl<'a> Writer<'a> {
             Kind::Int => conditions += &format!(" | {text} = 2 | {text} = 4 | {text} <= 1"),
             Kind::List => conditions += &format!(" | {text} = [2] | {text} = [1, 1] | {text} = []"),
             Kind::Cells | Kind::Line => {
-                let sizes = ["= 2", "< 3", "> 1", "= $I"].map(|it| format!("size({text}) {it}"));
+                let sizes = ["= 2", "< 3", "> 1", "= $I", "- 1 <= 1", "+ 1 = 3"]
+                    .map(|it| format!("size({text}) {it}"));
                 conditions += &format!(" | {} | $C in {text}", sizes.join(" | "));
                 conditions += &format!(" | all(v.row = 1 or v not in $Z for v in {text})");
             }
