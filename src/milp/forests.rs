@@ -17,12 +17,14 @@ fn marked<'a>(lowering: &mut Lowering<'a>, graph: &'a Graph) -> Result<Marked<'a
 }
 
 /// For each point, r_v = 1 if it is a root, and its supply s_v = 1 + Σ f_vu − Σ f_uv ≤ n·r_v, with
-/// f_uv ≤ (n − 1)·x_uv. So each piece has a root, and its roots' supplies add up to its size.
-fn supplies(marked: &Marked<'_>, program: &mut Program) -> Vec<(Sum, Sum)> {
-    let (points, most) = (&marked.graph.points, marked.n() - 1.0);
+/// f_uv ≤ (n − 1)·x_uv. So each piece has a root, and its roots' supplies add up to its size. Here n is
+/// the `largest` that the point's piece can be.
+fn supplies(marked: &Marked<'_>, largest: &[f64], program: &mut Program) -> Vec<(Sum, Sum)> {
+    let points = &marked.graph.points;
     let mut supplies = vec![Sum::from(1.0); points.len()];
     for (edge, x) in marked.graph.edges.iter().zip(&marked.x).filter(|(_, x)| !x.is(0.0)) {
         let [a, b] = edge.ends;
+        let most = largest[a].min(largest[b]) - 1.0;
         let flows = [(a, b), (b, a)].map(|(from, to)| {
             let flow = program.column(along("flow", &points[from], &points[to]), 0.0, most, false);
             supplies[from].terms.push((flow, 1.0));
@@ -31,13 +33,13 @@ fn supplies(marked: &Marked<'_>, program: &mut Program) -> Vec<(Sum, Sum)> {
         });
         program.at_most("capacity", total(flows), x * most);
     }
-    let rooted = |(point, supply): (_, Sum)| {
+    let rooted = |((point, supply), &largest): ((_, Sum), &f64)| {
         let root = Sum::from(program.binary(at("root", point)));
-        program.at_most("supply", &supply, &root * marked.n());
+        program.at_most("supply", &supply, &root * largest);
         program.at_most("supply", &root, &supply);
         (root, supply)
     };
-    points.iter().zip(supplies).map(rooted).collect()
+    points.iter().zip(supplies).zip(largest).map(rooted).collect()
 }
 
 /// A graph is a forest if its edges and its pieces are together no more than its points.
@@ -51,7 +53,9 @@ pub(super) fn acyclic<'a>(
         lowering.cuts.add(Cycles(marked), lowering.program.origin);
         return Ok(());
     }
-    let roots = supplies(&marked, &mut lowering.program).into_iter().map(|(root, _)| root);
+    let largest = vec![marked.n(); graph.points.len()];
+    let roots =
+        supplies(&marked, &largest, &mut lowering.program).into_iter().map(|(root, _)| root);
     lowering.program.equal("forest", total(&marked.x) + total(roots), marked.n());
     Ok(())
 }
@@ -96,22 +100,32 @@ impl Separator for Cycles<'_> {
 pub(super) fn sizes<'a>(lowering: &mut Lowering<'a>, sizes: &'a Sizes) -> Result<(), Limit> {
     let Sizes { graph, sizes } = sizes;
     let marked = marked(lowering, graph)?;
-    let (program, n) = (&mut lowering.program, marked.n());
-    let supplies = supplies(&marked, program);
+    let n = marked.n();
+    let mut largest = vec![n; graph.points.len()];
+    for &(point, size) in sizes {
+        largest[point] = (lowering.domains.of(size).max() as f64).clamp(1.0, largest[point]);
+    }
+    let program = &mut lowering.program;
+    let supplies = supplies(&marked, &largest, program);
     let mut columns = Vec::new();
     for ((index, point), (root, supply)) in graph.points.iter().enumerate().zip(supplies) {
-        let size = Sum::from(program.column(at("size", point), 1.0, n, false));
+        let most = largest[index];
+        let size = Sum::from(program.column(at("size", point), 1.0, most, false));
+        let degree = total(marked.incidence[index].iter().map(|&(edge, _)| &marked.x[edge]));
+        program.at_most("degree", degree.clone() + 1.0, &size);
+        program.at_most("degree", &size, degree * (most - 1.0) + 1.0);
         let label = Sum::from(program.column(at("label", point), 0.0, index as f64, false));
         program.at_most("root_is_first", &root * index as f64, &label);
         program.at_most("root_supplies", &supply, &size);
-        program.at_most("root_supplies", &size, supply + n - root * n);
+        program.at_most("root_supplies", &size, supply + most - root * most);
         columns.push([size, label]);
     }
     for (edge, x) in graph.edges.iter().zip(&marked.x).filter(|(_, x)| !x.is(0.0)) {
-        let slack = (Sum::from(1.0) - x) * (n - 1.0);
-        for (a, b) in columns[edge.ends[0]].iter().zip(&columns[edge.ends[1]]) {
-            program.at_most("alike", a, slack.clone() + b);
-            program.at_most("alike", b, slack.clone() + a);
+        let ([a, b], is_apart) = (edge.ends, Sum::from(1.0) - x);
+        for (u, v) in [(a, b), (b, a)] {
+            let ([size, label], [other_size, other_label]) = (&columns[u], &columns[v]);
+            program.at_most("same_size", size, &is_apart * (largest[u] - 1.0) + other_size);
+            program.at_most("same_label", label, &is_apart * u as f64 + other_label);
         }
     }
     for &(point, size) in sizes {

@@ -13,7 +13,7 @@ use crate::flat::Sizes;
 const POINT_BYTES: usize = 320;
 
 /// Reach is measured up to this far beyond the least size, as a looser bound seldom helps.
-const FURTHER: i64 = 4;
+const FURTHER: i64 = 2;
 
 #[derive(Clone)]
 pub(super) struct Measure {
@@ -26,6 +26,8 @@ pub(super) struct Measure {
     core_of: Vec<usize>,
     /// The points, core by core, and for each but the first of a core the edge that joined it.
     members: Vec<(usize, Fact)>,
+    /// The cores that were last found to be within reach.
+    reach: Vec<usize>,
     /// For each core, the last core whose reach included it.
     reached_by: Vec<usize>,
 }
@@ -35,6 +37,8 @@ struct Core {
     members: std::ops::Range<usize>,
     least: Bound,
     most: Bound,
+    /// The loosest bounds of its numbers. A bound outside these is no news to any of them.
+    loosest: (i64, i64),
 }
 
 /// A bound on a core's size, from this number of this point.
@@ -55,7 +59,7 @@ impl Measure {
         let mut sizes = vec![Vec::new(); graph.points.len()];
         asked.iter().for_each(|&(point, size)| sizes[point].push(numbers.of(size).clone()));
         let chosen = graph.edges.iter().map(|edge| numbers.fact(edge.chosen)).collect();
-        let (truth, cores, core_of, members, reached_by) = Default::default();
+        let (truth, cores, core_of, members, reach, reached_by) = Default::default();
         Self {
             chosen,
             incidence: graph.incidence(),
@@ -64,6 +68,7 @@ impl Measure {
             cores,
             core_of,
             members,
+            reach,
             reached_by,
         }
     }
@@ -84,13 +89,15 @@ impl Measure {
                 continue;
             }
             let [least, most] = [i64::MIN, i64::MAX].map(|value| Bound { value, from: None });
-            let mut core = Core { members: self.members.len()..self.members.len(), least, most };
+            let members = self.members.len()..self.members.len();
+            let mut core = Core { members, least, most, loosest: (i64::MAX, i64::MIN) };
             self.core_of[root] = self.cores.len();
             self.members.push((root, Fact::TRUE));
             while let Some(&(point, _)) = self.members.get(core.members.end) {
                 core.members.end += 1;
                 for (at, size) in self.sizes[point].iter().enumerate() {
                     let ((low, high), from) = (size.bounds(known), Some((point, at)));
+                    core.loosest = (low.min(core.loosest.0), high.max(core.loosest.1));
                     if low > core.least.value {
                         core.least = Bound { value: low, from };
                     }
@@ -148,6 +155,9 @@ impl Measure {
         state: &mut S,
         reason: impl Fn() -> Vec<Fact>,
     ) -> Result<(), S::Conflict> {
+        if least <= core.loosest.0 && most >= core.loosest.1 {
+            return Ok(());
+        }
         for size in self.points(core).flat_map(|point| &self.sizes[point]) {
             let (low, high) = size.bounds(state);
             if least > high {
@@ -181,10 +191,13 @@ impl Measure {
         }
     }
 
-    /// The cores that this one's piece can include, unless they have more than `enough` points.
-    fn reach(&mut self, own: usize, enough: i64) -> Option<(Vec<usize>, i64)> {
+    /// Finds the cores that this one's piece can include, and counts their points, up to `enough`.
+    fn reach(&mut self, own: usize, enough: i64) -> Option<i64> {
         let mut reached_by = std::mem::take(&mut self.reached_by);
-        let (mut reach, mut done, mut size) = (vec![own], 0, self.cores[own].size());
+        let mut reach = std::mem::take(&mut self.reach);
+        let (mut done, mut size) = (0, self.cores[own].size());
+        reach.clear();
+        reach.push(own);
         reached_by[own] = own;
         while let Some(&core) = reach.get(done).filter(|_| size <= enough) {
             for (edge, next) in self.exits(core) {
@@ -197,8 +210,8 @@ impl Measure {
             }
             done += 1;
         }
-        self.reached_by = reached_by;
-        (size <= enough).then_some((reach, size))
+        (self.reach, self.reached_by) = (reach, reached_by);
+        (size <= enough).then_some(size)
     }
 
     /// Why the piece of the first of these cores lies within them, unless it leaves for `gap`.
@@ -223,23 +236,24 @@ impl Measure {
         self.bound(&core, (core.size(), i64::MAX), state, || self.tree(&core).collect())?;
         self.bound(&core, (least, i64::MAX), state, || self.at_least(&core, least))?;
         self.bound(&core, (i64::MIN, most), state, || self.at_most(&core, most))?;
-        let mut ways = Vec::new();
+        // The first way out, how many there are, and whether they all lead to one core.
+        let (mut way, mut ways, mut is_one_neighbour) = (None, 0, true);
         for (edge, next) in self.exits(own).filter(|&(edge, _)| self.truth[edge].is_none()) {
             if !self.are_apart(&core, &self.cores[next]) {
-                ways.push((edge, next));
+                is_one_neighbour &= way.get_or_insert((edge, next)).1 == next;
+                ways += 1;
             } else if !state.fails(self.chosen[edge]) {
                 state.infer(&[!self.chosen[edge]], &self.why_apart(&core, &self.cores[next]))?;
             }
         }
-        if let Some((reach, size)) = self.reach(own, (most - 1).min(least.saturating_add(FURTHER)))
-        {
-            self.bound(&core, (i64::MIN, size), state, || self.wall(&reach, None))?;
+        if let Some(size) = self.reach(own, (most - 1).min(least.saturating_add(FURTHER))) {
+            self.bound(&core, (i64::MIN, size), state, || self.wall(&self.reach, None))?;
         }
-        match ways[..] {
-            [(edge, next), ..] if least > core.size() && ways.iter().all(|way| way.1 == next) => {
+        match way {
+            Some((edge, next)) if least > core.size() && is_one_neighbour => {
                 let grows =
                     || [self.wall(&[own], Some(next)), self.at_least(&core, least)].concat();
-                if ways.len() == 1 && !state.holds(self.chosen[edge]) {
+                if ways == 1 && !state.holds(self.chosen[edge]) {
                     state.infer(&[self.chosen[edge]], &grows())?;
                 }
                 let next = &self.cores[next];

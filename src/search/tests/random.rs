@@ -209,7 +209,7 @@ impl Maker {
         let bound = |_| {
             let (side, guard) = (if self.rng.bool() { 1 } else { -1 }, flags[self.rng.usize(..8)]);
             let terms =
-                flags.iter().zip(&signs).map(|(&flag, sign)| (Atom::Var(flag), sign * side));
+                flags.iter().zip(&signs).map(|(&flag, &sign)| (Atom::Var(flag), sign * side));
             let sum = self.near_zero(Linear { terms: terms.collect(), constant: 0 });
             let when = self.flat.is(guard, self.rng.i64(0..2));
             Constraint::Linear { when, sum, relation: Relation::AtMostZero }
