@@ -4,7 +4,6 @@
 //! After a mistake the lines of the remaining `given`s are still taken, so that the next instance
 //! starts in step.
 
-use super::lines::limits::LOOKAHEAD;
 use super::lines::{Line, Lines};
 use super::preamble::Preamble;
 use super::reader::Parts;
@@ -34,7 +33,7 @@ pub(super) struct Givens<'a> {
     /// How many values of the next line earlier `given`s have taken.
     pub(super) taken: usize,
     /// Whether the last line read was one that may be left out. `None` until there is such a line.
-    was_optional: Option<bool>,
+    pub(super) was_optional: Option<bool>,
 }
 
 /// What there is of one `given` so far. Of a shape in parts, the first has it all.
@@ -132,7 +131,7 @@ impl<'a> Givens<'a> {
         Some((label, !rest.extent.trim_matches([' ', '\t', ',', ';', '"']).is_empty()))
     }
 
-    fn is_open(&self, label: Label) -> bool {
+    pub(super) fn is_open(&self, label: Label) -> bool {
         match label {
             Label::Side(side) => self.margin.0[side].is_none(),
             Label::Given(index) => {
@@ -145,7 +144,10 @@ impl<'a> Givens<'a> {
     /// Reads what the next line names, or else the `given` that is `due`. False if it is not there.
     fn take_next(&mut self, due: usize) -> bool {
         let (index, side, label) = match self.label(0).filter(|_| self.taken == 0) {
-            None => (due, None, None),
+            None => match self.block_before(due) {
+                Some(block) => return self.take_preamble(block) && self.take_next(block),
+                None => (due, None, None),
+            },
             Some((label, _)) if !self.is_open(label) => return false,
             Some((Label::Given(index), has_rest)) => (index, None, Some(has_rest)),
             Some((Label::Side(side), has_rest)) => {
@@ -257,38 +259,6 @@ impl<'a> Givens<'a> {
         });
         self.keep(index, count);
         read
-    }
-
-    /// Skips to a further side or list of this instance, if one follows. Across a blank line that
-    /// takes a label, and a file that has such lines above its grids starts the next instance so.
-    fn skip_to_optional(&mut self) -> Option<usize> {
-        let is_nested = |&index: &usize| matches!(self.shape(index), Shape::List(Entries::List(_)));
-        let lists = (0..self.slots.len()).filter(is_nested).collect::<Vec<_>>();
-        let first = self.layout.margin().or(lists.first().copied())?;
-        let is_idle = |line: &Line| line.is_empty_row() || line.is_comment();
-        let at = (0..LOOKAHEAD).find(|&at| !self.lines.peek(at).is_some_and(is_idle))?;
-        let is_apart = self.lines.window(at).iter().take(at).any(|line| !line.is_comment());
-        let index = match self.label(at) {
-            Some(_)
-                if is_apart
-                    && (self.was_optional == Some(false) || lists.len() == self.slots.len()) =>
-            {
-                None
-            }
-            Some((label, _)) => self.is_open(label).then_some(first),
-            None => {
-                let index = lists.iter().copied().find(|&index| !self.slots[index].is_read)?;
-                let (entries, line) = (self.shape(index).entries()?, self.lines.peek(at)?);
-                let is_list =
-                    List::default().extend(Field { line, extent: line.content() }, entries).is_ok();
-                let has_board = self.layout.givens.iter().any(|input| input.shape.has_board());
-                let is_evident = !is_apart || !has_board && line.content().contains([',', '[']);
-                (is_list && is_evident && !self.reading.expected(index).is_ended_by(line))
-                    .then_some(index)
-            }
-        }?;
-        self.lines.advance(at);
-        Some(index)
     }
 
     fn finish(mut self) {

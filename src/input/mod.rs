@@ -17,12 +17,14 @@
 mod blocks;
 mod counted;
 mod data;
+mod data_maps;
 mod formats;
 mod givens;
 mod jsonl;
 mod key_grid;
 mod keys;
 mod lines;
+mod lookahead;
 mod plain;
 mod plain_grids;
 mod preamble;

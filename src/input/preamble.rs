@@ -6,7 +6,7 @@ use super::lines::{Line, Lines};
 use super::reader::Parts;
 use super::tsplib;
 use super::typed::expected::Expected;
-use super::typed::label::Label;
+use super::typed::label::{self, Label};
 use super::typed::settings::Settings;
 use super::typed::{block, header, matrix, prose, table};
 use super::{formats, keys};
@@ -92,6 +92,10 @@ impl Preamble<'_> {
             return Some(Kind::Data);
         }
         if self.settings.take(self.lines.peek(0)?, expected.layout) {
+            return Some(Kind::Setting);
+        }
+        if let Some(error) = label::misspelt(self.lines.peek(0)?, expected.layout) {
+            self.parts.fail(error);
             return Some(Kind::Setting);
         }
         if self.is_filler(shape) {

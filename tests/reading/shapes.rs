@@ -41,6 +41,7 @@ fn a_square_is_read_in_every_usual_form() {
         "*-----*\n|1.|..|\n|..|2.|\n|--+--|\n|.3|..|\n|..|.4|\n*-----*",
         "1.....2..3.....4",
         "[1,0,0,0,0,0,2,0,0,3,0,0,0,0,0,4]",
+        "[[1,0,0,0],\n [0,0,2,0],\n\n [0,3,0,0],\n [0,0,0,4]]",
         "4 4\n1 - - -\n- - 2 -\n\n- 3 - -\n- - - 4",
         "1,.,,.,.\n.,.,,2,.\n,,,,\n.,3,,.,.\n.,.,,.,4",
         ",1,2,3,4\n1,1,,,\n2,,,2,\n3,,3,,\n4,,,,4",
@@ -97,7 +98,7 @@ fn each_part_of_a_clue_goes_to_its_own_name() {
         and keys(wall) = {(2, 1)} and keys(way) = {(1, 1), (1, 3), (2, 2)} and size(cells) = 5";
     assert_means(givens, "3e . ↑12\n# v x", meaning);
     assert_reads(&model_of(givens), &[("3E,,^12\n#,v,x", "3e . 12n/# s x")]);
-    assert_refuses(&model_of(givens), &[("3e . 1ee\n. . .", "1:6: `1ee` is not a clue made of")]);
+    assert_refuses(&model_of(givens), &[("3e . 1ee\n. . .", "1:6: `1ee` is not a clue in parts")]);
     let cages = "given n, op: square of (positive, {\"+\", \"-\", \"*\"})";
     assert_means(cages, "-3 0\n2* 7.0", "n[cells] = [3, 2, 7] and op[cells] = [\"-\", \"*\"]");
     assert_refuses(&model_of(cages), &[("0+ .\n. .", "1:1: `n` must be at least 1")]);

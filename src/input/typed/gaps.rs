@@ -74,9 +74,15 @@ impl<'a> Gaps<'a> {
                         && self.cells.with_letters().read(text).is_none()
             };
             let is_marked = is_between || entries.iter().any(|it| is_mark(it.text()));
-            let is_title = !is_marked && prose::is_prose(line, Some(outline), self.cells);
+            let is_known = |text: &str| is_mark(text) || self.cells.with_letters().read(text).is_some();
+            let is_title = self.cells.is_square
+                && !entries.iter().all(|entry| is_known(entry.text()))
+                && prose::is_prose(line, Some(outline), self.cells);
             if at > 0 && (expected.is_ended_by(line) || is_title && !line.is_comment()) {
                 break;
+            }
+            if line.is_comment() {
+                continue;
             }
             rows += usize::from(!is_between && !entries.is_empty());
             lengths.push(entries.len());

@@ -20,6 +20,10 @@ pub(super) fn opens(line: &Line) -> bool {
 pub(super) struct Depth(usize);
 
 impl Depth {
+    pub(super) fn is_open(&self) -> bool {
+        self.0 > 0
+    }
+
     /// Whether this line closes a list of lists.
     pub(super) fn ends_with(&mut self, line: &Line) -> bool {
         let text = line.content();

@@ -8,12 +8,13 @@ use itertools::Itertools;
 use super::draft::Draft;
 use super::expected::Expected;
 use super::fields::{Field, Row, Rows, Style};
+use super::lists::Depth;
 use super::marks::{LONGEST_RUN, Legend, Mark};
 use super::size::Size;
 use super::{block, compact, lists, margins, prose, split};
 use crate::error::Error;
 use crate::input::lines::limits::{LOOKAHEAD, MOST_SQUARES, are_too_full, too_large};
-use crate::input::lines::punctuation::{BARS, DELIMITERS, Outline};
+use crate::input::lines::punctuation::{BARS, DELIMITERS, OPENERS, Outline};
 use crate::input::lines::{Line, Lines};
 use crate::instance::{Bound, Entries};
 use crate::words::counted;
@@ -37,6 +38,9 @@ pub(super) fn end(
         Some((rows.len(), rows[0].len()))
     };
     let mut end = band_end(lines, from, size, expected);
+    if lines.peek(from).is_some_and(lists::opens) {
+        return list_end(lines, from, end, expected);
+    }
     let Some((mut height, width)) = measure(lines, from, end) else { return end };
     while height < width {
         let is_gap = |line: &Line| line.is_blank() || line.is_comment();
@@ -54,6 +58,23 @@ pub(super) fn end(
             }
             _ => break,
         }
+    }
+    end
+}
+
+/// Goes on from the `end` of a first band, for as long as a list of lists is open and rows follow.
+fn list_end(lines: &mut Lines, from: usize, mut end: usize, expected: Expected<'_>) -> usize {
+    let (mut depth, mut start) = (Depth::default(), from);
+    let is_row = |line: &Line| {
+        let inside = line.content().trim_start().strip_prefix(OPENERS);
+        inside.is_some_and(|inside| !inside.is_empty() && !inside.contains(OPENERS))
+    };
+    while !lines.window(end)[start..].iter().any(|line| depth.ends_with(line))
+        && depth.is_open()
+        && lines.peek(end).is_some_and(Line::is_blank)
+        && lines.peek(end + 1).is_some_and(is_row)
+    {
+        (start, end) = (end, band_end(lines, end + 1, None, expected));
     }
     end
 }
