@@ -94,7 +94,11 @@ impl Field<'_> {
     }
 
     /// Marks in the gaps of a grid cannot be at its rim.
-    pub(super) fn refuse_rim(&self, given: &Given, board: Option<&Grid<Value>>) -> Result<(), Error> {
+    pub(super) fn refuse_rim(
+        &self,
+        given: &Given,
+        board: Option<&Grid<Value>>,
+    ) -> Result<(), Error> {
         let (Given::Clues { map, .. }, Some(board)) = (given, board) else { return Ok(()) };
         let is_inner =
             |at: Cell| at.row > 1 && at.column > 1 && at.is_within(board.height(), board.width());

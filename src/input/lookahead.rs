@@ -26,10 +26,14 @@ impl Givens<'_> {
         };
         let (block, expected) = ((0..self.slots.len()).find(is_block)?, self.reading.expected(due));
         let is_row = |line: &Line| !line.is_blank() && !expected.is_ended_by(line);
-        let end = (0..).find(|&at| !self.lines.peek(at).is_some_and(is_row)).filter(|&end| end > 1)?;
-        let first = (end..end + LOOKAHEAD).find(|&at| !self.lines.peek(at).is_some_and(Line::is_idle))?;
-        let mut labels = (first..first + LOOKAHEAD).map_while(|at| self.label(at));
-        labels.any(|(label, _)| label == Label::Given(due)).then_some(block)
+        let end =
+            (0..).find(|&at| !self.lines.peek(at).is_some_and(is_row)).filter(|&end| end > 1)?;
+        let first =
+            (end..end + LOOKAHEAD).find(|&at| !self.lines.peek(at).is_some_and(Line::is_idle))?;
+        let labels = (first..first + LOOKAHEAD).map_while(|at| self.label(at)).collect_vec();
+        // Labels that stand apart from these rows and touch others open the next instance.
+        let is_next = first > end && self.lines.peek(first + labels.len()).is_some_and(is_row);
+        (labels.contains(&(Label::Given(due), true)) && !is_next).then_some(block)
     }
 
     /// Skips to a further side or list of an instance that has all it needs, if one follows. After
@@ -42,7 +46,8 @@ impl Givens<'_> {
             let is_idle = |line: &Line| line.is_empty_row() || line.is_comment();
             let at = (0..LOOKAHEAD).find(|&at| !self.lines.peek(at).is_some_and(is_idle))?;
             let is_apart = self.lines.window(at).iter().any(|line| !line.is_comment());
-            let is_closed = is_apart && (self.was_optional == Some(false) || lists.len() == self.slots.len());
+            let is_closed =
+                is_apart && (self.was_optional == Some(false) || lists.len() == self.slots.len());
             let index = match (self.label(at), label::misspelt(self.lines.peek(at)?, self.layout)) {
                 (Some(_), _) | (_, Some(_)) if is_closed => return None,
                 (Some((label, _)), _) => self.is_open(label).then_some(first)?,
@@ -63,7 +68,9 @@ impl Givens<'_> {
 
     /// Whether the line `at`, which has no label, is this list of lists and not the next instance.
     fn is_list(&mut self, index: usize, at: usize, is_apart: bool) -> bool {
-        let (expected, Some(line)) = (self.reading.expected(index), self.lines.peek(at)) else { return false };
+        let (expected, Some(line)) = (self.reading.expected(index), self.lines.peek(at)) else {
+            return false;
+        };
         let has_board = self.layout.givens.iter().any(|input| input.shape.has_board());
         let whole = Field { line, extent: line.content() };
         (!is_apart || !has_board && line.content().contains([',', '[']))

@@ -90,7 +90,11 @@ pub(super) fn marks(text: &mut String, grid: &Grid<Value>, entries: &Entries, is
     // Only a hex grid of words is read by position.
     let widest_word = if is_hex { usize::MAX } else { WIDEST_WORD };
     let width = |square: &Square<Value>| match square {
-        Square::Filled(Value::Int(number)) => digits.format(*number).len(),
+        Square::Filled(Value::Int(number)) => {
+            number.unsigned_abs().checked_ilog10().unwrap_or(0) as usize
+                + 1
+                + usize::from(*number < 0)
+        }
         Square::Filled(other) => other.to_string().chars().take(widest_word).count(),
         Square::Blank | Square::Hole => 1,
     };
@@ -106,7 +110,8 @@ pub(super) fn marks(text: &mut String, grid: &Grid<Value>, entries: &Entries, is
                 &word
             }
         };
-        (mark.chars().count()..width).for_each(|_| text.push(' '));
+        let length = if mark.is_ascii() { mark.len() } else { mark.chars().count() };
+        (length..width).for_each(|_| text.push(' '));
         text.push_str(mark);
     });
 }

@@ -133,7 +133,7 @@ impl Preamble<'_> {
             matches!(expected.shape.entries(), None | Some(Entries::Word | Entries::Char));
         let is_word = |token: &str| {
             token.len() > 2
-                && token.chars().all(char::is_alphabetic)
+                && token.trim_end_matches(':').chars().all(char::is_alphabetic)
                 && !expected.legend.entries.words().any(|word| word.eq_ignore_ascii_case(token))
                 && !expected
                     .layout

@@ -21,16 +21,24 @@ fn a_label_binds_what_follows_in_any_order() {
 #[test]
 fn a_labelled_value_may_follow_the_grid_that_it_is_declared_before() {
     let ships = model_of("given total: 0..9\ngiven fleet: list of int\ngiven g: grid of int");
-    let forms = ["1 2 3\n4 5 6\nfleet: 2 1\ntotal: 7", "total: 7\n1 2 3\n4 5 6\n\nfleet: 2 1", "7\n2 1\n1 2 3\n4 5 6"];
+    let forms = [
+        "1 2 3\n4 5 6\nfleet: 2 1\ntotal: 7",
+        "total: 7\n1 2 3\n4 5 6\n\nfleet: 2 1",
+        "7\n2 1\n1 2 3\n4 5 6",
+    ];
     let clean = "total: 7/fleet: 2 1/1 2 3/4 5 6";
     assert_reads(&ships, &forms.map(|form| (form, clean)));
-    assert_holds(&ships, &[(&format!("{}\n\n{}", forms[2], clean.replace('/', "\n")), &[clean, clean])]);
+    assert_holds(
+        &ships,
+        &[(&format!("{}\n\n{}", forms[2], clean.replace('/', "\n")), &[clean, clean])],
+    );
 }
 
 #[test]
 fn a_misspelt_label_is_an_error_and_no_title() {
     let unknown = |line: usize| format!("{line}:1: this model reads nothing called");
-    let tents = ["Top clues: 1 0\nleft: 1\n. T", "top: 1 0\nlfet: 1 .\n. T", "top: 1 0\n. T\nbotom: 1 0"];
+    let tents =
+        ["Top clues: 1 0\nleft: 1\n. T", "top: 1 0\nlfet: 1 .\n. T", "top: 1 0\n. T\nbotom: 1 0"];
     for (line, text) in (1..).zip(tents) {
         assert_refuses(&model_of(TENTS), &[(text, &unknown(line))]);
     }
@@ -168,7 +176,13 @@ fn links_stand_between_cells() {
         ],
     );
     let (one, other) = (". < .\n.   .", ".   .\n^\n.   .");
-    assert_holds(&model_of(SIGNS), &[(&format!("{one}\nNever mind\n{other}\n\n{one}"), &[". < ./. .", ". ./^/. .", ". < ./. ."])]);
+    assert_holds(
+        &model_of(SIGNS),
+        &[(
+            &format!("{one}\nNever mind\n{other}\n\n{one}"),
+            &[". < ./. .", ". ./^/. .", ". < ./. ."],
+        )],
+    );
     let sums = "given g: grid of int\ngiven total: links of int";
     assert_means(sums, "1 3 2\n. . 7\n. . 5", "g[cells] = [1, 2, 5] and total[links] = [3, 7]");
 }

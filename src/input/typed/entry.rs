@@ -136,7 +136,9 @@ pub(crate) fn described(entries: &Entries) -> String {
         Entries::Arrow => "an arrow (n, e, s or w)".to_owned(),
         Entries::Cell => "a cell like `r9c4`".to_owned(),
         Entries::List(members) => described(members),
-        Entries::Parts(parts) => format!("a clue in parts ({})", parts.iter().map(described).join("; ")),
+        Entries::Parts(parts) => {
+            format!("a clue in parts ({})", parts.iter().map(described).join("; "))
+        }
         Entries::Positive => "a positive number".to_owned(),
         Entries::Digit => "a digit".to_owned(),
         Entries::Int | Entries::Range(_) => "a whole number".to_owned(),

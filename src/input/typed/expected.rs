@@ -26,6 +26,8 @@ pub(crate) struct Expected<'a> {
 impl Expected<'_> {
     /// Whether the line is a heading or a label, and so says that something else starts.
     pub(crate) fn is_ended_by(self, line: &Line) -> bool {
-        Heading::of(line).is_some() || Label::of(line, self.layout).is_some() || label::misspelt(line, self.layout).is_some()
+        Heading::of(line).is_some()
+            || Label::of(line, self.layout).is_some()
+            || label::misspelt(line, self.layout).is_some()
     }
 }

@@ -67,7 +67,7 @@ pub(crate) struct Rows<'a> {
 }
 
 pub(crate) fn words<'a>(line: &'a Line, text: &'a str) -> Row<'a> {
-    let words = text.split(|c: char| c.is_whitespace() || BARS.contains(&c));
+    let words = text.split(|c: char| c.is_whitespace() || c >= '|' && BARS.contains(&c));
     words.filter(|word| !word.is_empty()).map(|extent| Field { line, extent }).collect()
 }
 

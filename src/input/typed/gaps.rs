@@ -74,7 +74,8 @@ impl<'a> Gaps<'a> {
                         && self.cells.with_letters().read(text).is_none()
             };
             let is_marked = is_between || entries.iter().any(|it| is_mark(it.text()));
-            let is_known = |text: &str| is_mark(text) || self.cells.with_letters().read(text).is_some();
+            let is_known =
+                |text: &str| is_mark(text) || self.cells.with_letters().read(text).is_some();
             let is_title = self.cells.is_square
                 && !entries.iter().all(|entry| is_known(entry.text()))
                 && prose::is_prose(line, Some(outline), self.cells);

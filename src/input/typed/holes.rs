@@ -35,7 +35,9 @@ impl Guess {
 /// Some programs write `-1` for a blank and `0` for a hole, which is the usual way turned round.
 pub(super) fn are_swapped(Rows { rows, .. }: &Rows<'_>, legend: Legend<'_>) -> bool {
     let texts = || rows.iter().flatten().map(|field| field.text());
-    if *legend.entries != Entries::Positive || !texts().any(|text| number(text) == Some(-1)) {
+    let has_sign = |text: &str| text.bytes().any(|byte| byte == b'-' || !byte.is_ascii());
+    let mut signed = rows.iter().flatten().filter(|field| has_sign(field.extent));
+    if *legend.entries != Entries::Positive || !signed.any(|it| number(it.text()) == Some(-1)) {
         return false;
     }
     let numbers = || texts().filter_map(number);

@@ -57,12 +57,16 @@ impl Label {
 /// The error for a line like `lfet: 1 0 2`, where some lines may be left out. Taken for a title, it
 /// would leave the puzzle without those clues.
 pub(crate) fn misspelt(line: &Line, layout: &Layout) -> Option<Error> {
-    let is_optional = |it: &&Input| matches!(it.shape, Shape::Margin(_) | Shape::List(Entries::List(_)));
+    let is_optional =
+        |it: &&Input| matches!(it.shape, Shape::Margin(_) | Shape::List(Entries::List(_)));
     let mut optional = layout.givens.iter().filter(is_optional).peekable();
     optional.peek()?;
     let (name, rest) = bare(line.content()).split_once(':')?;
     let is_name = name.starts_with(char::is_alphabetic)
-        && !layout.param_names().chain(["title"]).any(|known| known.eq_ignore_ascii_case(name.trim()));
+        && !layout
+            .param_names()
+            .chain(["title"])
+            .any(|known| known.eq_ignore_ascii_case(name.trim()));
     if !is_name || Label::of(line, layout).is_some() {
         return None;
     }
@@ -72,7 +76,8 @@ pub(crate) fn misspelt(line: &Line, layout: &Layout) -> Option<Error> {
     let tokens = || rest.split(separates).filter(|token| !token.is_empty());
     let are_clues = |input: &Input| {
         let entries = input.shape.entries().filter(|it| *it.innermost() != Entries::Word);
-        let is_clue = |it: &str| entries.map_or(it.len() == 1, |own| Legend::of(own).read(it).is_some());
+        let is_clue =
+            |it: &str| entries.map_or(it.len() == 1, |own| Legend::of(own).read(it).is_some());
         tokens().all(is_clue) && tokens().nth(1).is_some()
     };
     let is_meant = optional.any(are_clues)

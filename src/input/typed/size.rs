@@ -27,6 +27,10 @@ impl Size {
 
     /// Reads `7x9` or `Q,CA,7,9`.
     pub(crate) fn stated(line: &Line) -> Option<Result<Self, Error>> {
+        // Every row is tested, and most have no letter.
+        if line.text.bytes().all(|byte| byte < b'A') {
+            return None;
+        }
         let text = bare(line.content());
         if let Some((rows, columns)) = text.split_once(['x', 'X', '×']) {
             // With anything between them, `3 x 4` could be a row with a hole in it.

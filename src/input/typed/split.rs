@@ -30,7 +30,8 @@ pub(super) fn split<'a>(lines: &[&'a Line], legend: Legend<'_>) -> Result<Rows<'
     let rules = rules(lines);
     let written = lines.iter().zip(&rules).filter(|(_, is_rule)| !**is_rule);
     let written = written.map(|(line, _)| *line).collect_vec();
-    let rows = if written.iter().any(|line| line.content().contains(BARS)) {
+    let has_bars = |text: &str| text.contains('|') || !text.is_ascii() && text.contains(BARS);
+    let rows = if written.iter().any(|line| has_bars(line.content())) {
         boxes::split(lines, &rules)
     } else {
         refuse_divider(lines, &rules)?;
