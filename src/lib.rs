@@ -27,6 +27,7 @@
 //! | Solve | [`Model::solve`] gives a [`Record`], and [`Model::compare`] a [`Comparison`] |
 //! | Read an answer | [`Solution`], or serialize it for values of any kind |
 //! | Audit and grade | [`Model::audit`] gives an [`Audit`] |
+//! | Help someone who is stuck | [`Model::hint`] |
 //! | Make puzzles | [`Model::generate`], with a [`Request`] |
 //! | Draw for print | [`Model::draw`], on [`Pages`] |
 //! | Hand a MILP to another solver | [`Model::export`] |
@@ -79,6 +80,7 @@ mod instance;
 mod language;
 mod milp;
 mod puzzles;
+mod random;
 mod record;
 mod render;
 mod search;
@@ -93,11 +95,11 @@ pub use cli::run_command;
 pub use cli::run_command_line;
 pub use edit::{Puzzles, Request};
 pub use error::Error;
+pub use grid::Symmetry;
 pub use instance::Instance;
 pub use milp::{FileFormat, Formulation};
-pub use puzzles::hidato::generate::Symmetry;
 pub use record::{
-    Audit, Comparison, Engine, Generated, Grade, Record, Solution, Status, Step, Stopped,
+    Audit, Comparison, Engine, Generated, Grade, Hint, Record, Solution, Status, Step, Stopped,
     StoppedBy, Verdict,
 };
 pub use render::picture::{FileKind, Paper, Show};

@@ -18,7 +18,7 @@ pub(super) struct Check {
     #[arg(long, value_name = "FILE")]
     key: Option<PathBuf>,
 
-    /// Solve each unique Hidato as a person would, and print the steps
+    /// Solve each unique puzzle as a person would, and print the steps
     #[arg(long)]
     explain: bool,
 
@@ -34,8 +34,8 @@ impl Check {
     pub(super) fn run(self) -> Result<Exit, Error> {
         let Self { key, explain, thorough, batch } = self;
         let mut model = batch.load(key.as_ref())?;
-        if explain && model.hooks.grade.is_none() {
-            say("note: --explain has no effect, except on the built-in model hidato");
+        if explain && !model.has_steps() {
+            say("note: --explain has no effect where the answer is a best one");
         }
         model.reading.keys = match key {
             None => Keys::Attached,

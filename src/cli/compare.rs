@@ -2,17 +2,21 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
 use clap::builder::PossibleValuesParser;
+use clap::{ArgAction, Args};
 use itertools::Itertools;
 
 use super::flags::{self, BatchFlags};
 use super::{Exit, say, stream};
 use crate::error::Error;
+use crate::instance::Instance;
 use crate::milp::Formulation;
 use crate::record::{Comparison, Engine, Verdict};
+use crate::solve::Model;
 
 #[derive(Args)]
+#[command(mut_arg("model", |flag| flag.action(ArgAction::Append)
+    .help("A built-in model or a .gw file. Repeat it to compare models of one problem")))]
 pub(super) struct Compare {
     /// The MILP formulations to run, with commas between them
     #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = names())]
@@ -28,38 +32,52 @@ pub(super) struct Compare {
 
 impl Compare {
     pub(super) fn run(self) -> Result<Exit, Error> {
-        let model = self.batch.load(None)?;
+        let mut others = self.batch.load_all(None)?;
+        let model = others.remove(0);
         let named = self.formulation.iter().filter_map(|name| Formulation::named(name).ok());
-        named.for_each(|formulation| flags::note_if_unused(formulation, &model));
-        let requests = |name: &String| match Formulation::named(name) {
-            Ok(formulation) => vec![Some(formulation)],
-            Err(_) => Formulation::all_for(&model.subjects()),
-        };
-        let requests = self.formulation.iter().flat_map(requests).pad_using(1, |_| None);
-        let formulations = requests
-            .unique_by(|&wanted| Formulation::choices(wanted, &model.subjects()))
-            .collect_vec();
-        let names = formulations.iter().map(|wanted| wanted.map_or("", Formulation::name));
-        let (task, evidence) = (format!("compare {}", names.format(",")), self.evidence);
-        stream::run(&task, &self.batch, model, self.batch.options(), move |model, options, read| {
-            let comparison = match read {
-                Ok(instance) => model.compare_under(&instance, options, &formulations),
-                Err(failure) => Comparison::of_failure(model.failure(failure, Engine::Search)),
-            };
-            if comparison.verdict() == Verdict::Disagree {
-                match model.save_evidence(&comparison, options, &formulations, &evidence) {
-                    Ok(folder) => {
-                        say(format_args!("note: a disagreement is saved in {}", folder.display()))
-                    }
-                    Err(cause) => say(format_args!(
-                        "warning: nothing could be saved in {}: {cause}",
-                        evidence.display()
-                    )),
+        named.filter(|_| others.is_empty()).for_each(|it| flags::note_if_unused(it, &model));
+        let Self { formulation: names, evidence, batch } = self;
+        let own =
+            formulations(&names, &model).into_iter().map(|it| it.map_or("", Formulation::name));
+        let mut task = format!("compare {}", own.format(","));
+        others
+            .iter()
+            .for_each(|other| task += &format!("\0{}\0{}", other.identity(), names.join(",")));
+        stream::run(&task, &batch, model, batch.options(), move |model, options, read| {
+            let compare = |model: &Model, instance: &Instance| {
+                let formulations = formulations(&names, model);
+                let comparison = model.compare_under(instance, options, &formulations);
+                if comparison.verdict() == Verdict::Disagree {
+                    say(
+                        match model.save_evidence(&comparison, options, &formulations, &evidence) {
+                            Ok(folder) => {
+                                format!("note: a disagreement is saved in {}", folder.display())
+                            }
+                            Err(cause) => format!(
+                                "warning: nothing could be saved in {}: {cause}",
+                                evidence.display()
+                            ),
+                        },
+                    );
                 }
+                comparison
+            };
+            match read {
+                Ok(instance) => model.compare_among(&others, &instance, options, compare),
+                Err(failure) => Comparison::of_failure(model.failure(failure, Engine::Search)),
             }
-            comparison
         })
     }
+}
+
+/// What these names come to for one model, each different MILP once.
+fn formulations(names: &[String], model: &Model) -> Vec<Option<Formulation>> {
+    let requests = |name: &String| match Formulation::named(name) {
+        Ok(formulation) => vec![Some(formulation)],
+        Err(_) => Formulation::all_for(&model.subjects()),
+    };
+    let requests = names.iter().flat_map(requests).pad_using(1, |_| None);
+    requests.unique_by(|&wanted| Formulation::choices(wanted, &model.subjects())).collect()
 }
 
 fn names() -> PossibleValuesParser {

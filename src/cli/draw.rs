@@ -88,7 +88,7 @@ impl Draw {
         let pages = self.cell_size.into_iter().fold(pages, Pages::cell_size);
         let pages = pages.rules(self.rules).captions(!self.no_captions).paths(!self.no_path);
         pages.admit(&model)?;
-        let read = self.model.with_file(&model, &self.inputs);
+        let read = self.model.with_files(&self.inputs);
         Target::new(&self.out, &read)?;
         let Ended { sink, failure, .. } = self.gather(&model, pages.clone())?;
         sink.bar.finish_and_clear();

@@ -39,16 +39,7 @@ pub(super) struct Export {
 impl Export {
     pub(super) fn run(self) -> Result<Exit, Error> {
         let model = self.model.load()?;
-        let mut entries = flags::entries(&model, self.input.as_slice())?;
-        let index = self.index.map_or(1, NonZeroUsize::get);
-        let entry = entries
-            .nth(index - 1)
-            .ok_or_else(|| Error::new(format!("the input has no instance {index}")))?;
-        let instance = entry.read(&model.reading).map_err(|unreadable| unreadable.error)?;
-        if self.index.is_none() && entries.next().is_some() {
-            return Err(Error::new("the input holds more than one instance")
-                .help("choose one with --index N"));
-        }
+        let instance = flags::only_instance(&model, self.input.as_slice(), self.index)?;
         if Formulation::needs_cuts(self.formulation, &model.subjects()) {
             say("note: cuts need a solver in the loop, so the compact form, flow, is written");
         }

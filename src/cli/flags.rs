@@ -4,15 +4,15 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{ArgAction, Args};
 
 use super::output::OutputFlags;
 use super::say;
 use crate::batch::files;
 use crate::error::Error;
 use crate::input::{Entry, Sources};
-use crate::instance::Id;
+use crate::instance::{Id, Instance};
 use crate::milp::Formulation;
 use crate::solve::{Model, Options};
 
@@ -22,8 +22,8 @@ pub(super) type Entries = Box<dyn Iterator<Item = Entry> + Send>;
 #[command(next_help_heading = "Model")]
 pub(super) struct ModelFlags {
     /// A built-in model (see `gridwright models`) or a .gw file
-    #[arg(long, value_name = "NAME|FILE", default_value = "hidato")]
-    model: PathBuf,
+    #[arg(long, value_name = "NAME|FILE", default_value = "hidato", action = ArgAction::Set)]
+    model: Vec<PathBuf>,
 
     /// Set one of the model's params, such as adjacency=hex. May repeat
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
@@ -39,26 +39,42 @@ pub(super) struct ModelFlags {
 }
 
 impl ModelFlags {
-    /// These inputs, and the model's own file if it has one.
-    pub(super) fn with_file<'a>(
+    /// These inputs, and the files of the models.
+    pub(super) fn with_files<'a>(
         &'a self,
-        model: &Model,
         inputs: impl IntoIterator<Item = &'a PathBuf>,
     ) -> Vec<PathBuf> {
-        inputs.into_iter().chain((!model.is_built_in()).then_some(&self.model)).cloned().collect()
+        inputs.into_iter().chain(self.model.iter().filter(|path| path.is_file())).cloned().collect()
     }
 
     pub(super) fn load(&self) -> Result<Model, Error> {
-        let name = self.model.to_string_lossy();
+        self.load_all().map(|mut models| models.remove(0))
+    }
+
+    /// Only `compare` takes more than one. Each `--set` goes to those that have its param.
+    pub(super) fn load_all(&self) -> Result<Vec<Model>, Error> {
+        let mut models: Vec<_> =
+            self.model.iter().map(|path| self.load_one(path)).collect::<Result<_, _>>()?;
+        for (name, value) in &self.set {
+            let has_it = |model: &Model| model.program.layout.has_param(name);
+            let is_unknown = !models.iter().any(has_it);
+            for model in models.iter_mut().filter(|model| is_unknown || has_it(model)) {
+                *model = model.clone().set(name, value)?;
+            }
+        }
+        Ok(models)
+    }
+
+    fn load_one(&self, path: &Path) -> Result<Model, Error> {
+        let name = path.to_string_lossy();
         let is_bare = !name.contains(['.', '/', '\\']);
         let model = match Model::built_in(&name) {
-            Err(_) if !is_bare || self.model.is_file() => Model::load(&self.model),
+            Err(_) if !is_bare || path.is_file() => Model::load(path),
             built_in => built_in,
         }?;
         model.doubt().iter().for_each(|doubt| say(format_args!("warning: {doubt}")));
         let model = self.hole.iter().fold(model, |model, mark| model.hole(mark));
-        let model = self.blank.iter().fold(model, |model, mark| model.blank(mark));
-        self.set.iter().try_fold(model, |model, (name, value)| model.set(name, value))
+        Ok(self.blank.iter().fold(model, |model, mark| model.blank(mark)))
     }
 }
 
@@ -85,6 +101,25 @@ pub(super) fn entries(model: &Model, paths: &[PathBuf]) -> Result<Entries, Error
     let id = Path::new(model.name()).file_name().unwrap_or_default().display().to_string();
     let only = model.reading.instance(Id::Title(id), Vec::new(), model.reading.settings.clone());
     Ok(Box::new(std::iter::once(Entry::Read(Ok(only)))))
+}
+
+/// The instance with this `index`, from 1. Without one, the input must hold no other.
+pub(super) fn only_instance(
+    model: &Model,
+    paths: &[PathBuf],
+    index: Option<NonZeroUsize>,
+) -> Result<Instance, Error> {
+    let (mut entries, nth) = (entries(model, paths)?, index.map_or(1, NonZeroUsize::get));
+    let entry = entries
+        .nth(nth - 1)
+        .ok_or_else(|| Error::new(format!("the input has no instance {nth}")))?;
+    let instance = entry.read(&model.reading).map_err(|unreadable| unreadable.error)?;
+    if index.is_none() && entries.next().is_some() {
+        return Err(
+            Error::new("the input holds more than one instance").help("choose one with --index N")
+        );
+    }
+    Ok(instance)
 }
 
 #[derive(Args)]
@@ -145,8 +180,13 @@ pub(super) struct BatchFlags {
 impl BatchFlags {
     /// Loads the model, and says which of the flags mean nothing for it. `keys` will be read too.
     pub(super) fn load(&self, keys: Option<&PathBuf>) -> Result<Model, Error> {
-        let model = self.model.load()?;
-        self.protect(&model, keys)?;
+        self.load_all(keys).map(|mut models| models.remove(0))
+    }
+
+    pub(super) fn load_all(&self, keys: Option<&PathBuf>) -> Result<Vec<Model>, Error> {
+        let models = self.model.load_all()?;
+        let model = &models[0];
+        self.protect(keys)?;
         if model.has_moves() && (self.unique || self.solutions.is_some()) {
             say("note: --unique and --solutions have no effect on a model of moves");
         } else if model.is_native() && (self.unique || self.solutions.is_some()) {
@@ -154,12 +194,12 @@ impl BatchFlags {
         } else if !model.has_moves() && self.limits.horizon.is_some() {
             say("note: --horizon has no effect without a model of moves");
         }
-        Ok(model)
+        Ok(models)
     }
 
     /// Refuses to write the results over an input, the model's file, or the keys.
-    fn protect(&self, model: &Model, keys: Option<&PathBuf>) -> Result<(), Error> {
-        let read = self.model.with_file(model, self.inputs.iter().chain(keys));
+    fn protect(&self, keys: Option<&PathBuf>) -> Result<(), Error> {
+        let read = self.model.with_files(self.inputs.iter().chain(keys));
         self.output.file().map_or(Ok(()), |out| files::apart_from(out, &read))
     }
 

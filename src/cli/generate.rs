@@ -1,6 +1,6 @@
 //! `gridwright generate`
 
-use std::io::{self, Stdout, Write};
+use std::io::{self, Write};
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -9,37 +9,42 @@ use clap::Args;
 use itertools::Itertools;
 
 use super::flags::{LimitFlags, ModelFlags};
-use super::{Exit, say, signals, unless_closed};
+use super::output::{Destination, named_format};
+use super::{Exit, say, signals};
 use crate::batch::{self, Ended, Sink};
 use crate::budget::{Interrupt, Limit};
 use crate::edit::{Request, Series};
 use crate::error::Error;
+use crate::grid::Symmetry;
 use crate::instance::Instance;
-use crate::puzzles::hidato::generate::Symmetry;
 use crate::record::{Generated, Grade, Halt};
 use crate::render::{self, Format};
 use crate::solve::{Model, Options};
 use crate::words::counted;
 
 #[derive(Args)]
-#[command(mut_arg("model", |flag| flag.hide(true)), mut_arg("horizon", |flag| flag.hide(true)))]
+#[command(mut_arg("horizon", |flag| flag.hide(true)))]
 #[command(mut_arg("time_limit", |flag| flag.help("Wall time for each puzzle; 0 is no limit")))]
 pub(super) struct Generate {
-    /// Rows and columns
-    #[arg(long, value_name = "RxC", default_value = "8x8", value_parser = size)]
-    size: (usize, usize),
+    /// Rows and columns [default: 8x8, or 9x9 where the grid must be square]
+    #[arg(long, value_name = "RxC", value_parser = size)]
+    size: Option<(usize, usize)>,
 
     /// A grid that gives the shape, with `.` for a cell and `#` for a hole
     #[arg(long, value_name = "FILE", conflicts_with = "size")]
     mask: Option<PathBuf>,
 
+    /// A puzzle whose shape, clues and rooms are kept
+    #[arg(long, value_name = "DRAFT", conflicts_with_all = ["size", "mask"])]
+    from: Option<PathBuf>,
+
     /// How many puzzles to make. No two are the same
     #[arg(long, value_name = "N", default_value = "1")]
     count: NonZeroU64,
 
-    /// The grade, as `check` gives it
-    #[arg(long, value_name = "GRADE", default_value = "medium")]
-    difficulty: Grade,
+    /// The grade, as `check` gives it [default: any, but medium for a Hidato]
+    #[arg(long, value_name = "GRADE")]
+    difficulty: Option<Grade>,
 
     /// The same seed gives the same puzzles
     #[arg(long, value_name = "N", default_value = "1")]
@@ -53,9 +58,21 @@ pub(super) struct Generate {
     #[arg(long)]
     hide_ends: bool,
 
-    /// How to write the puzzles
-    #[arg(long, default_value = "text")]
-    format: Format,
+    /// Each puzzle's title, with {n} for its number
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    title: Option<String>,
+
+    /// How to write the puzzles [default: as the name after --out ends, else text]
+    #[arg(long)]
+    format: Option<Format>,
+
+    /// Write the puzzles to a new file
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+
+    /// Replace that file, if it exists
+    #[arg(long, requires = "out")]
+    overwrite: bool,
 
     /// How many attempts to make at once [default: every core]
     #[arg(long, value_name = "N")]
@@ -73,51 +90,70 @@ impl Generate {
         let (start, interrupt) = (Instant::now(), signals::on_ctrl_c());
         let (model, options) = (self.model.load()?, self.limits.options().interrupt(&interrupt));
         let request = self.request(&model)?;
-        let generator = model.generator(&request, &options);
+        let generator = match model.generator(&request, &options) {
+            Err(Halt::Mistake(error)) => return Err(error),
+            generator => generator,
+        };
+        let (out, inputs) =
+            (self.out.as_deref(), self.model.with_files(self.mask.iter().chain(&self.from)));
         let mut writer = PuzzleWriter {
-            series: Series::new(&request),
-            grade: self.difficulty,
+            series: Series::new(&model, &request),
+            grade: model.grade_for(&request),
             wanted: self.count.get(),
-            format: self.format,
+            format: self.format.or(named_format(out)).unwrap_or(Format::Text),
             options: options.clone(),
             interrupt: interrupt.clone(),
-            out: io::stdout(),
+            out: Destination::new(out, self.overwrite, &inputs)?,
             latest: start,
             ending: None,
         };
         match generator {
-            Err(Halt::Mistake(error)) => return Err(error),
             Err(halt) => writer.ending = Some(Err(halt)),
             Ok(generator) => {
                 let attempt =
                     move |number, ()| generator.attempt(number, options.budget(Instant::now()));
                 let Ended { sink, failure, .. } =
                     batch::run(std::iter::repeat(()), self.jobs, &interrupt, attempt, writer);
-                if let Some(failure) = failure {
-                    return unless_closed(failure).map(|()| Exit::Fine);
+                let is_heard = failure.is_none();
+                sink.out.close(failure)?;
+                if !is_heard {
+                    return Ok(Exit::Fine);
                 }
                 writer = sink;
             }
         }
-        Ok(writer.conclude(start))
+        writer.conclude(start)
     }
 
     fn request(&self, model: &Model) -> Result<Request, Error> {
-        let request = Request::default()
-            .size(self.size.0, self.size.1)
-            .difficulty(self.difficulty)
-            .symmetry(self.symmetry)
-            .hide_ends(self.hide_ends)
-            .seed(self.seed);
-        let mask = self.mask.as_ref().map(|path| mask(model, path)).transpose()?;
-        Ok(mask.into_iter().fold(request, Request::mask))
+        if self.hide_ends && !model.hooks.generates {
+            say("note: --hide-ends has no effect, except on the built-in model hidato");
+        }
+        let mut request =
+            Request::default().symmetry(self.symmetry).hide_ends(self.hide_ends).seed(self.seed);
+        request = self
+            .size
+            .into_iter()
+            .fold(request, |request, (rows, columns)| request.size(rows, columns));
+        request = self.difficulty.into_iter().fold(request, Request::difficulty);
+        request = self.title.iter().fold(request, |request, title| request.title(title));
+        if let Some(path) = &self.mask {
+            // A mask is one plain grid, whatever the model reads.
+            let reader =
+                if model.hooks.generates { model.clone() } else { Model::built_in("hidato")? };
+            request = request.mask(only(&reader, path, "a mask is one grid")?);
+        }
+        if let Some(path) = &self.from {
+            request = request.draft(only(model, path, "a draft is one puzzle")?);
+        }
+        Ok(request)
     }
 }
 
-fn mask(model: &Model, path: &Path) -> Result<Instance, Error> {
-    let masks: Vec<_> = model.instances(path).take(2).try_collect()?;
-    let several = |_| Error::new("a mask is one grid").in_file(&path.display().to_string());
-    masks.into_iter().exactly_one().map_err(several)
+fn only(model: &Model, path: &Path, otherwise: &str) -> Result<Instance, Error> {
+    let instances: Vec<_> = model.instances(path).take(2).try_collect()?;
+    let several = |_| Error::new(otherwise).in_file(&path.display().to_string());
+    instances.into_iter().exactly_one().map_err(several)
 }
 
 fn size(text: &str) -> Result<(usize, usize), &'static str> {
@@ -131,12 +167,12 @@ fn size(text: &str) -> Result<(usize, usize), &'static str> {
 /// Prints each new puzzle, and stops the attempts when there are enough or none is coming.
 struct PuzzleWriter {
     series: Series,
-    grade: Grade,
+    grade: Option<Grade>,
     wanted: u64,
     format: Format,
     options: Options,
     interrupt: Interrupt,
-    out: Stdout,
+    out: Destination,
     /// When the latest puzzle was printed.
     latest: Instant,
     ending: Option<Result<(), Halt>>,
@@ -148,13 +184,15 @@ impl PuzzleWriter {
         self.interrupt.trigger();
     }
 
-    fn conclude(self, start: Instant) -> Exit {
-        let made = counted(self.series.count(), &format!("{} puzzle", self.grade));
+    fn conclude(self, start: Instant) -> Result<Exit, Error> {
+        let noun = self.grade.map_or("puzzle".to_owned(), |grade| format!("{grade} puzzle"));
+        let made = counted(self.series.count(), &noun);
         let halt = match self.ending {
             Some(Ok(())) => {
                 say(format_args!("{made} ({:.2} s)", start.elapsed().as_secs_f64()));
-                return Exit::Fine;
+                return Ok(Exit::Fine);
             }
+            Some(Err(Halt::Mistake(error))) => return Err(error),
             Some(Err(halt)) => halt,
             None => Limit::Interrupt.into(),
         };
@@ -165,7 +203,7 @@ impl PuzzleWriter {
             _ => (error, Exit::Open),
         };
         say(format_args!("{error:#}"));
-        exit
+        Ok(exit)
     }
 }
 
@@ -173,7 +211,7 @@ impl Sink for PuzzleWriter {
     type Item = Result<Option<Generated>, Halt>;
 
     fn bytes(attempt: &Self::Item) -> usize {
-        let texts = attempt.iter().flatten().map(|made| 32 * made.key.text().len());
+        let texts = attempt.iter().flatten().map(|made| 32 * made.key.len());
         size_of::<Self::Item>() + texts.sum::<usize>()
     }
 

@@ -7,6 +7,7 @@ mod draw;
 mod export;
 mod flags;
 mod generate;
+mod hint;
 mod issue;
 mod models;
 mod output;
@@ -54,7 +55,9 @@ enum Command {
     Compare(compare::Compare),
     /// Audit each puzzle: unique or not, the clues at fault or to spare, the grade, the key
     Check(check::Check),
-    /// Make Hidato puzzles of a given size and grade
+    /// Give the easiest next step of a half-solved puzzle, or say which entry is wrong
+    Hint(hint::Hint),
+    /// Make new puzzles of a given size and grade
     Generate(generate::Generate),
     /// Draw puzzles and their answers as an SVG or PDF file
     Draw(draw::Draw),
@@ -111,6 +114,7 @@ pub fn run_command(arguments: impl IntoIterator<Item: Into<OsString>>) -> u8 {
         Command::Draw(command) => command.run(),
         Command::Check(command) => command.run(),
         Command::Generate(command) => command.run(),
+        Command::Hint(command) => command.run(),
         Command::Report(command) => command.run(),
         Command::Completions(command) => command.run(),
         Command::Export(command) => command.run(),

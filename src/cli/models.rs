@@ -1,10 +1,12 @@
 //! `gridwright models`
 
 use clap::Args;
+use itertools::Itertools;
 
 use super::{Exit, print};
 use crate::error::Error;
-use crate::puzzles::{BUILT_INS, BuiltIn};
+use crate::puzzles::{BuiltIn, GROUPS};
+use crate::words::listed;
 
 #[derive(Args)]
 pub(super) struct Models {
@@ -17,8 +19,15 @@ impl Models {
         if let Some(name) = self.name {
             return print(BuiltIn::named(&name)?.text);
         }
-        let width = BUILT_INS.iter().map(|model| model.name.len()).max().unwrap_or(0);
-        let line = |model: &BuiltIn| format!("{:width$}  {}\n", model.name, model.summary());
-        print(&BUILT_INS.iter().map(line).collect::<String>())
+        let width = BuiltIn::all().map(|model| model.name.len()).max().unwrap_or(0);
+        let line = |model: &BuiltIn| {
+            let others = listed(model.other_names(), "and");
+            let others = if others.is_empty() { others } else { format!(" Also called {others}.") };
+            format!("  {:width$}  {}{others}\n", model.name, model.summary())
+        };
+        let group = |(heading, models): &(&str, &[BuiltIn])| {
+            format!("{heading}\n{}", models.iter().map(line).join(""))
+        };
+        print(&GROUPS.iter().map(group).join("\n"))
     }
 }

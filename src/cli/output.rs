@@ -95,13 +95,11 @@ impl OutputFlags {
     }
 
     fn format(&self) -> Result<Format, Error> {
-        let extension = self.out.as_ref().and_then(|path| path.extension()).unwrap_or_default();
-        let named = match extension.to_ascii_lowercase().to_str() {
-            Some("jsonl" | "ndjson" | "json") => Format::Jsonl,
-            Some("csv") => Format::Csv,
-            _ if self.resume => Format::Jsonl,
-            _ => Format::Text,
-        };
+        let named = named_format(self.out.as_deref()).unwrap_or(if self.resume {
+            Format::Jsonl
+        } else {
+            Format::Text
+        });
         match self.format.unwrap_or(named) {
             Format::Text | Format::Csv if self.resume => {
                 Err(Error::new("only JSON Lines can be resumed").help("add --format jsonl"))
@@ -111,10 +109,30 @@ impl OutputFlags {
     }
 }
 
+/// The format that a file's name asks for.
+pub(super) fn named_format(path: Option<&Path>) -> Option<Format> {
+    match path?.extension()?.to_ascii_lowercase().to_str()? {
+        "jsonl" | "ndjson" | "json" => Some(Format::Jsonl),
+        "csv" => Some(Format::Csv),
+        _ => None,
+    }
+}
+
 /// A file with its name, or else standard output.
 pub(super) struct Destination(Option<(File, PathBuf)>);
 
 impl Destination {
+    /// For output that cannot be resumed. It is never one of the `inputs`.
+    pub(super) fn new(
+        out: Option<&Path>,
+        overwrite: bool,
+        inputs: &[PathBuf],
+    ) -> Result<Self, Error> {
+        let Some(path) = out.filter(|&path| path != Path::new("-")) else { return Ok(Self(None)) };
+        files::apart_from(path, inputs)?;
+        Ok(Self(Some((results::create(path, overwrite, results::OVERWRITE)?, path.to_owned()))))
+    }
+
     /// Sees the results safely stored, or tells of the `failure` to write them.
     pub(super) fn close(&self, failure: Option<io::Error>) -> Result<(), Error> {
         let Some((file, path)) = &self.0 else {

@@ -1,18 +1,19 @@
 //! Auditing one puzzle: solve it, and then find out what is at fault or to spare.
 //!
-//! A built-in puzzle may have an auditor of its own. Any other model gets what its rules alone can
-//! tell: the cells where two solutions differ, a minimal conflict, and a verdict on its key.
+//! A built-in puzzle may have a quicker auditor of its own. Any other model gets the same findings from
+//! its rules alone.
 
 use std::time::Instant;
 
 use itertools::{EitherOrBoth, Itertools};
 
+use super::variants::Variants;
 use crate::budget::Budget;
 use crate::flat::{Flat, Switch};
 use crate::grid::{Cell, Grid};
 use crate::instance::{Instance, Key, Value};
 use crate::language;
-use crate::record::{Audit, Engine, Grade, Halt, Marking, Record, RuleInstance, Status};
+use crate::record::{Audit, Engine, Findings, Halt, Marking, RuleInstance, Status};
 use crate::search;
 use crate::solve::{Model, Options, guarded};
 
@@ -37,24 +38,6 @@ impl Model {
                 Audit::new(audit.record.halted(halt))
             }
             Err(halt) => Audit { record: audit.record.halted(halt), ..audit },
-        }
-    }
-
-    /// Only a unique puzzle has one. Without a `record` to show that, it is solved here.
-    pub(crate) fn grade(
-        &self,
-        instance: &Instance,
-        record: Option<&Record>,
-        options: &Options,
-    ) -> Result<Option<Grade>, Halt> {
-        let (Some(grader), start) = (self.hooks.grade, Instant::now()) else { return Ok(None) };
-        let solve = || self.solve(instance, &options.clone().unique(true)).unique();
-        if record.map_or_else(solve, Record::unique) != Some(true) {
-            return Ok(None);
-        }
-        match guarded("grading", || grader(instance, options.budget(start))).flatten() {
-            Err(Halt::Limit(_)) => Ok(None),
-            graded => graded.map(Some),
         }
     }
 
@@ -98,16 +81,37 @@ impl Model {
         if let Some(key) = key {
             audit.findings.key = self.mark(instance, key, &audit.record, budget)?;
         }
-        if audit.record.status != Status::Infeasible {
+        let Audit { record, findings, explains, is_thorough } = audit;
+        if record.status == Status::Infeasible {
+            self.name_conflict(instance, budget, findings)?;
+        }
+        if !self.has_steps() {
             return Ok(());
         }
-        let (flat, mut conflict) = language::ground_with_switches(&self.program, instance, budget)?;
+        if let (Some(solution), Some(true)) = (&record.solution, record.unique) {
+            findings.rating = self.rate(instance, solution, budget)?;
+            if *explains {
+                findings.steps =
+                    self.steps(instance, solution, &Default::default(), false, budget)?;
+            }
+        }
+        Variants::new(self, instance, *is_thorough, budget)?.examine(record, findings)
+    }
+
+    fn name_conflict(
+        &self,
+        instance: &Instance,
+        budget: Budget<'_>,
+        findings: &mut Findings,
+    ) -> Result<(), Halt> {
+        let (flat, _, mut conflict) =
+            language::ground_with_switches(&self.program, instance, budget)?;
         let (rules, ending) =
             (conflict.len(), search::minimise_conflict(&flat, &mut conflict, budget));
         let named = conflict.iter().map(|&switch| rule_instance(&flat, switch, instance.board()));
         match ending {
-            Ok(()) => audit.findings.conflict = Some(named.collect()),
-            Err(_) => audit.findings.core = (conflict.len() < rules).then(|| named.collect()),
+            Ok(()) => findings.conflict = Some(named.collect()),
+            Err(_) => findings.core = (conflict.len() < rules).then(|| named.collect()),
         }
         // Without some of its rules, a model may have an unknown too wide for the search.
         ending.map_err(|halt| match halt {
@@ -117,7 +121,11 @@ impl Model {
     }
 }
 
-fn rule_instance(flat: &Flat, switch: Switch, board: Option<&Grid<Value>>) -> RuleInstance {
+pub(super) fn rule_instance(
+    flat: &Flat,
+    switch: Switch,
+    board: Option<&Grid<Value>>,
+) -> RuleInstance {
     let origin = &flat.origins[switch.origin];
     let at = cells_of(&origin.binding, board);
     let parts = origin.binding.iter().flat_map(|value| match value {

@@ -2,11 +2,13 @@
 
 mod adjacency;
 mod cell;
+mod symmetry;
 
 use std::sync::Arc;
 
 pub(crate) use adjacency::Adjacency;
 pub(crate) use cell::Cell;
+pub use symmetry::Symmetry;
 
 /// What stands at one place of a [`Grid`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -108,6 +110,13 @@ impl<T> Grid<T> {
             &self.squares[(cell.row as usize - 1) * self.width + cell.column as usize - 1]
         } else {
             &Square::Hole
+        }
+    }
+
+    /// Off the grid, it changes nothing.
+    pub(crate) fn set(&mut self, cell: Cell, square: Square<T>) {
+        if cell.is_within(self.height(), self.width) {
+            self.squares[(cell.row as usize - 1) * self.width + cell.column as usize - 1] = square;
         }
     }
 

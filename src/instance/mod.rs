@@ -129,6 +129,25 @@ impl Instance {
         self.0.key.as_deref().map(Result::as_ref)
     }
 
+    /// A copy that is cheap to change, since it has neither its text nor its place in a file.
+    pub(crate) fn without_text(&self) -> Self {
+        let Contents { id, givens, params, layout, .. } = &*self.0;
+        let (id, givens, params, layout) = (id.clone(), givens.clone(), params.clone(), *layout);
+        let (text, key, places) = Default::default();
+        Self(Arc::new(Contents { id, text, givens, params, layout, key, places }))
+    }
+
+    pub(crate) fn givens_mut(&mut self) -> &mut [Given] {
+        &mut Arc::make_mut(&mut self.0).givens
+    }
+
+    /// This reading of `other`, under its id, for the model that has this `layout`.
+    pub(crate) fn in_place_of(mut self, other: &Self, layout: u64) -> Self {
+        let own = Arc::make_mut(&mut self.0);
+        (own.id, own.layout) = (other.0.id.clone(), layout);
+        self
+    }
+
     pub(crate) fn titled(mut self, title: String) -> Self {
         Arc::make_mut(&mut self.0).id = Id::Title(title);
         self

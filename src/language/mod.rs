@@ -13,6 +13,7 @@ mod inputs;
 mod judge;
 mod pin;
 mod program;
+mod recipe;
 mod show;
 mod spelling;
 mod stored;
@@ -24,8 +25,10 @@ pub(crate) use builtins::{Word, words};
 pub(crate) use ground::{
     Choices, Machine, Unknowns, Unrolled, ground, ground_with_switches, unroll,
 };
+pub(crate) use judge::recipe::{faults, patterns, written};
 pub(crate) use judge::{judge, replay, unmet_requirement};
 pub(crate) use program::Program;
+pub(crate) use recipe::{Part, Pattern, Written};
 pub(crate) use spelling::doubtful_word;
 
 use crate::error::{Error, File, Source};

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::board::GridWord;
+use super::recipe::Recipe;
 use super::show::Shown;
 use super::types::Type;
 use crate::error::{Source, Span};
@@ -28,6 +29,7 @@ pub(crate) struct Program {
     pub(super) actions: Vec<Action>,
     pub(super) objective: Option<(Sense, Term)>,
     pub(super) shown: Vec<Shown>,
+    pub(super) recipe: Recipe,
     /// The type of each `given`.
     pub(super) given_kinds: Vec<Type>,
 }

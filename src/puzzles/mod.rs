@@ -1,5 +1,6 @@
 //! The built-in models, and the tuned solvers that some of them have.
 
+mod catalogue;
 mod crucible;
 pub(crate) mod hidato;
 mod numberlink;
@@ -10,20 +11,15 @@ pub(crate) mod tron;
 
 use std::sync::Arc;
 
+pub(crate) use catalogue::{BuiltIn, GROUPS};
+
 use crate::budget::Budget;
 use crate::engine::{Answers, Route};
-use crate::error::Error;
 use crate::flat::Global;
 use crate::input::Notation;
 use crate::instance::{Instance, Key, Value};
 use crate::milp::Formulation;
-use crate::record::{Audit, Grade, Halt, Record, Solution, Step};
-
-pub(crate) struct BuiltIn {
-    pub(crate) name: &'static str,
-    pub(crate) text: &'static str,
-    pub(crate) hooks: Hooks,
-}
+use crate::record::{Audit, Halt, Inference, Rating, Record, Solution, Step};
 
 /// What a built-in puzzle has that a user's model file has not.
 #[derive(Clone, Copy, Debug)]
@@ -44,11 +40,15 @@ pub(crate) struct Hooks {
     pub(crate) audit: Option<Auditor>,
     /// How hard a person would find an instance that is known to be unique.
     pub(crate) grade: Option<Grader>,
+    /// The steps by which a person would reach that solution.
+    pub(crate) explain: Option<Explainer>,
     /// Whether Hidato's generator makes its puzzles.
     pub(crate) generates: bool,
 }
 
-pub(crate) type Grader = fn(&Instance, Budget<'_>) -> Result<Grade, Halt>;
+pub(crate) type Grader = fn(&Instance, Budget<'_>) -> Result<Rating, Halt>;
+
+pub(crate) type Explainer = fn(&Instance, &Solution, Budget<'_>) -> Result<Vec<Inference>, Halt>;
 
 /// Adds its findings to an audit that has the search's record, which a limit may have left open.
 pub(crate) type Auditor = fn(&Instance, Option<&Key>, Budget<'_>, &mut Audit) -> Result<(), Halt>;
@@ -65,6 +65,7 @@ impl Hooks {
         choices: &[],
         audit: None,
         grade: None,
+        explain: None,
         generates: false,
         formulation: None,
         globals: &[],
@@ -110,59 +111,4 @@ pub(crate) struct Tuned {
     pub(crate) search: fn(&Instance, Budget<'_>, &mut u64, &mut dyn Answers) -> Result<(), Halt>,
     /// Says why there is no solution, where a short argument shows it within the budget.
     pub(crate) refute: fn(&Instance, Budget<'_>) -> Option<String>,
-}
-
-macro_rules! built_in {
-    ($name:literal) => {
-        built_in!($name, Hooks::NOTHING)
-    };
-    ($name:literal, $hooks:expr) => {
-        BuiltIn {
-            name: $name,
-            text: include_str!(concat!("../../models/", $name, ".gw")),
-            hooks: $hooks,
-        }
-    };
-}
-
-pub(crate) const BUILT_INS: &[BuiltIn] = &[
-    built_in!("hidato", hidato::HOOKS),
-    built_in!("sudoku"),
-    built_in!("killer"),
-    built_in!("suguru"),
-    built_in!("binairo"),
-    built_in!("kakuro"),
-    built_in!("hitori"),
-    built_in!("akari"),
-    built_in!("starbattle"),
-    built_in!("nurikabe"),
-    built_in!("slitherlink"),
-    built_in!("masyu"),
-    built_in!("numberlink", numberlink::HOOKS),
-    built_in!("knapsack"),
-    built_in!("tsp"),
-    built_in!("atsp"),
-    built_in!("jobshop"),
-    built_in!("longest-path"),
-    built_in!("sliding"),
-    built_in!("sokoban", sokoban::HOOKS),
-    built_in!("crucible", crucible::HOOKS),
-    built_in!("stones", stones::HOOKS),
-    built_in!("resilience", resilience::HOOKS),
-    built_in!("tron", tron::HOOKS),
-];
-
-impl BuiltIn {
-    pub(crate) fn named(name: &str) -> Result<&'static Self, Error> {
-        BUILT_INS.iter().find(|built_in| built_in.name == name).ok_or_else(|| {
-            Error::new(format!("there is no built-in model `{name}`"))
-                .help("`gridwright models` lists them")
-                .suggest(name, BUILT_INS.iter().map(|built_in| built_in.name))
-        })
-    }
-
-    /// The comment that opens its file.
-    pub(crate) fn summary(&self) -> &'static str {
-        self.text.lines().next().unwrap_or("").trim_start_matches("# ")
-    }
 }

@@ -2,10 +2,12 @@
 
 use std::fmt;
 
+use itertools::Itertools;
 use serde::Serialize;
 use serde::ser::{SerializeMap, Serializer};
 
-use super::{Numbered, Record, Status};
+use super::clue::places;
+use super::{Clue, Numbered, Record, Status};
 use crate::error::Error;
 use crate::grid::Cell;
 use crate::instance::{Instance, Value};
@@ -34,23 +36,26 @@ pub(crate) struct Findings {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) core: Option<Vec<RuleInstance>>,
     /// The clues that, taken away alone, leave a solvable puzzle.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) suspects: Option<Vec<Cell>>,
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "places")]
+    pub(crate) suspects: Option<Vec<Clue>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) mends: Option<Vec<Mend>>,
 
     /// The cells where the solution and its rival differ.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) differs: Option<Vec<Cell>>,
+    /// The values that every solution has.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) forced: Option<Vec<Clue>>,
     /// Clues that would leave only the solution.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) add: Option<Vec<Clue>>,
 
     /// The clues that, taken away alone, leave the puzzle unique.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) spare: Option<Vec<Cell>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) grade: Option<Grade>,
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "places")]
+    pub(crate) spare: Option<Vec<Clue>>,
+    #[serde(flatten)]
+    pub(crate) rating: Option<Rating>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) steps: Option<Vec<Inference>>,
 
@@ -72,18 +77,20 @@ pub(crate) struct RuleInstance {
     pub(crate) values: Vec<Value>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub(crate) struct Clue {
-    pub(crate) at: Cell,
-    pub(crate) value: i64,
-}
-
 /// A value for a suspect with which the puzzle has a solution.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub(crate) struct Mend {
     #[serde(flatten)]
     pub(crate) clue: Clue,
     pub(crate) unique: bool,
+}
+
+/// How hard a unique puzzle is.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct Rating {
+    pub(crate) grade: Grade,
+    /// It orders the puzzles of one type.
+    pub(crate) effort: u64,
 }
 
 /// How far up the ladder of deductions a solver must go.
@@ -92,13 +99,13 @@ pub(crate) struct Mend {
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Grade {
-    /// The only cell for a number, and the only number for a cell
+    /// Each value is forced by one rule
     Easy,
-    /// Also dead ends, and the only route through a gap
+    /// Also short chains of reasoning
     Medium,
-    /// Also the cells that a gap must use
+    /// Also long chains of reasoning
     Hard,
-    /// Also trial
+    /// Also trial and error
     Fiendish,
 }
 
@@ -121,14 +128,19 @@ pub(crate) struct Inference {
     pub(crate) writes: Vec<Clue>,
     /// What it rules out.
     pub(crate) strikes: Vec<Clue>,
+    /// The rules and the earlier values from which it follows.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) rules: Vec<RuleInstance>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) known: Vec<Clue>,
 }
 
-/// A new puzzle, and the same grid with every number filled in.
+/// A new puzzle, with its answer.
 #[derive(Clone, Debug)]
 pub struct Generated {
     pub(crate) puzzle: Instance,
-    pub(crate) key: Instance,
-    pub(crate) grade: Grade,
+    pub(crate) key: String,
+    pub(crate) rating: Option<Rating>,
 }
 
 impl Generated {
@@ -139,12 +151,12 @@ impl Generated {
 
     /// Its answer, as it would be typed under `[Solution]`.
     pub fn key(&self) -> &str {
-        self.key.text()
+        &self.key
     }
 
     /// Its grade, as an audit gives it.
     pub fn grade(&self) -> Option<Grade> {
-        Some(self.grade)
+        Some(self.rating?.grade)
     }
 }
 
@@ -194,7 +206,12 @@ impl Audit {
 
     /// How hard a person would find the puzzle, if it is unique and its model has grades.
     pub fn grade(&self) -> Option<Grade> {
-        self.findings.grade
+        Some(self.findings.rating?.grade)
+    }
+
+    /// A number that orders the puzzles of one type by difficulty. It comes with the grade.
+    pub fn effort(&self) -> Option<u64> {
+        Some(self.findings.rating?.effort)
     }
 
     /// The clues that, taken away alone, leave a solvable puzzle. Each is `(row, column)`, from 1.
@@ -239,8 +256,35 @@ impl Audit {
     }
 }
 
-fn coordinates(cells: &[Cell]) -> Vec<(i64, i64)> {
-    cells.iter().map(|cell| (cell.row, cell.column)).collect()
+fn coordinates(clues: &[Clue]) -> Vec<(i64, i64)> {
+    clues.iter().filter_map(Clue::cell).map(|cell| (cell.row, cell.column)).dedup().collect()
+}
+
+impl RuleInstance {
+    /// What the rule is applied to, in few words.
+    pub(crate) fn place(&self, instance: &Instance) -> Option<String> {
+        let (first, last) = match (&self.binding, &self.at[..]) {
+            (Some(binding), _) if self.values.len() > 1 => return Some(format!("[{binding}]")),
+            (Some(_), _) | (None, []) => return self.binding.clone(),
+            (None, &[cell]) => return Some(cell.to_string()),
+            (None, &[first, .., last]) => (first, last),
+        };
+        let (tall, wide) = (last.row - first.row + 1, last.column - first.column + 1);
+        let is_within = |cell: &Cell| (first.column..=last.column).contains(&cell.column);
+        let is_block = self.at.len() as i64 == tall * wide && self.at.iter().all(is_within);
+        let board = instance.board()?;
+        Some(match self.at.len() {
+            2 => format!("{first} with {last}"),
+            _ if is_block && (tall, wide) == (1, board.width() as i64) => {
+                format!("row {}", first.row)
+            }
+            _ if is_block && (tall, wide) == (board.height() as i64, 1) => {
+                format!("column {}", first.column)
+            }
+            _ if is_block => format!("{first} to {last}"),
+            count => format!("the {count} cells from {first}"),
+        })
+    }
 }
 
 impl Serialize for Audit {
@@ -270,11 +314,5 @@ impl Serialize for Marking {
 impl Serialize for Cell {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         [self.row, self.column].serialize(serializer)
-    }
-}
-
-impl fmt::Display for Clue {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} at {}", self.value, self.at)
     }
 }

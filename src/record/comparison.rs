@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Record;
+use super::{Halt, Record};
 
 /// Whether the engines agree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -35,7 +35,7 @@ impl fmt::Display for Verdict {
     }
 }
 
-/// One instance solved by search and by MILP.
+/// One instance solved by search and by MILP, under one model or several.
 ///
 /// `{}` prints it as `gridwright compare` does, with a table of the runs. It serializes as one line of
 /// `--format jsonl`.
@@ -43,6 +43,8 @@ impl fmt::Display for Verdict {
 pub struct Comparison {
     pub(crate) verdict: Verdict,
     pub(crate) conflict: Option<String>,
+    /// Why an answer could not be tried in another model.
+    pub(crate) untried: Option<Halt>,
     /// Never empty.
     pub(crate) runs: Vec<Record>,
 }
@@ -55,13 +57,14 @@ impl Comparison {
 
     /// A sentence that says why the verdict is not [`Verdict::Agree`].
     pub fn reason(&self) -> Option<String> {
-        let halted = || self.runs.iter().find_map(|run| run.halt.as_ref());
+        let halted =
+            || self.runs.iter().find_map(|run| run.halt.as_ref()).or(self.untried.as_ref());
         let mistake = self.runs.iter().find_map(Record::mistake).map(ToString::to_string);
         self.conflict.clone().or(mistake).or_else(|| Some(halted()?.to_string()))
     }
 
     /// The search's record, then one for each formulation. After a disagreement, each formulation has
-    /// another, solved without presolve.
+    /// another, solved without presolve. The records of any further models follow in the same way.
     pub fn runs(&self) -> &[Record] {
         &self.runs
     }

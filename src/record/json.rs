@@ -109,21 +109,29 @@ impl Serialize for Solution {
 
 impl Serialize for Step {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (mut map, nothing) = (serializer.serialize_map(None)?, Solution::default());
+        let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("action", &*self.action)?;
-        map.serialize_entry("args", &List(self.args.iter().map(|arg| Part(&nothing, arg))))?;
+        map.serialize_entry("args", &List(self.args.iter().map(Plain)))?;
         map.end()
     }
 }
 
 /// The settings that differ from the model's defaults.
-struct Changed<'a>(&'a [Setting]);
+pub(crate) struct Changed<'a>(pub(crate) &'a [Setting]);
 
 impl Serialize for Changed<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let nothing = Solution::default();
         let changed = self.0.iter().filter(|setting| !setting.is_default);
-        serializer.collect_map(changed.map(|set| (&*set.name, Part(&nothing, &set.value))))
+        serializer.collect_map(changed.map(|set| (&*set.name, Plain(&set.value))))
+    }
+}
+
+/// A value that stands in no solution.
+pub(crate) struct Plain<'a>(pub(crate) &'a Value);
+
+impl Serialize for Plain<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Part(&Solution::default(), self.0).serialize(serializer)
     }
 }
 

@@ -1,10 +1,12 @@
 //! What a solve can end in.
 
 mod audit;
+mod clue;
 mod comparison;
 mod digest;
 mod digits;
 mod ending;
+mod hint;
 mod json;
 mod plan;
 mod shard;
@@ -15,13 +17,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use audit::{Audit, Generated, Grade};
-pub(crate) use audit::{Clue, Findings, Inference, Marking, Mend, RuleInstance};
+pub(crate) use audit::{Findings, Inference, Marking, Mend, Rating, RuleInstance};
+pub(crate) use clue::{Clue, Places};
 pub use comparison::{Comparison, Verdict};
 pub(crate) use digest::Digest;
 pub(crate) use digits::abridged;
 pub(crate) use ending::Halt;
 pub use ending::{Engine, Status, Stopped, StoppedBy};
-pub(crate) use json::{Numbered, VERSION};
+pub use hint::Hint;
+pub(crate) use json::{Changed, Numbered, VERSION};
 pub(crate) use plan::Plan;
 pub use plan::Step;
 pub(crate) use shard::{Shard, Stamp};

@@ -28,6 +28,7 @@ pub(crate) struct Stored<'a> {
     pub(crate) reason: Option<String>,
     stopped_by: Option<String>,
     pub(crate) objective: Option<&'a RawValue>,
+    pub(crate) bound: Option<f64>,
     pub(crate) unique: Option<bool>,
     pub(crate) count: Option<u64>,
     pub(crate) complete: Option<bool>,
@@ -49,6 +50,7 @@ pub(crate) struct StoredStats {
     pub(crate) rows: Option<u64>,
     pub(crate) columns: Option<u64>,
     pub(crate) lp_bound: Option<f64>,
+    pub(crate) narrowed: Option<bool>,
 }
 
 impl<'a> Stored<'a> {

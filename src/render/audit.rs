@@ -9,11 +9,16 @@ use super::{Outcome, Render, csv, sketch};
 use crate::figure::{Figure, Layer, Mark, Moment, Style};
 use crate::grid::Cell;
 use crate::instance::{Given, Value};
-use crate::record::{Audit, Clue, Findings, Marking, Mend, Record, RuleInstance, Solution, Status};
+use crate::record::{
+    Audit, Clue, Findings, Grade, Marking, Mend, Places, Record, RuleInstance, Solution, Status,
+};
 use crate::words::{counted, listed, printable};
 
 /// Two solutions that need more columns than this stand one above the other.
 const WIDEST: usize = 160;
+
+/// More places than this are counted, and not listed.
+const MOST_LISTED: usize = 12;
 
 impl Render for Audit {
     const FINDS_FLAWS: bool = true;
@@ -42,15 +47,17 @@ impl Render for Audit {
         let Self { record, findings, .. } = self;
         let key = findings.key.as_ref();
         let own = vec![
-            ("grade", findings.grade.map_or("", |grade| grade.name()).to_owned()),
+            ("grade", self.grade().map_or("", Grade::name).to_owned()),
             ("key", key.and_then(Marking::word).unwrap_or_default().to_owned()),
             ("key_reason", csv::inert(&key.and_then(Marking::reason).unwrap_or_default())),
             ("conflict", list(&findings.conflict)),
-            ("suspects", list(&findings.suspects)),
+            ("suspects", list(&findings.suspects.as_deref().map(Places))),
             ("mends", list(&findings.mends)),
             ("differs", list(&findings.differs)),
             ("add", list(&findings.add)),
-            ("spare", list(&findings.spare)),
+            ("spare", list(&findings.spare.as_deref().map(Places))),
+            ("effort", list(&self.effort())),
+            ("forced", list(&findings.forced)),
         ];
         let steps = self.explains.then(|| ("steps", list(&findings.steps)));
         let own = own.into_iter().chain(steps).collect();
@@ -59,9 +66,10 @@ impl Render for Audit {
 
     fn outcome(&self) -> Outcome {
         let Self { record, findings, .. } = self;
-        let word = match findings.grade {
+        let word = match self.grade() {
             _ if record.status == Status::Infeasible => "with no solution",
             _ if self.has_wrong_key() => "with a wrong key",
+            _ if record.unique == Some(false) => "ambiguous",
             Some(grade) => grade.name(),
             None => record.status.name(),
         };
@@ -88,13 +96,17 @@ fn verdict(audit: &Audit) -> String {
     };
     let name = if record.status == Status::Unknown { "best" } else { "objective" };
     let objective = record.objective.map(|objective| format!("{name} {objective}"));
-    let grade = findings.grade.map(|grade| grade.name().to_owned());
+    let grade = audit.grade().map(|grade| grade.name().to_owned());
     let key = findings.key.as_ref().map(|key| format!("key {}", key.word().unwrap_or("not read")));
     [Some(solutions), objective, grade, key].into_iter().flatten().join(", ")
 }
 
 fn picture(Audit { record, findings, .. }: &Audit) -> String {
     let is_in = |cells: &Option<Vec<Cell>>, key: &Value| matches!((cells, key), (Some(cells), Value::Pair(cell)) if cells.binary_search(cell).is_ok());
+    let is_among = |clues: &Option<Vec<Clue>>, layer: &Layer, key: &Value| {
+        let is_given = layer.givens.iter().any(|&given| value_of(record, given, key).is_some());
+        is_given && clues.iter().any(|clues| clues.binary_search_by(|it| it.at.cmp(key)).is_ok())
+    };
     let Some(solution) = &record.solution else {
         let rules = findings.conflict.iter().chain(&findings.core).flatten().collect_vec();
         let named: FxHashSet<_> = rules.iter().flat_map(|rule| clues_of(rule, record)).collect();
@@ -102,7 +114,7 @@ fn picture(Audit { record, findings, .. }: &Audit) -> String {
         let Some(instance) = record.instance.as_ref().filter(|_| is_placed) else {
             return String::new();
         };
-        let marker = |layer: &Layer, key: &Value| match is_in(&findings.suspects, key) {
+        let marker = |layer: &Layer, key: &Value| match is_among(&findings.suspects, layer, key) {
             true => Some(Mark::AtFault),
             false => {
                 let is_named = |&given: &usize| named.contains(&(given, key.clone()));
@@ -112,7 +124,7 @@ fn picture(Audit { record, findings, .. }: &Audit) -> String {
         return sketch::figure(&Figure::marked(instance, &record.layers(Moment::Puzzle), &marker));
     };
     let marker = |layer: &Layer, key: &Value| match layer.is_clue {
-        true => is_in(&findings.spare, key).then_some(Mark::Spare),
+        true => is_among(&findings.spare, layer, key).then_some(Mark::Spare),
         // Brackets would take the place of those that show shading.
         false if layer.style == Style::Shading => None,
         false => is_in(&findings.differs, key).then_some(Mark::AtFault),
@@ -156,16 +168,6 @@ fn side_by_side(left: &str, right: &str) -> String {
     left.lines().zip_longest(right.lines()).enumerate().map(row).join("\n")
 }
 
-/// With several grids, there is no telling which one's value is meant.
-fn clue_at(record: &Record, at: Cell) -> Option<&Value> {
-    record.instance.as_ref()?.grids().exactly_one().ok()?.get(at).value()
-}
-
-/// Like `12 at (2, 3)`.
-fn clue(record: &Record, at: Cell) -> String {
-    clue_at(record, at).map_or_else(|| at.to_string(), |value| format!("{value} at {at}"))
-}
-
 fn of_conflict(Audit { record, findings, .. }: &Audit) -> Vec<String> {
     let mut notes = Vec::new();
     let Some(rules) = findings.conflict.as_ref().or(findings.core.as_ref()) else { return notes };
@@ -182,28 +184,30 @@ fn of_conflict(Audit { record, findings, .. }: &Audit) -> Vec<String> {
     if suspects.is_empty() {
         notes.push("no change to one clue can mend it".to_owned());
     }
-    for &at in suspects {
-        let mends = findings.mends.iter().flatten().filter(|mend| mend.clue.at == at);
+    for suspect in suspects {
+        let is_its = |mend: &&Mend| (&mend.clue.at, &mend.clue.of) == (&suspect.at, &suspect.of);
+        let mends = findings.mends.iter().flatten().filter(is_its);
         let values = |unique, outcome| {
             let values = mends.clone().filter(|mend: &&Mend| mend.unique == unique);
-            let values = listed(ranges(values.map(|mend| mend.clue.value).collect()), "or");
+            let values = listed(ranges(values.map(|mend| &mend.clue.value).collect()), "or");
             (!values.is_empty()).then(|| format!("{values} gives {outcome}"))
         };
         let ways = [values(true, "one solution"), values(false, "several solutions")];
         let ways = ways.into_iter().flatten().join("; ");
         let colon = if ways.is_empty() { "" } else { ": " };
-        notes.push(format!("suspect {}{colon}{ways}", clue(record, at)));
+        notes.push(format!("suspect {suspect}{colon}{ways}"));
     }
     notes
 }
 
-/// Ascending numbers, with a run of four or more written like `3 to 9`.
-fn ranges(numbers: Vec<i64>) -> Vec<String> {
-    let written = |run: &[i64]| match run {
+/// Ascending values, with a run of four or more numbers written like `3 to 9`.
+fn ranges(values: Vec<&Value>) -> Vec<String> {
+    let written = |run: &[&Value]| match run {
         [first, _, _, .., last] => vec![format!("{first} to {last}")],
-        _ => run.iter().map(i64::to_string).collect(),
+        _ => run.iter().map(ToString::to_string).collect(),
     };
-    numbers.chunk_by(|one, next| one + 1 == *next).flat_map(written).collect()
+    let follows = |one: &&Value, next: &&Value| matches!((one, next), (Value::Int(a), Value::Int(b)) if a + 1 == *b);
+    values.chunk_by(follows).flat_map(written).collect()
 }
 
 /// What a rule is applied to, in few words.
@@ -216,36 +220,32 @@ fn binding(rule: &RuleInstance, record: &Record) -> Option<String> {
     {
         return Some(format!("{} at {key}", value_of(record, *given, key)?));
     }
-    let (first, last) = match (binding, &at[..]) {
-        (Some(binding), _) if binding.contains(", ") => return Some(format!("[{binding}]")),
-        (Some(_), _) | (None, []) => return binding.clone(),
-        (None, &[cell]) => return Some(cell.to_string()),
-        (None, &[first, .., last]) => (first, last),
-    };
-    let columns = first.column..=last.column;
-    let area = (last.row - first.row + 1) * (last.column - first.column + 1);
-    let is_block = at.len() as i64 == area && at.iter().all(|cell| columns.contains(&cell.column));
-    Some(match is_block {
-        true => format!("{first} to {last}"),
-        false => format!("{{{}}}", at.iter().format(", ")),
-    })
+    rule.place(record.instance.as_ref()?)
 }
 
-fn of_solutions(Audit { record, findings, .. }: &Audit) -> Vec<String> {
+fn of_solutions(Audit { findings, .. }: &Audit) -> Vec<String> {
     let differs = findings.differs.as_ref().filter(|cells| !cells.is_empty());
     let differs = differs.map(|cells| match cells.len() {
-        ..=12 => format!("they differ at {}", listed(cells, "and")),
+        ..=MOST_LISTED => format!("they differ at {}", listed(cells, "and")),
         count => format!("they differ at {count} cells"),
     });
-    let add = |clues: &Vec<Clue>| format!("to leave only the first, add {}", listed(clues, "and"));
-    let spare = findings.spare.as_ref().map(|cells| match cells.is_empty() {
-        true => "no clue is spare".to_owned(),
-        false => {
-            let values = cells.iter().filter_map(|&at| clue_at(record, at)).sorted();
-            format!("spare clues, any one of which can go: {}", values.format(", "))
-        }
+    let forced = findings.forced.as_ref().map(|values| match values.len() {
+        0 => "nothing is forced yet".to_owned(),
+        1..=MOST_LISTED => format!("forced already: {}", listed(values, "and")),
+        count => format!("{count} values are forced already"),
     });
-    [differs, findings.add.as_ref().map(add), spare].into_iter().flatten().collect()
+    let add = |clues: &Vec<Clue>| format!("to leave only the first, add {}", listed(clues, "and"));
+    let spare = findings.spare.as_ref().map(|clues| {
+        let values = clues.iter().map(|clue| &clue.value).sorted().collect_vec();
+        let which = match clues.len() {
+            0 => return "no clue is spare".to_owned(),
+            _ if values.iter().all_unique() => values.iter().join(", "),
+            ..=MOST_LISTED => listed(clues, "and"),
+            count => format!("the {count} that are marked"),
+        };
+        format!("spare clues, any one of which can go: {which}")
+    });
+    [differs, forced, findings.add.as_ref().map(add), spare].into_iter().flatten().collect()
 }
 
 /// The reason why a key could not be read is shown in full on standard error.

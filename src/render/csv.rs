@@ -68,7 +68,7 @@ pub(super) fn inert(text: &str) -> String {
     format!("{guard}{}", printable_lines(text))
 }
 
-pub(super) fn write(rows: Vec<Fields>, with_header: bool) -> Vec<u8> {
+pub(super) fn write(rows: Vec<Vec<(&str, String)>>, with_header: bool) -> Vec<u8> {
     // The writer scans the rest of a field each time that its buffer fills.
     let longest = rows.iter().flatten().map(|(_, value)| value.len()).fold(512, usize::max);
     let mut writer = csv::WriterBuilder::new().buffer_capacity(longest).from_writer(Vec::new());

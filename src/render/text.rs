@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{Render, sketch};
 use crate::error::Error;
-use crate::record::{Audit, Comparison, Record, Status, abridged};
+use crate::record::{Audit, Comparison, Hint, Record, Status, abridged};
 use crate::words::{counted, printable};
 
 impl fmt::Display for Record {
@@ -26,6 +26,12 @@ impl fmt::Display for Comparison {
 impl fmt::Display for Audit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         in_full(f, &self.text(), self.outcome().mistake.as_ref())
+    }
+}
+
+impl fmt::Display for Hint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", printable(&self.id), self.text.lines().map(printable).format("\n  "))
     }
 }
 
@@ -88,11 +94,16 @@ fn notes(reason: Option<String>, runs: &[Record]) -> String {
 }
 
 fn table(runs: &[Record]) -> String {
+    let has_rivals = !runs.iter().map(|run| &run.model).all_equal();
     let row = |run: &Record| {
         let milp = run.stats.milp.as_ref();
         let figure = |figure: Option<String>| figure.unwrap_or_else(|| "-".to_owned());
         vec![
-            run.route(),
+            if has_rivals {
+                format!("{} {}", printable(&run.model), run.route())
+            } else {
+                run.route()
+            },
             findings(run),
             duration(run.stats.time),
             run.stats.nodes.to_string(),

@@ -37,11 +37,13 @@ pub(super) struct Cadical {
 struct Watch {
     meter: Meter,
     conflicts: u64,
+    /// The count at which the question at hand is given up.
+    most_conflicts: u64,
 }
 
 impl cadical::Callbacks for Watch {
     fn terminate(&mut self) -> bool {
-        self.meter.check().is_err()
+        self.conflicts >= self.most_conflicts || self.meter.check().is_err()
     }
 
     fn max_length(&self) -> i32 {
@@ -69,7 +71,8 @@ fn add_clause(engine: &mut cadical::Solver<Watch>, meter: &mut Meter, clause: &[
 impl Cadical {
     /// `None` if the formula has a wide variable, sizes of pieces, or a sum that is too large to write out.
     pub(super) fn new(formula: &Formula) -> Option<Self> {
-        let mut watch = Watch { meter: formula.meter.clone(), conflicts: 0 };
+        let mut watch =
+            Watch { meter: formula.meter.clone(), conflicts: 0, most_conflicts: u64::MAX };
         let fits = |inequality| watch.meter.check().is_err() || totalizer::fits(inequality);
         if !formula.has_only_flags()
             || !formula.measures.is_empty()
@@ -112,12 +115,27 @@ impl Cadical {
     }
 
     pub(super) fn solve_assuming(&mut self, assumed: &[Fact]) -> Result<Option<Assignment>, Limit> {
-        while let Some(assignment) = self.satisfy(assumed)? {
-            if !self.cut_off(&assignment)? {
-                return Ok(Some(assignment));
+        Ok(self.solve_patiently(assumed, u64::MAX)?.expect("only the meter stops this search"))
+    }
+
+    /// `None` if it has no reply after so many conflicts. Each answer that is cut off counts as one.
+    pub(super) fn solve_patiently(
+        &mut self,
+        assumed: &[Fact],
+        patience: u64,
+    ) -> Result<Option<Option<Assignment>>, Limit> {
+        self.watch.most_conflicts = self.watch.conflicts.saturating_add(patience);
+        loop {
+            match self.satisfy(assumed)? {
+                Some(Some(assignment)) if self.cut_off(&assignment)? => {
+                    self.watch.most_conflicts = self.watch.most_conflicts.saturating_sub(1);
+                    if self.watch.conflicts >= self.watch.most_conflicts {
+                        return Ok(None);
+                    }
+                }
+                reply => return Ok(reply),
             }
         }
-        Ok(None)
     }
 
     /// Adds a clause for each way in which the assignment falls to pieces, or closes a cycle. False if
@@ -150,8 +168,8 @@ impl Cadical {
         self.engine.failed(literal(assumption))
     }
 
-    /// An assignment that meets the clauses so far.
-    fn satisfy(&mut self, assumed: &[Fact]) -> Result<Option<Assignment>, Limit> {
+    /// An assignment that meets the clauses so far, unless the question is given up.
+    fn satisfy(&mut self, assumed: &[Fact]) -> Result<Option<Option<Assignment>>, Limit> {
         let meter = &mut self.watch.meter;
         meter.wind_up_in(Duration::from_nanos(TIDYING_NANOSECONDS * meter.bytes() as u64));
         meter.check()?;
@@ -162,7 +180,7 @@ impl Cadical {
         // A variable is read as a positive literal, which is the flag's negation.
         let is_set = |flag| self.engine.value(literal(!Fact::flag(flag))) == Some(false);
         let positions = (0..self.shown).map(|flag| is_set(flag).into());
-        Ok(outcome.expect("only the meter stops a search").then(|| Assignment(positions.collect())))
+        Ok(outcome.map(|is_solved| is_solved.then(|| Assignment(positions.collect()))))
     }
 }
 

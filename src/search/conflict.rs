@@ -14,9 +14,8 @@ use std::ops::ControlFlow;
 
 use itertools::Itertools;
 
-use super::cadical::Cadical;
-use super::numbers::Numbers;
-use super::{enumerate, translate};
+use super::enumerate;
+use super::inquiry::{Inquiry, Reply};
 use crate::budget::{Budget, Limit, Meter};
 use crate::flat::{Atom, Constraint, Domain, Flat, Linear, Lit, Origin, Relation, Switch, Var};
 use crate::record::Halt;
@@ -48,9 +47,9 @@ pub(crate) fn minimise_conflict(
 
 /// Leaves rules out, in runs that double with each success. `core` gives those of some rules that
 /// conflict, in their order, or `None` if they can all hold.
-fn sift(
-    conflict: &mut Vec<Switch>,
-    mut core: impl FnMut(&[Switch]) -> Result<Option<Vec<Switch>>, Halt>,
+pub(super) fn sift<T: Copy>(
+    conflict: &mut Vec<T>,
+    mut core: impl FnMut(&[T]) -> Result<Option<Vec<T>>, Halt>,
 ) -> Result<(), Halt> {
     // A needed rule is in every later core, so those found so far stay at the front.
     let (mut needed, mut run) = (0, 1);
@@ -65,15 +64,15 @@ fn sift(
     Ok(())
 }
 
-struct Rules<'a> {
-    flat: &'a Flat,
-    switches: Vec<Switch>,
-    budget: Budget<'a>,
+pub(super) struct Rules<'a> {
+    pub(super) flat: &'a Flat,
+    pub(super) switches: Vec<Switch>,
+    pub(super) budget: Budget<'a>,
 }
 
 impl Rules<'_> {
     /// Those that cannot be assumed, and those that can.
-    fn by_kind(&self) -> (Vec<Switch>, Vec<Switch>) {
+    pub(super) fn by_kind(&self) -> (Vec<Switch>, Vec<Switch>) {
         let mut is_whole = vec![false; self.flat.origins.len()];
         for (constraint, origin) in &self.flat.constraints {
             is_whole[*origin] |= matches!(
@@ -88,18 +87,16 @@ impl Rules<'_> {
     fn sift_by_cores(&self, fixed: &[Switch], assumed: &mut Vec<Switch>) -> Result<bool, Halt> {
         let Some(mut all) = self.assuming(fixed, assumed)? else { return Ok(false) };
         let solved = || Halt::Fault("the rules of an infeasible model can all hold".to_owned());
-        *assumed = all.core(assumed)?.ok_or_else(solved)?;
+        *assumed = core(&mut all, assumed)?.ok_or_else(solved)?;
         drop(all);
         // The first core is often tiny, and a solver that knows nothing else is quicker.
         let Some(mut few) = self.assuming(fixed, assumed)? else { return Ok(false) };
-        sift(assumed, |kept| few.core(kept)).map(|()| true)
+        sift(assumed, |kept| core(&mut few, kept)).map(|()| true)
     }
 
-    fn assuming(&self, fixed: &[Switch], assumed: &[Switch]) -> Result<Option<Assuming>, Halt> {
-        match translate(&self.with_only(fixed, assumed)?, self.budget) {
-            Ok((formula, numbers)) => {
-                Ok(Cadical::new(&formula).map(|solver| Assuming { solver, numbers }))
-            }
+    fn assuming(&self, fixed: &[Switch], assumed: &[Switch]) -> Result<Option<Inquiry<'_>>, Halt> {
+        match Inquiry::new(&self.with_only(fixed, assumed)?, self.budget) {
+            Ok(inquiry) => Ok(Some(inquiry).filter(Inquiry::is_incremental)),
             // A rule that is only assumed narrows no domain, so an unknown may be too wide now.
             Err(Halt::Mistake(_)) => Ok(None),
             Err(halt) => Err(halt),
@@ -116,7 +113,7 @@ impl Rules<'_> {
     }
 
     /// The model with `fixed` switched on, `assumed` left open, and all other rules off.
-    fn with_only(&self, fixed: &[Switch], assumed: &[Switch]) -> Result<Flat, Limit> {
+    pub(super) fn with_only(&self, fixed: &[Switch], assumed: &[Switch]) -> Result<Flat, Limit> {
         let mut meter = Meter::new(self.budget);
         meter.hold(self.flat.bytes)?;
         let Flat { source, domains, decisions, constraints, origins, .. } = self.flat;
@@ -188,18 +185,10 @@ fn distinct_if(
     Ok(parts)
 }
 
-struct Assuming {
-    solver: Cadical,
-    numbers: Numbers,
-}
-
-impl Assuming {
-    fn core(&mut self, assumed: &[Switch]) -> Result<Option<Vec<Switch>>, Halt> {
-        let facts = assumed.iter().map(|switch| self.numbers.fact(switch.is_on)).collect_vec();
-        if self.solver.solve_assuming(&facts)?.is_some() {
-            return Ok(None);
-        }
-        let blamed = assumed.iter().zip(facts).filter(|&(_, fact)| self.solver.blames(fact));
-        Ok(Some(blamed.map(|(switch, _)| *switch).collect()))
-    }
+/// Those of the switches that the proof has used, if they cannot all be on.
+fn core(inquiry: &mut Inquiry<'_>, assumed: &[Switch]) -> Result<Option<Vec<Switch>>, Halt> {
+    let lits = assumed.iter().map(|switch| switch.is_on).collect_vec();
+    let Reply::Core(core) = inquiry.ask(&lits, u64::MAX)? else { return Ok(None) };
+    let mut core = core.into_iter().peekable();
+    Ok(Some(assumed.iter().copied().filter(|it| core.next_if_eq(&it.is_on).is_some()).collect()))
 }

@@ -11,6 +11,8 @@
 //! | solving, with wide variables or large weights | [`pumpkin`], [`branching`], [`inequality`] |
 //! | optimising | [`objective`], [`ceiling`], [`cliques`], [`relaxation`] |
 //! | naming the rules at fault | [`conflict`] |
+//! | many questions of one model | [`inquiry`] |
+//! | solving as a person would | [`deduction`], [`reasons`] |
 
 mod acyclic;
 mod branching;
@@ -22,11 +24,13 @@ mod conflict;
 mod connected;
 mod count;
 mod counter;
+mod deduction;
 mod disjoint;
 mod distinct;
 mod fact;
 mod formula;
 mod inequality;
+mod inquiry;
 mod island;
 mod linear;
 mod machine;
@@ -35,6 +39,7 @@ mod numbers;
 mod objective;
 mod planner;
 mod pumpkin;
+mod reasons;
 mod relaxation;
 mod sequence;
 mod sizes;
@@ -59,10 +64,13 @@ use self::pumpkin::Pumpkin;
 use self::relaxation::Relaxation;
 use self::solver::Solver;
 pub(crate) use conflict::minimise_conflict;
+pub(crate) use deduction::{Deduction, Reach, SEARCH, deduce};
+pub(crate) use inquiry::{Inquiry, Reply};
 pub(crate) use planner::plan;
+pub(crate) use reasons::Reasons;
 
 use crate::budget::{Budget, Limit, Meter};
-use crate::flat::{Constraint, Flat, Lit, Progress, Relation, Visitor};
+use crate::flat::{Constraint, Domain, Flat, Lit, Progress, Relation, Visitor};
 use crate::record::Halt;
 
 /// Visits each solution once, whatever its cost, until the visitor has had enough.
@@ -136,6 +144,14 @@ fn translate(flat: &Flat, budget: Budget<'_>) -> Result<(Formula, Numbers), Halt
     let mut meter = Meter::new(budget);
     meter.hold(flat.bytes)?;
     let domains = narrow::domains(flat, &mut meter)?;
+    translate_within(flat, domains, meter)
+}
+
+fn translate_within(
+    flat: &Flat,
+    domains: Vec<Domain>,
+    meter: Meter,
+) -> Result<(Formula, Numbers), Halt> {
     let mut formula = Formula::new(meter);
     let numbers = Numbers::new(&mut formula, flat, &domains)?;
     drop(domains);

@@ -74,7 +74,7 @@ pub(super) fn weigh(runs: Vec<Record>, sense: Option<Sense>) -> Comparison {
     } else {
         Verdict::Agree
     };
-    Comparison { verdict, conflict, runs }
+    Comparison { verdict, conflict, untried: None, runs }
 }
 
 /// Something that `a` found, and that `b` proved cannot be.

@@ -7,6 +7,7 @@ mod evidence;
 mod export;
 mod model;
 mod options;
+mod rivals;
 mod trial;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};

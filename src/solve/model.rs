@@ -15,7 +15,7 @@ use crate::input::{self, Keys, Reader, Reading, Sources};
 use crate::instance::{Id, Instance, Value};
 use crate::language::{self, Program};
 use crate::milp::Subject;
-use crate::puzzles::{BUILT_INS, BuiltIn, Hooks, Solver};
+use crate::puzzles::{BuiltIn, Hooks, Solver};
 use crate::record::{Digest, Halt};
 
 /// A puzzle's rules, parsed and checked. It is cheap to clone, and may be shared between threads.
@@ -30,12 +30,14 @@ pub struct Model {
 }
 
 impl Model {
-    /// One of the models that `gridwright models` lists, with its tuned search if it has one.
+    /// One of the models that `gridwright models` lists, with its tuned search if it has one. Its other
+    /// usual names will do too, and case, spaces and hyphens do not matter.
     ///
     /// # Errors
     /// If there is none of that name.
     pub fn built_in(name: &str) -> Result<Self, Error> {
-        let built_in = BuiltIn::named(name)?;
+        let (built_in, setting) = BuiltIn::known_as(name)?;
+        let (asked, name) = (name, built_in.name);
         let mut program = language::compile(Source::new(&format!("{name}.gw"), built_in.text))?;
         // No built-in model had a switch when runs were first stored.
         for param in &mut program.layout.params {
@@ -46,8 +48,11 @@ impl Model {
             params.for_each(|param| param.choices = choices.to_vec());
         }
         let (hooks, reading) = (built_in.hooks, Reading::new(program.layout.clone()));
-        let reading = Reading { notation: hooks.notation, names: vec![name.to_owned()], ..reading };
-        Ok(Self { name: name.into(), program: Arc::new(program), hash: None, hooks, reading })
+        let names = [name, asked].map(str::to_owned).into();
+        let reading = Reading { notation: hooks.notation, names, ..reading };
+        let model =
+            Self { name: name.into(), program: Arc::new(program), hash: None, hooks, reading };
+        setting.into_iter().try_fold(model, |model, (param, value)| model.set(param, value))
     }
 
     /// The model in a file.
@@ -57,15 +62,6 @@ impl Model {
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let name = path.as_ref().display().to_string();
         let text = input::read_model(path.as_ref()).map_err(|error| error.in_file(&name))?;
-        let is_native = |built_in: &&BuiltIn| matches!(built_in.hooks.solver, Solver::Native(_));
-        if let Some(BuiltIn { name: own, .. }) =
-            BUILT_INS.iter().filter(is_native).find(|own| own.text == text)
-        {
-            let error = Error::new(format!(
-                "the rules of {own} are built in, and this file has only its `given`s"
-            ));
-            return Err(error.in_file(&name).help(format!("write --model {own}")));
-        }
         Self::parse(&name, &text)
     }
 
@@ -180,6 +176,10 @@ impl Model {
 
     /// Refuses an instance that breaks a `require`.
     pub(crate) fn require(&self, instance: &Instance, budget: Budget<'_>) -> Result<(), Halt> {
+        // The file of a native model refuses everything, for the sake of those who copy it.
+        if self.is_native() {
+            return Ok(());
+        }
         let unmet = language::unmet_requirement(&self.program, instance, budget)?;
         unmet.map_or(Ok(()), |error| Err(error.into()))
     }

@@ -7,7 +7,8 @@ use crate::command::{ROOT, run};
 #[test]
 fn each_model_has_a_sample_with_one_solution_or_a_plan_by_both_engines() {
     let listing = run("models", "").out;
-    let names: Vec<_> = listing.lines().filter_map(|line| line.split(' ').next()).collect();
+    let names: Vec<_> =
+        listing.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next()).collect();
     assert_eq!(names.len(), std::fs::read_dir(format!("{ROOT}/models")).unwrap().count());
     for name in names.into_iter().filter(|name| !["hidato", "tron"].contains(name)) {
         let model = Model::built_in(name).unwrap();
@@ -39,6 +40,17 @@ fn each_sample_has_a_key_that_matches() {
             assert!(is_right && run.status == 0, "{run:?}");
         }
     }
+}
+
+#[test]
+fn a_model_is_known_by_its_other_names() {
+    for (other, own) in
+        [("Light Up", "akari"), ("towers", "skyscrapers"), ("Star-Battle", "starbattle")]
+    {
+        assert_eq!(Model::built_in(other).unwrap().name(), own);
+    }
+    let numbrix = Model::built_in("Numbrix").unwrap().instance("1 .\n4 .").unwrap();
+    assert_eq!(numbrix.param("adjacency").unwrap(), "rook");
 }
 
 #[test]

@@ -4,7 +4,7 @@
 //! may share, does not. A global that goes to the back ends whole has no place for a guard: it is
 //! switched off by leaving it out, and is known by its origin.
 
-use super::{Grounded, Grounder, Stop};
+use super::{Grounded, Grounder, Stop, Unknowns};
 use crate::budget::Budget;
 use crate::flat::{Flat, Lit, Switch};
 use crate::instance::Instance;
@@ -15,7 +15,7 @@ pub(crate) fn ground_with_switches(
     program: &Program,
     instance: &Instance,
     budget: Budget<'_>,
-) -> Result<(Flat, Vec<Switch>), Halt> {
+) -> Result<(Flat, Unknowns, Vec<Switch>), Halt> {
     let mut grounder = Grounder::new(program, instance, budget);
     grounder.switches = Some(Vec::new());
     match grounder.constraint_model() {
@@ -27,7 +27,7 @@ pub(crate) fn ground_with_switches(
         Err(stop) => return Err(stop.into_halt()),
     }
     let switches = grounder.switches.take().unwrap_or_default();
-    Ok((grounder.finish()?.0, switches))
+    grounder.finish().map(|(flat, unknowns)| (flat, unknowns, switches))
 }
 
 impl Grounder<'_> {

@@ -11,6 +11,7 @@ mod globals;
 mod grids;
 mod operations;
 mod reach;
+pub(super) mod recipe;
 mod replay;
 mod requirements;
 mod show;

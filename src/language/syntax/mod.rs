@@ -5,6 +5,7 @@
 //! After an error, parsing goes on at the next statement.
 
 mod expressions;
+pub(super) mod recipe;
 mod shapes;
 mod show;
 mod statements;

@@ -20,7 +20,7 @@ use crate::words::nearest;
 
 type Body = for<'a> fn(Input<'a>) -> Parsed<'a, Statement>;
 
-const STATEMENTS: [(&str, Body); 13] = [
+const STATEMENTS: [(&str, Body); 14] = [
     ("given", given),
     ("param", params),
     ("let", definition),
@@ -36,6 +36,7 @@ const STATEMENTS: [(&str, Body); 13] = [
     ("action", action),
     ("goal", |input| named.map(|(name, body)| Statement::Goal { name, body }).parse(input)),
     ("show", super::show::show),
+    ("generate", |input| super::recipe::generate.map(Statement::Generate).parse(input)),
 ];
 
 /// The words that start a statement.

@@ -22,6 +22,7 @@ pub(crate) enum Statement {
     Objective(Sense, Expr),
     State { names: Vec<Name>, domain: Domain, start: Expr },
     Action(Action),
+    Generate(super::recipe::Generate),
     Goal { name: Option<String>, body: Expr },
     Show { caption: Option<String>, values: Vec<Shown> },
 }

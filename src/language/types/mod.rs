@@ -13,6 +13,7 @@ mod kind;
 mod limits;
 mod moves;
 mod operators;
+mod recipe;
 mod recovery;
 mod requirements;
 mod show;
@@ -77,6 +78,7 @@ pub(super) fn check(source: Source, statements: &[Statement]) -> Checked<Program
             actions: Vec::new(),
             objective: None,
             shown: Vec::new(),
+            recipe: Default::default(),
             given_kinds: Vec::new(),
         },
         names: Vec::new(),
@@ -119,6 +121,7 @@ fn defined_names(statement: &Statement) -> Vec<&Name> {
         | Statement::Objective(..)
         | Statement::Action(_)
         | Statement::Goal { .. }
+        | Statement::Generate(_)
         | Statement::Show { .. } => Vec::new(),
     }
 }
@@ -158,6 +161,7 @@ impl<'a> Checker<'a> {
                 })
             }
             Statement::State { names, domain, start } => self.state(names, domain, start),
+            Statement::Generate(statement) => self.generate(statement),
             Statement::Action(action) => self.action(action),
             Statement::Show { caption, values } => {
                 values.iter().try_for_each(|value| self.show(caption.as_deref(), value))

@@ -155,6 +155,7 @@ fn role(statement: &Statement) -> Option<(&'static str, Span)> {
         Statement::Action(action) => ("action", action.name.span),
         Statement::Goal { body, .. } => ("goal", body.span),
         Statement::Show { .. }
+        | Statement::Generate(_)
         | Statement::Given(..)
         | Statement::Require { .. }
         | Statement::Params(_)

@@ -6,7 +6,6 @@ pub(crate) mod generate;
 mod graph;
 mod ladder;
 mod probe;
-mod random;
 mod read;
 mod search;
 
@@ -24,6 +23,7 @@ pub(super) const HOOKS: Hooks = Hooks {
     solver: Solver::Search(Tuned { search: solve, refute }),
     audit: Some(audit::audit),
     grade: Some(audit::grade),
+    explain: Some(audit::explain),
     generates: true,
     ..Hooks::NOTHING
 };

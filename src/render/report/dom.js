@@ -24,7 +24,8 @@ function duration(seconds) {
 const PAGE_LENGTH = 50;
 
 // Fills `place` with a table that sorts on a click and shows a page of rows at a time. A column is
-// its heading, a function from a row to its value, and for a number the function that shows it.
+// its heading, a function from a row to its value, and for a number the function that shows it,
+// which is also given the row.
 // With `open`, a row's first cell is a button that calls it.
 function table(place, columns, rows, open) {
   let [sorted, sign, first] = [null, 1, 0];
@@ -41,7 +42,7 @@ function table(place, columns, rows, open) {
   };
   const cell = (row) => ([, read, format], at) => {
     const value = read(row);
-    const text = value == null ? "–" : (format ?? String)(value);
+    const text = value == null ? "–" : (format ?? String)(value, row);
     const content = open && at === 0 ? html("button", { click: () => open(row) }, text) : text;
     return html("td", { class: format ? "number" : "" }, content);
   };

@@ -1,21 +1,48 @@
 // The page itself: from the data to each section.
 
 const { notes, puzzles } = JSON.parse(byId("data").textContent);
+const distinct = (values) => [...new Set(values)];
+// Two files of one name may hold different rules, and one file may have had two names.
+const rulesOf = (puzzle) => puzzle.hash ?? puzzle.model;
 puzzles.forEach((puzzle, place) => {
   puzzle.place = place;
-  puzzle.runs = puzzle.runs.map(([route, status, isFinished, seconds, nodes, rows, columns, lpBound, objective]) =>
-    ({ puzzle, route, status, isFinished, seconds: seconds ?? 0, nodes, rows, columns, lpBound, objective }));
+  puzzle.runs = puzzle.runs.map(([[route, status, isFinished], [seconds, nodes, rows, columns], [objective, bound, lpBound, isNarrowed]]) =>
+    ({ puzzle, route, status, isFinished, seconds: seconds ?? 0, nodes, rows, columns, objective, bound, lpBound, isNarrowed }));
 });
-const distinct = (values) => [...new Set(values)];
 const routes = distinct(puzzles.flatMap((puzzle) => puzzle.runs.map((run) => run.route)));
 const colour = (route) => COLOURS[routes.indexOf(route) % COLOURS.length];
 const statuses = (puzzle) => (puzzle.conflict != null ? "disagree" : distinct(puzzle.runs.map((run) => run.status)).join(", "));
 const sum = (values) => values.reduce((a, b) => a + b, 0);
 const ascendingTimes = (runs) => runs.map((run) => run.seconds).sort((a, b) => a - b);
 
-function mean(runs, read) {
-  const values = runs.map(read).filter(Number.isFinite);
-  return values.length > 0 ? sum(values) / values.length : null;
+const percent = (share) => `${figure(100 * share)}%`;
+const isOpen = (run) => !run.isFinished && run.status !== "error";
+
+// How far a bound is from an objective, as a share of that.
+function gap(objective, bound) {
+  if (objective == null || bound == null) return null;
+  return Number(objective) === bound ? 0 : Number(objective) === 0 ? null : Math.abs(bound / Number(objective) - 1);
+}
+
+const optimum = (puzzle) => puzzle.runs.find((run) => run.status === "optimal")?.objective;
+const lpGap = (run) => gap(optimum(run.puzzle), run.lpBound);
+
+// The run that has come closest to a proof.
+const closest = (puzzle) =>
+  puzzle.runs.filter((run) => run.objective != null).reduce((a, b) =>
+    (a && (gap(a.objective, a.bound) ?? Infinity) <= (gap(b.objective, b.bound) ?? Infinity) ? a : b), null);
+
+// A run that met a limit would have taken longer, and is never shown as if it had finished.
+const timeOf = (run) => (run.isFinished ? duration(run.seconds) : isOpen(run) ? `open after ${duration(run.seconds)}` : "error");
+
+// The mean of one row's values, over the instances for which every row that has any has one.
+function means(rows, read) {
+  const having = (runs) => new Set(runs.filter((run) => Number.isFinite(read(run))).map((run) => run.puzzle));
+  const sets = rows.map(having).filter((set) => set.size > 0);
+  return (runs) => {
+    const values = runs.filter((run) => sets.every((set) => set.has(run.puzzle))).map(read).filter(Number.isFinite);
+    return values.length > 0 ? sum(values) / values.length : null;
+  };
 }
 
 function grouped(values, key) {
@@ -34,7 +61,11 @@ function showPuzzle(puzzle) {
     ["Engine", (run) => run.route],
     ["Status", (run) => run.status],
     ["Objective", (run) => run.objective],
-    ["Time", (run) => run.seconds, duration],
+    ["Bound", (run) => run.bound, figure],
+    ["Gap", (run) => gap(run.objective, run.bound), percent],
+    ["LP bound", (run) => run.lpBound, (bound, run) => figure(bound) + (run.isNarrowed === false ? "" : " (narrowed)")],
+    ["LP gap", lpGap, percent],
+    ["Time", (run) => run.seconds, (_, run) => timeOf(run)],
     ["Nodes", (run) => run.nodes, figure],
     ["Reason", (run) => run.reason],
   ].filter(([, read]) => runs.some((run) => read(run) != null));
@@ -62,26 +93,26 @@ function showDisagreements() {
   byId("notes").append(...notes.map((note) => html("li", {}, note)));
 }
 
-function showFormulations(runs) {
-  const gap = (run) => (run.status === "optimal" && run.lpBound != null ? Math.abs(run.lpBound / run.objective - 1) : null);
+function showFormulations(rows) {
+  const middle = (runs) => runs.toSorted((a, b) => b.isFinished - a.isFinished || a.seconds - b.seconds)[runs.length >> 1];
+  const narrowing = (runs) => distinct(runs.filter((run) => run.lpBound != null).map((run) => (run.isNarrowed === false ? "off" : "on"))).join(", ") || null;
   const columns = [
     ["Engine", (runs) => runs[0].route],
-    ["Model", (runs) => runs[0].puzzle.model],
     ["Runs", (runs) => runs.length, figure],
-    ["Solved", (runs) => runs.filter((run) => run.isFinished).length, figure],
-    ["Total time", (runs) => sum(runs.map((run) => run.seconds)), duration],
-    ["Median time", (runs) => ascendingTimes(runs)[runs.length >> 1], duration],
-    ["Nodes", (runs) => mean(runs, (run) => run.nodes), figure],
-    ["Rows", (runs) => mean(runs, (run) => run.rows), figure],
-    ["Columns", (runs) => mean(runs, (run) => run.columns), figure],
-    ["LP bound", (runs) => mean(runs, (run) => run.lpBound), figure],
-    ["Gap", (runs) => mean(runs, gap), (share) => `${figure(100 * share)}%`],
+    ["Finished", (runs) => runs.filter((run) => run.isFinished).length, figure],
+    ["Total time", (runs) => sum(runs.map((run) => run.seconds)), (seconds, runs) => (runs.every((run) => run.isFinished) ? "" : "over ") + duration(seconds)],
+    ["Median time", (runs) => (middle(runs).isFinished ? middle(runs).seconds : Infinity), (_, runs) => timeOf(middle(runs))],
+    ["Nodes", means(rows, (run) => (run.isFinished ? run.nodes : null)), figure],
+    ["Rows", means(rows, (run) => run.rows), figure],
+    ["Columns", means(rows, (run) => run.columns), figure],
+    ["LP bound", means(rows, (run) => run.lpBound), figure],
+    ["LP gap", means(rows, lpGap), percent],
+    ["Narrowing", narrowing],
   ];
-  table(byId("formulations"), columns, grouped(runs, (run) => `${run.puzzle.model} ${run.route}`));
+  table(byId("formulations"), columns, rows);
 }
 
-function showPlots(chosen, runs) {
-  const byRoute = grouped(runs, (run) => run.route);
+function showPlots(chosen, byRoute) {
   const curve = (runs) => ({ colour: colour(runs[0].route), times: ascendingTimes(runs.filter((run) => run.isFinished)) });
   cactus(byId("cactus"), byRoute.map(curve));
   const pairs = chosen.flatMap((puzzle) => {
@@ -94,30 +125,48 @@ function showPlots(chosen, runs) {
   byId("legend").replaceChildren(...byRoute.flatMap((runs) => [key(runs), " "]));
 }
 
-const ofModel = () => puzzles.filter((puzzle) => !byId("model").value || puzzle.model === byId("model").value);
+const ofModel = () => puzzles.filter((puzzle) => rulesOf(puzzle) === byId("model").value);
 
 function showInstances() {
   const wanted = byId("find").value.toLowerCase();
-  const time = (route) => [route, (puzzle) => puzzle.runs.find((run) => run.route === route)?.seconds, duration];
-  const columns = [["Instance", (puzzle) => puzzle.id], ["Model", (puzzle) => puzzle.model], ["Status", statuses], ...routes.map(time)];
+  const chosen = ofModel();
+  const by = (route, puzzle) => puzzle.runs.find((run) => run.route === route);
+  const rank = (run) => (run == null ? null : run.isFinished ? run.seconds : Infinity);
+  const time = (route) => [route, (puzzle) => rank(by(route, puzzle)), (_, puzzle) => timeOf(by(route, puzzle))];
+  const columns = [
+    ["Instance", (puzzle) => puzzle.id],
+    ["Status", statuses],
+    ["Objective", (puzzle) => closest(puzzle) && Number(closest(puzzle).objective), (_, puzzle) => closest(puzzle).objective],
+    ["Bound", (puzzle) => closest(puzzle)?.bound, figure],
+    ["Gap", (puzzle) => gap(closest(puzzle)?.objective, closest(puzzle)?.bound), percent],
+    ...routes.map(time),
+  ].filter(([, read]) => chosen.some((puzzle) => read(puzzle) != null));
   const matches = (puzzle) => !wanted || `${puzzle.id} ${statuses(puzzle)}`.toLowerCase().includes(wanted);
-  table(byId("instances"), columns, ofModel().filter(matches), showPuzzle);
+  table(byId("instances"), columns, chosen.filter(matches), showPuzzle);
 }
+
+// A run without presolve is made only after a disagreement.
+const isFirstTry = (route) => !route.includes(", no presolve");
 
 function showModel() {
   const chosen = ofModel();
-  const runs = chosen.flatMap((puzzle) => puzzle.runs);
-  showFormulations(runs);
-  showPlots(chosen, runs);
+  const width = distinct(chosen.flatMap((puzzle) => puzzle.runs.map((run) => run.route).filter(isFirstTry))).length;
+  const shared = chosen.filter((puzzle) => puzzle.runs.filter((run) => isFirstTry(run.route)).length === width);
+  const rows = grouped(shared.flatMap((puzzle) => puzzle.runs.filter((run) => isFirstTry(run.route))), (run) => run.route);
+  byId("shared").textContent = `These are over the ${figure(shared.length)} of ${figure(chosen.length)} instances that every row has.`;
+  showFormulations(rows);
+  showPlots(chosen, rows);
   showInstances();
 }
 
 const count = (test) => figure(sum(puzzles.map((puzzle) => puzzle.runs.filter(test).length)));
 byId("summary").append(
   `Instances: ${figure(puzzles.length)}. Runs: ${count(() => true)}. `,
-  `Left open: ${count((run) => !run.isFinished && run.status !== "error")}. Errors: ${count((run) => run.status === "error")}.`,
+  `Left open: ${count((run) => isOpen(run))}. Errors: ${count((run) => run.status === "error")}.`,
 );
-byId("model").append(html("option", { value: "" }, "all"), ...distinct(puzzles.map((puzzle) => puzzle.model)).map((model) => html("option", { value: model }, model)));
+const models = grouped(puzzles, rulesOf).map(([puzzle]) => puzzle);
+const label = ({ model, hash }) => (hash && models.filter((other) => other.model === model).length > 1 ? `${model} (${hash.slice(0, 8)})` : model);
+byId("model").append(...models.map((puzzle) => html("option", { value: rulesOf(puzzle) }, label(puzzle))));
 byId("model").addEventListener("change", showModel);
 byId("find").addEventListener("input", showInstances);
 showDisagreements();

@@ -4,6 +4,7 @@ const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9
 const [WIDTH, HEIGHT] = [540, 400];
 const FRAME = { left: 72, right: WIDTH - 24, top: 12, bottom: HEIGHT - 44 };
 const SHORTEST = 1e-6;
+const RADIUS = 5;
 
 // A scale takes a value to its share of the axis, and has ticks with their labels.
 function timeScale(times) {
@@ -83,18 +84,20 @@ function scatter(canvas, pairs, open) {
   line(pen, "#8a929c", [[FRAME.left, FRAME.bottom], [FRAME.right, FRAME.top]]);
   const points = pairs.map(({ search, milp }) => point(search.seconds, milp.seconds));
   const painted = new Set();
-  pen.globalAlpha = 0.65;
+  Object.assign(pen, { globalAlpha: 0.65, lineWidth: 2 });
   pairs.forEach(({ colour, search, milp }, at) => {
     const [[x, y], isFinished] = [points[at].map(Math.round), search.isFinished && milp.isFinished];
     if (painted.size === painted.add(`${x} ${y} ${colour} ${isFinished}`).size) return;
     pen.fillStyle = colour;
-    if (isFinished) return pen.fillRect(x - 2, y - 2, 4, 4);
-    for (const slope of [4, -4]) line(pen, colour, [[x - 4, y - slope], [x + 4, y + slope]]);
+    if (!isFinished) return [RADIUS, -RADIUS].forEach((slope) => line(pen, colour, [[x - RADIUS, y - slope], [x + RADIUS, y + slope]]));
+    pen.beginPath();
+    pen.arc(x, y, RADIUS, 0, 2 * Math.PI);
+    pen.fill();
   });
   canvas.onclick = ({ offsetX, offsetY }) => {
     const zoom = WIDTH / canvas.clientWidth;
     const distances = points.map(([x, y]) => Math.hypot(x - offsetX * zoom, y - offsetY * zoom));
     const least = distances.reduce((a, b) => Math.min(a, b));
-    if (least < 12) open(pairs[distances.indexOf(least)].puzzle);
+    if (least < 3 * RADIUS) open(pairs[distances.indexOf(least)].puzzle);
   };
 }

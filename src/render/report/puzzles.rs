@@ -11,7 +11,7 @@ use crate::record::Stored;
 pub(crate) struct Puzzle<'a> {
     pub(crate) id: String,
     pub(super) model: String,
-    #[serde(skip)]
+    #[serde(rename = "hash", skip_serializing_if = "Option::is_none")]
     pub(super) model_hash: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) conflict: Option<String>,
@@ -34,19 +34,16 @@ pub(super) struct Details<'a> {
     runs: Vec<(Option<String>, Option<usize>)>,
 }
 
-/// Route, status, whether it is finished, seconds, nodes, rows, columns, LP bound and objective.
+/// As a list, which keeps the page small. `page.js` names the fields in the same order.
 #[derive(Serialize)]
-struct Run(
-    String,
-    String,
-    bool,
-    Option<f64>,
-    Option<u64>,
-    Option<u64>,
-    Option<u64>,
-    Option<f64>,
-    Option<String>,
-);
+struct Run(Route, Work, Bounds);
+
+/// Its name, its status, and whether it is finished.
+type Route = (String, String, bool);
+/// Seconds, nodes, rows and columns.
+type Work = (Option<f64>, Option<u64>, Option<u64>, Option<u64>);
+/// The objective, the proved bound, the LP bound, and whether narrowing went into that.
+type Bounds = (Option<String>, Option<f64>, Option<f64>, Option<bool>);
 
 /// A question, and its answer.
 type Fact<'a> = (&'static str, std::borrow::Cow<'a, str>);
@@ -75,13 +72,19 @@ impl<'a> Puzzle<'a> {
     fn add(&mut self, record: &Stored<'a>, run: &str) {
         let stats = &record.stats;
         let mut route = [&record.engine].into_iter().chain(&stats.formulation).join(" ");
+        // A rival model has other unknowns, and `compare` has held it against this one already.
+        let is_rival = record.model_hash != self.model_hash
+            || record.model_hash.is_none() && record.model != self.model;
+        if is_rival {
+            route += &format!(" of {}", record.model);
+        }
         if stats.presolve == Some(false) {
             route += ", no presolve";
         }
-        if self.runs.iter().any(|known| known.0 == route) {
+        if self.runs.iter().any(|known| known.0.0 == route) {
             route += &format!(" ({run})");
         }
-        for fact in proved(record) {
+        for fact in proved(record).filter(|_| !is_rival) {
             match self.facts.iter().find(|((question, _), _)| *question == fact.0) {
                 None => self.facts.push((fact, route.clone())),
                 Some((known, _)) if *known == fact => {}
@@ -99,16 +102,12 @@ impl<'a> Puzzle<'a> {
             })
         });
         self.details.runs.push((record.reason.clone(), solution));
+        let objective =
+            record.objective.map(|objective| objective.get().trim_matches('"').to_owned());
         self.runs.push(Run(
-            route,
-            record.status.clone(),
-            !record.is_open() && !record.is_error(),
-            stats.seconds,
-            stats.nodes,
-            stats.rows,
-            stats.columns,
-            stats.lp_bound,
-            record.objective.map(|objective| objective.get().trim_matches('"').to_owned()),
+            (route, record.status.clone(), !record.is_open() && !record.is_error()),
+            (stats.seconds, stats.nodes, stats.rows, stats.columns),
+            (objective, record.bound, stats.lp_bound, stats.narrowed),
         ));
     }
 }

@@ -42,10 +42,10 @@ pub(super) fn clues_to_add(
         let thinner = fuller.without(&[cell]);
         match probe(&thinner, 2, effort, budget)?.is_unique() {
             true => fuller = thinner,
-            false => clues.push(Clue { at: puzzle.cells[cell], value: solution[cell].into() }),
+            false => clues.push(Clue::number(puzzle.cells[cell], solution[cell].into())),
         }
     }
-    Ok(clues.into_iter().sorted_by_key(|clue| clue.at).collect())
+    Ok(clues.into_iter().sorted().collect())
 }
 
 /// Cells whose clues rule out all the `others`, each chosen to rule out the most that are left.

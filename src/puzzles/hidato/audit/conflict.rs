@@ -37,7 +37,9 @@ pub(super) fn examine(
     conflict.report(findings);
 
     let suspects = conflict.take_suspects()?;
-    findings.suspects = Some(suspects.iter().map(|&cell| puzzle.cells[cell]).collect());
+    findings.suspects = Some(
+        suspects.iter().map(|&cell| Clue::number(puzzle.cells[cell], puzzle.clues[cell])).collect(),
+    );
 
     // Either of the last two findings can take hours, so the conflict gets only a quick turn first.
     conflict.settle(0..1, findings)?;
@@ -143,7 +145,7 @@ fn mends(puzzle: &Puzzle, suspect: usize, budget: Budget<'_>) -> Result<Vec<Mend
         mended.clues[suspect] = value;
         let found = probe(&mended, 2, Effort::FULL, budget)?;
         if !found.solutions.is_empty() {
-            let clue = Clue { at: puzzle.cells[suspect], value };
+            let clue = Clue::number(puzzle.cells[suspect], value);
             mends.push(Mend { clue, unique: found.is_unique() });
         }
     }

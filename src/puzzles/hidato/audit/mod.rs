@@ -18,7 +18,7 @@ use crate::budget::Budget;
 use crate::grid::Cell;
 use crate::input::{self};
 use crate::instance::{Entries, Instance, Key};
-use crate::record::{Audit, Grade, Halt, Marking, Record, Solution, Status};
+use crate::record::{Audit, Halt, Inference, Marking, Rating, Record, Solution, Status};
 
 /// A key of up to this many cells is read so quickly that it is marked even after the time limit.
 const QUICK_KEY: usize = 250_000;
@@ -46,7 +46,7 @@ pub(super) fn audit(
         }
         (Some(solution), Some(true)) => {
             let graph = Graph::new(&puzzle, budget)?;
-            let grade = *findings.grade.insert(ladder::grade(&graph, &puzzle.clues, budget)?);
+            let grade = findings.rating.insert(ladder::rate(&graph, &puzzle.clues, budget)?).grade;
             findings.spare = Some(spare::clues(&puzzle, &graph, &solution, budget)?);
             if *explains {
                 findings.steps = Some(ladder::explain(&puzzle, &graph, &solution, grade, budget)?);
@@ -57,9 +57,20 @@ pub(super) fn audit(
     Ok(())
 }
 
-pub(super) fn grade(instance: &Instance, budget: Budget<'_>) -> Result<Grade, Halt> {
+pub(super) fn grade(instance: &Instance, budget: Budget<'_>) -> Result<Rating, Halt> {
     let puzzle = Puzzle::of(instance);
-    Ok(ladder::grade(&Graph::new(&puzzle, budget)?, &puzzle.clues, budget)?)
+    Ok(ladder::rate(&Graph::new(&puzzle, budget)?, &puzzle.clues, budget)?)
+}
+
+pub(super) fn explain(
+    instance: &Instance,
+    solution: &Solution,
+    budget: Budget<'_>,
+) -> Result<Vec<Inference>, Halt> {
+    let puzzle = Puzzle::of(instance);
+    let graph = Graph::new(&puzzle, budget)?;
+    let grade = ladder::rate(&graph, &puzzle.clues, budget)?.grade;
+    ladder::explain(&puzzle, &graph, &numbers(solution), grade, budget)
 }
 
 fn numbers(solution: &Solution) -> Numbers {

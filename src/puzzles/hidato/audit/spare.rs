@@ -10,7 +10,7 @@ use super::super::probe::{Effort, probe};
 use super::super::read::Puzzle;
 use crate::budget::Budget;
 use crate::grid::Cell;
-use crate::record::{Grade, Halt};
+use crate::record::{Clue, Grade, Halt};
 
 /// Up to this many cells, the search needs no short cut.
 const SMALL: usize = 256;
@@ -22,7 +22,7 @@ pub(super) fn clues(
     graph: &Graph,
     solution: &[u32],
     budget: Budget<'_>,
-) -> Result<Vec<Cell>, Halt> {
+) -> Result<Vec<Clue>, Halt> {
     let (is_large, mut spare) = (puzzle.cells.len() > SMALL, Vec::new());
     for cell in puzzle.clued() {
         let (thinner, at) = (puzzle.without(&[cell]), puzzle.cells[cell]);
@@ -32,7 +32,7 @@ pub(super) fn clues(
         if is_large && ladder::fills(graph, &thinner.clues, &[cell], Grade::Hard, budget)?
             || probe(&thinner, 2, Effort::FULL, budget)?.is_unique()
         {
-            spare.push(at);
+            spare.push(Clue::number(at, puzzle.clues[cell]));
         }
     }
     Ok(spare)

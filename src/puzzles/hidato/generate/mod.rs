@@ -12,19 +12,18 @@ mod symmetry;
 
 use itertools::Itertools;
 use path::Path;
-pub use symmetry::Symmetry;
 
 use super::graph::Graph;
 use super::probe::{Effort, probe};
-use super::random::Random;
 use super::read::Puzzle;
 use super::search::{refute, structure};
 use super::{check, ladder};
 use crate::budget::Budget;
 use crate::error::Error;
-use crate::grid::{Adjacency, Grid, Square};
+use crate::grid::{Adjacency, Grid, Square, Symmetry};
 use crate::input::{MOST_SQUARES, Reading};
 use crate::instance::{Given, Id, Instance, Setting};
+use crate::random::Random;
 use crate::record::{Generated, Grade, Halt};
 
 /// How many more clues a fiendish puzzle loses, at most. Each calls for more trials.
@@ -94,12 +93,13 @@ impl Generator {
         if !probe(&puzzle, 2, Effort::FULL, budget)?.is_unique() {
             return Err(Halt::Fault("a generated puzzle is not unique".to_owned()));
         }
-        let grade = ladder::grade(&self.graph, &puzzle.clues, budget)?;
+        let rating = ladder::rate(&self.graph, &puzzle.clues, budget)?;
         let [puzzle, key] = [puzzle, solved].map(|puzzle| {
             let givens = vec![Given::Grid(puzzle.grid())];
             self.reading.instance(Id::Place(String::new()), givens, self.params.clone())
         });
-        Ok((grade == self.recipe.grade).then_some(Generated { puzzle, key, grade }))
+        let made = Generated { puzzle, key: key.text().to_owned(), rating: Some(rating) };
+        Ok((rating.grade == self.recipe.grade).then_some(made))
     }
 
     /// Takes away every clue that the grade can do without. `None` if the ends must go, and cannot.

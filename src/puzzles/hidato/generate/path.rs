@@ -11,8 +11,8 @@
 use std::ops::Range;
 
 use super::super::graph::Graph;
-use super::super::random::Random;
 use crate::budget::{Budget, Limit, Pacer};
+use crate::random::Random;
 
 /// Moves tried for each cell.
 const MIXING: usize = 40;

@@ -4,22 +4,8 @@ use itertools::Itertools;
 
 use super::super::read::Puzzle;
 use crate::budget::{Budget, Pacer};
-use crate::error::Error;
-use crate::grid::{Adjacency, Cell};
+use crate::grid::{Adjacency, Cell, Symmetry};
 use crate::record::Halt;
-
-/// The pattern that the clues of a new puzzle make.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[non_exhaustive]
-pub enum Symmetry {
-    /// The clues may be anywhere
-    None,
-    /// The same after a half turn
-    Turn,
-    /// The same with left and right swapped
-    Mirror,
-}
 
 impl Symmetry {
     /// Each cell with its image, every pair once. A cell that is its own image is paired with itself.
@@ -35,16 +21,8 @@ impl Symmetry {
         let (mut pairs, pacer) = (Vec::new(), Pacer::new(budget));
         for (cell, &(y, x)) in points.iter().enumerate() {
             pacer.spend(1)?;
-            let image = match self {
-                Self::None => (y, x),
-                Self::Turn => (down - y, across - x),
-                Self::Mirror => (y, across - x),
-            };
-            let image = points.binary_search(&image).map_err(|_| {
-                let cell = shape.cells[cell];
-                Error::new(format!("the shape lacks this symmetry: no cell is opposite {cell}"))
-                    .help("choose another --symmetry, or give a --mask that has it")
-            })?;
+            let image = points.binary_search(&self.image((y, x), (down, across)));
+            let image = image.map_err(|_| Self::lacking(shape.cells[cell]))?;
             if cell <= image {
                 pairs.push([cell, image]);
             }

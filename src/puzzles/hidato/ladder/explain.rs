@@ -12,10 +12,13 @@ use itertools::Itertools;
 use super::super::graph::Graph;
 use super::super::read::Puzzle;
 use super::marks::{Gap, Marks, Place, Snag};
-use super::{Deduction, RUNGS, Stop, Why, climb, trial};
+use super::{Deduction, RUNGS, Rung, Stop, Why, climb, trial};
 use crate::budget::{Budget, Pacer};
 use crate::record::{Clue, Grade, Halt, Inference};
 use crate::words::listed;
+
+/// A sentence names at most so many cells.
+const MOST_NAMED: usize = 3;
 
 /// The steps that solve a unique puzzle of this grade. Each is held against the solution.
 pub(in super::super) fn explain(
@@ -38,14 +41,14 @@ pub(in super::super) fn explain(
                 Some(step) => step,
                 None => trial_step(&marks, grade)?,
             };
-        let text = words.sentence(&deduction);
+        let text = words.sentence(&deduction, &marks);
         if !deduction.writes.iter().all(is_true) || deduction.strikes.iter().any(is_true) {
             return Err(Halt::Fault(format!("the solution contradicts the step \"{text}\"")));
         }
         deduction.apply(&mut marks)?;
         marks.settle().map_err(astray)?;
         let (writes, strikes) = (words.clues(&deduction.writes), words.clues(&deduction.strikes));
-        steps.push(Inference { rung, text, writes, strikes });
+        steps.push(Inference { rung, text, writes, strikes, rules: Vec::new(), known: Vec::new() });
     }
     Ok(steps)
 }
@@ -63,7 +66,7 @@ type Named = (&'static str, Deduction);
 
 fn climbed(mut marks: Marks<'_>, grade: Grade) -> Result<Vec<Named>, Stop> {
     let mut steps = Vec::new();
-    let note = |rung, deduction| steps.push((rung, deduction));
+    let note = |rung: &Rung, deduction| steps.push((rung.name, deduction));
     climb(&mut marks, grade, Marks::is_solved, note)?;
     Ok(steps)
 }
@@ -101,17 +104,39 @@ fn leaves_a_single(marks: &Marks<'_>, deduction: &Deduction) -> Result<bool, Sto
     Ok(false)
 }
 
+/// What holds a missing number in place: the written numbers on either side of its gap.
+fn ties(number: usize, marks: &Marks<'_>) -> String {
+    let gap =
+        marks.gaps().into_iter().find(|gap| gap.contains(&number)).unwrap_or(number..number + 1);
+    let ends = [gap.start - 1, gap.end].into_iter().filter(|end| (1..=marks.last()).contains(end));
+    let tie = |end: usize| match end.abs_diff(number) {
+        1 => format!("touch the {end}"),
+        steps => format!("be {steps} steps from the {end}"),
+    };
+    match ends.collect_vec()[..] {
+        [] => "join the numbers beside it".to_owned(),
+        [below, above] if above - below == 2 => format!("touch both the {below} and the {above}"),
+        ref ends => ends.iter().copied().map(tie).join(" and "),
+    }
+}
+
 /// Puts deductions in the puzzle's own terms.
 struct Words<'a>(&'a Puzzle);
 
 impl Words<'_> {
-    fn sentence(&self, Deduction { why, writes, strikes }: &Deduction) -> String {
+    fn sentence(
+        &self,
+        Deduction { why, writes, strikes }: &Deduction,
+        marks: &Marks<'_>,
+    ) -> String {
         let Place { number, cell } = *writes.first().unwrap_or_else(|| &strikes[0]);
         let cell = self.0.cells[cell];
         let struck = || listed(strikes.iter().map(|place| place.number), "or");
         match why {
-            Why::OnlyCell => format!("{number} can only go at {cell}."),
-            Why::OnlyNumber => format!("{cell} can only hold {number}."),
+            Why::OnlyCell => {
+                format!("{number} must {}, so it can only go at {cell}.", ties(number, marks))
+            }
+            Why::OnlyNumber => format!("Only {number} can still reach {cell}."),
             Why::DeadEnd => {
                 format!("{cell} cannot hold {}: the way in would be the only way out.", struck())
             }
@@ -120,7 +145,11 @@ impl Words<'_> {
                     true => String::new(),
                     false => format!(" that takes in {}, as no other gap can", self.cells(own)),
                 };
-                format!("{} has one route{duty}: {}.", self.gap("The", gap), self.places(writes))
+                let route = match writes.len() {
+                    ..=MOST_NAMED => format!(": {}", self.places(writes)),
+                    _ => format!(", and it puts {}", self.places(&writes[..1])),
+                };
+                format!("{} has one route{duty}{route}.", self.gap("The", gap))
             }
             Why::Unavoidable { gap } => {
                 let gap = self.gap("the", gap);
@@ -156,11 +185,18 @@ impl Words<'_> {
     }
 
     fn cells(&self, cells: &[usize]) -> String {
+        if cells.len() > MOST_NAMED {
+            return format!("the {} cells", cells.len());
+        }
         listed(cells.iter().sorted().map(|&cell| self.0.cells[cell]), "and")
     }
 
     /// Like `7 at (1, 2) or (2, 2), and 8 at (1, 3)`.
     fn places(&self, places: &[Place]) -> String {
+        if places.len() > MOST_NAMED {
+            let numbers = listed(places.iter().map(|place| place.number).dedup(), "and");
+            return format!("{} places for {numbers}", places.len());
+        }
         let of_one_number = |places: &[Place]| {
             let cells = places.iter().map(|place| self.0.cells[place.cell]).sorted();
             format!("{} at {}", places[0].number, listed(cells, "or"))
@@ -169,8 +205,7 @@ impl Words<'_> {
     }
 
     fn clues(&self, places: &[Place]) -> Vec<Clue> {
-        let clue =
-            |place: &Place| Clue { at: self.0.cells[place.cell], value: place.number as i64 };
+        let clue = |place: &Place| Clue::number(self.0.cells[place.cell], place.number as i64);
         places.iter().map(clue).collect()
     }
 }

@@ -18,7 +18,7 @@ use marks::{Gap, Marks, Place, Snag};
 
 use super::graph::Graph;
 use crate::budget::{Budget, Limit, Pacer};
-use crate::record::Grade;
+use crate::record::{Grade, Rating};
 
 struct Rung {
     name: &'static str,
@@ -108,16 +108,19 @@ fn unless_snagged<T>(ending: Result<T, Stop>) -> Result<Option<T>, Limit> {
     }
 }
 
-/// The grade of a puzzle that is known to be unique.
-pub(super) fn grade(graph: &Graph, clues: &[i64], budget: Budget<'_>) -> Result<Grade, Limit> {
+/// How hard a puzzle is that is known to be unique. Each deduction costs four times one of the grade
+/// below, and the numbers that are left to trial cost the square of their count.
+pub(super) fn rate(graph: &Graph, clues: &[i64], budget: Budget<'_>) -> Result<Rating, Limit> {
     let pacer = Pacer::new(budget);
-    let mut marks = Marks::new(graph, clues, &pacer)?;
+    let (mut marks, mut effort) = (Marks::new(graph, clues, &pacer)?, 0);
     for grade in [Grade::Easy, Grade::Medium, Grade::Hard] {
-        if reaches(&mut marks, grade, Marks::is_solved)? {
-            return Ok(grade);
+        let count = |rung: &Rung, _| effort += 4_u64.pow(rung.grade as u32);
+        let ending = unless_snagged(climb(&mut marks, grade, Marks::is_solved, count))?;
+        if ending.is_some() && marks.is_solved() {
+            return Ok(Rating { grade, effort });
         }
     }
-    Ok(Grade::Fiendish)
+    Ok(Rating { grade: Grade::Fiendish, effort: effort + (marks.missing().count() as u64).pow(2) })
 }
 
 /// The numbers that a blank cell is within reach of, in ascending order.
@@ -143,16 +146,10 @@ pub(super) fn fills(
     budget: Budget<'_>,
 ) -> Result<bool, Limit> {
     let are_filled = |marks: &Marks<'_>| !cells.iter().any(|&cell| marks.is_empty(cell));
-    reaches(&mut Marks::new(graph, clues, &Pacer::new(budget))?, grade, are_filled)
-}
-
-fn reaches<'a>(
-    marks: &mut Marks<'a>,
-    grade: Grade,
-    is_enough: impl Fn(&Marks<'a>) -> bool,
-) -> Result<bool, Limit> {
-    let ending = unless_snagged(climb(marks, grade, &is_enough, |_, _| {}))?;
-    Ok(ending.is_some() && is_enough(marks))
+    let pacer = Pacer::new(budget);
+    let mut marks = Marks::new(graph, clues, &pacer)?;
+    let ending = unless_snagged(climb(&mut marks, grade, are_filled, |_, _| {}))?;
+    Ok(ending.is_some() && are_filled(&marks))
 }
 
 /// Makes every deduction of the lowest rung that has one, again and again, until there is none up to
@@ -161,7 +158,7 @@ fn climb<'a>(
     marks: &mut Marks<'a>,
     grade: Grade,
     is_enough: impl Fn(&Marks<'a>) -> bool,
-    mut note: impl FnMut(&'static str, Deduction),
+    mut note: impl FnMut(&Rung, Deduction),
 ) -> Result<(), Stop> {
     let rungs = &RUNGS[..RUNGS.partition_point(|rung| rung.grade <= grade)];
     let mut next = 0;
@@ -173,7 +170,7 @@ fn climb<'a>(
         if !deductions.is_empty() {
             for deduction in deductions {
                 deduction.apply(marks)?;
-                note(rung.name, deduction);
+                note(rung, deduction);
             }
             marks.settle()?;
             next = 0;

@@ -11,13 +11,13 @@
 
 use std::ops::Range;
 
-use super::super::random::{Random, scramble};
 use super::Puzzle;
 use super::detour::{Detours, Stretch};
 use super::graph::{Gap, Graph};
 use super::ledger::{Engine, Ledger, Stop};
 use super::reach::Ripple;
 use crate::budget::{Budget, Limit};
+use crate::random::{Random, scramble};
 
 /// The cost of crowding a cell, of leaving one empty, and of a cell too many or few in a route.
 const PENALTY: i64 = 256;
