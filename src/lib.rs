@@ -99,8 +99,8 @@ pub use grid::Symmetry;
 pub use instance::Instance;
 pub use milp::{FileFormat, Formulation};
 pub use record::{
-    Audit, Comparison, Engine, Generated, Grade, Hint, Record, Solution, Status, Step, Stopped,
-    StoppedBy, Verdict,
+    Audit, Comparison, Dual, Engine, Generated, Grade, Hint, Record, Solution, Status, Step,
+    Stopped, StoppedBy, Verdict,
 };
 pub use render::picture::{FileKind, Paper, Show};
 pub use render::{Drawing, Pages};

@@ -17,6 +17,7 @@ static MODELS: LazyLock<Vec<Model>> = LazyLock::new(|| {
         built_in("hidato").set("adjacency", "hex").unwrap(),
         built_in("hidato").hole("_"),
         given("given map: grid of char"),
+        given("given a: real\ngiven t: table of name, cost: real\ngiven m: matrix of real"),
         given("given a, b: int\ngiven name: word\ngiven sign: grid of word"),
         built_in("sudoku"),
         built_in("nurikabe").blank("-1"),

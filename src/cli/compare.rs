@@ -6,7 +6,7 @@ use clap::builder::PossibleValuesParser;
 use clap::{ArgAction, Args};
 use itertools::Itertools;
 
-use super::flags::{self, BatchFlags};
+use super::flags::{self, BatchFlags, NarrowFlag};
 use super::{Exit, say, stream};
 use crate::error::Error;
 use crate::instance::Instance;
@@ -27,6 +27,9 @@ pub(super) struct Compare {
     evidence: PathBuf,
 
     #[command(flatten)]
+    narrow: NarrowFlag,
+
+    #[command(flatten)]
     batch: BatchFlags,
 }
 
@@ -36,14 +39,15 @@ impl Compare {
         let model = others.remove(0);
         let named = self.formulation.iter().filter_map(|name| Formulation::named(name).ok());
         named.filter(|_| others.is_empty()).for_each(|it| flags::note_if_unused(it, &model));
-        let Self { formulation: names, evidence, batch } = self;
+        let Self { formulation: names, evidence, narrow, batch } = self;
         let own =
             formulations(&names, &model).into_iter().map(|it| it.map_or("", Formulation::name));
         let mut task = format!("compare {}", own.format(","));
         others
             .iter()
             .for_each(|other| task += &format!("\0{}\0{}", other.identity(), names.join(",")));
-        stream::run(&task, &batch, model, batch.options(), move |model, options, read| {
+        let options = batch.options().narrow(narrow.is_on());
+        stream::run(&task, &batch, model, options, move |model, options, read| {
             let compare = |model: &Model, instance: &Instance| {
                 let formulations = formulations(&names, model);
                 let comparison = model.compare_under(instance, options, &formulations);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::flags::{self, LimitFlags, ModelFlags};
+use super::flags::{self, LimitFlags, ModelFlags, NarrowFlag};
 use super::{Exit, print, say};
 use crate::error::Error;
 use crate::milp::{FileFormat, Formulation};
@@ -30,6 +30,9 @@ pub(super) struct Export {
     formulation: Option<Formulation>,
 
     #[command(flatten)]
+    narrow: NarrowFlag,
+
+    #[command(flatten)]
     model: ModelFlags,
 
     #[command(flatten)]
@@ -43,8 +46,8 @@ impl Export {
         if Formulation::needs_cuts(self.formulation, &model.subjects()) {
             say("note: cuts need a solver in the loop, so the compact form, flow, is written");
         }
-        let options =
-            self.formulation.into_iter().fold(self.limits.options(), Options::formulation);
+        let options = self.limits.options().narrow(self.narrow.is_on());
+        let options = self.formulation.into_iter().fold(options, Options::formulation);
         let format = if self.to == "lp" { FileFormat::Lp } else { FileFormat::Mps };
         match model.export(&instance, &options, format).map_err(|stopped| stopped.0) {
             Ok(text) => print(&text),

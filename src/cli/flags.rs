@@ -148,6 +148,19 @@ impl LimitFlags {
     }
 }
 
+#[derive(Args)]
+pub(super) struct NarrowFlag {
+    /// With `off`, MILP narrows no domain, and each linear rule is one row as it is written
+    #[arg(long, default_value = "on", value_parser = ["on", "off"])]
+    narrow: String,
+}
+
+impl NarrowFlag {
+    pub(super) fn is_on(&self) -> bool {
+        self.narrow == "on"
+    }
+}
+
 /// What `solve` and `compare` have in common.
 #[derive(Args)]
 pub(super) struct BatchFlags {

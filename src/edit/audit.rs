@@ -13,7 +13,7 @@ use crate::flat::{Flat, Switch};
 use crate::grid::{Cell, Grid};
 use crate::instance::{Instance, Key, Value};
 use crate::language;
-use crate::record::{Audit, Engine, Findings, Halt, Marking, RuleInstance, Status};
+use crate::record::{Audit, Findings, Halt, Marking, RuleInstance, Status};
 use crate::search;
 use crate::solve::{Model, Options, guarded};
 
@@ -23,7 +23,8 @@ impl Model {
     pub fn audit(&self, instance: &Instance, options: &Options) -> Audit {
         let (start, explains, is_thorough) =
             (Instant::now(), options.explains, options.is_thorough);
-        let options = options.clone().engine(Engine::Search).unique(true);
+        let options = options.clone().relax(false).duals(false).unique(true);
+        let options = options.engine(self.engine(&Options::default()));
         let mut audit =
             Audit { explains, is_thorough, ..Audit::new(self.solve(instance, &options)) };
         if audit.record.status == Status::Error {
@@ -82,6 +83,10 @@ impl Model {
             audit.findings.key = self.mark(instance, key, &audit.record, budget)?;
         }
         let Audit { record, findings, explains, is_thorough } = audit;
+        // All that follows is done by search.
+        if self.program.has_reals() {
+            return Ok(());
+        }
         if record.status == Status::Infeasible {
             self.name_conflict(instance, budget, findings)?;
         }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::clues::position;
 use crate::budget::Budget;
-use crate::flat::{Constraint, Flat, Lit, Var};
+use crate::flat::{Constraint, Flat, Lit, Operand, Var};
 use crate::grid::Cell;
 use crate::instance::{Instance, Value};
 use crate::language::{self, Program, Unknowns};
@@ -96,10 +96,13 @@ impl Flattened {
 
     pub(super) fn of(flat: Flat, unknowns: Unknowns) -> Self {
         let decisions = flat.decisions.iter().copied().sorted().collect_vec();
-        let labels =
-            unknowns.labels().into_iter().filter(|it| decisions.binary_search(&it.var).is_ok());
-        let variables = labels.map(|label| Variable {
-            var: label.var,
+        let labels = unknowns.labels().into_iter().filter_map(|label| match label.operand {
+            Operand::Whole(atom) => Some((atom.var(), label)),
+            Operand::Real(_) => None,
+        });
+        let labels = labels.filter(|(var, _)| decisions.binary_search(var).is_ok());
+        let variables = labels.map(|(var, label)| Variable {
+            var,
             name: (label.name.into(), label.keys.into_iter().cloned().collect()),
             members: label.members.map(<[Value]>::to_vec),
         });

@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::{Answers, BackEnd, Route, Search, Tally};
 use crate::budget::Budget;
 use crate::flat::{Flat, Progress};
-use crate::instance::{Instance, Value};
+use crate::instance::{Fraction, Instance, Value, fraction};
 use crate::language::{self, Program, Unknowns};
 use crate::record::{Engine, Halt, Record, Status};
 
@@ -20,30 +20,46 @@ pub(crate) fn solve(
     record: &mut Record,
 ) -> Result<(), Halt> {
     let start = Instant::now();
-    let grounded = Grounded::new(program, instance, budget)?;
+    let (flat, unknowns) = match route.engine {
+        Engine::Milp => language::ground_for_milp(program, instance, route.is_as_written, budget)?,
+        Engine::Search => language::ground(program, instance, budget)?,
+    };
+    let grounded = Grounded { program, instance, flat, unknowns, budget };
+    // Only a linear program has duals.
+    let is_relaxed = route.is_relaxed || route.wants_duals && !grounded.flat.is_pure_lp();
+    record.exact = (is_relaxed || program.has_fractions()).then(Box::default);
+    record.duals = route.wants_duals.then(Vec::new);
     // The best answer is judged after its engine has stopped, which takes about as long as grounding.
     let is_optimising = grounded.flat.objective.is_some();
     let budget = if is_optimising { budget.leaving(start.elapsed()) } else { budget };
     let mut stats = std::mem::take(&mut record.stats);
-    let back_end: &mut dyn BackEnd = match route.engine {
-        Engine::Milp => &mut super::milp(route.formulation, budget, &mut stats),
-        Engine::Search => &mut Search { budget, nodes: &mut stats.nodes },
+    let ending = match route.engine {
+        Engine::Search => {
+            grounded.solve(&mut Search { budget, nodes: &mut stats.nodes }, tally, record)
+        }
+        Engine::Milp => {
+            let milp = &mut super::milp(route.formulation, budget, &mut stats);
+            match grounded.flat.has_reals() {
+                _ if is_relaxed => grounded.relax(milp, record),
+                true => grounded.with_reals(milp, tally, record),
+                false => grounded.solve(milp, tally, record),
+            }
+        }
     };
-    let ending = grounded.solve(back_end, tally, record);
     record.stats = stats;
     ending
 }
 
 /// An instance's flat model, and what it takes to judge a back end's answers to it.
 pub(crate) struct Grounded<'a> {
-    program: &'a Program,
-    instance: &'a Instance,
-    flat: Flat,
-    unknowns: Unknowns,
-    budget: Budget<'a>,
+    pub(super) program: &'a Program,
+    pub(super) instance: &'a Instance,
+    pub(super) flat: Flat,
+    pub(super) unknowns: Unknowns,
+    pub(super) budget: Budget<'a>,
 }
 
-/// How far an optimisation has come, in the objective's own sense.
+/// How far an optimisation has come, in the objective's own sense, and scaled to whole numbers.
 #[derive(Default)]
 pub(crate) struct Best {
     /// The value of each `find`, which the judge has accepted.
@@ -68,11 +84,12 @@ impl<'a> Grounded<'a> {
         tally: &mut Tally,
         record: &mut Record,
     ) -> Result<(), Halt> {
+        let mut claimed = None;
         if let Some(sign) = self.flat.objective.as_ref().map(|objective| objective.sense.sign()) {
             let mut best = Best::default();
             let ending = self.optimise(back_end, &mut best);
-            (tally.best, record.objective, record.bound) =
-                (best.answer, best.objective, best.bound);
+            (tally.best, claimed) = (best.answer, self.unscaled(best.objective));
+            record.score(claimed.clone(), self.unscaled(best.bound));
             ending?;
             let Some(optimum) = best.objective else { return Ok(()) };
             record.status = Status::Optimal;
@@ -84,13 +101,14 @@ impl<'a> Grounded<'a> {
                 .ok_or_else(|| Halt::GaveUp("the optimum is too large to hold".to_owned()))?;
         }
         let mut refusal = Ok(());
-        let mut visit = |values: &[i64]| match self.judge(values, record.objective) {
-            Ok(answer) => tally.accept(&|| answer.clone()),
-            Err(halt) => {
-                refusal = Err(halt);
-                ControlFlow::Break(())
-            }
-        };
+        let mut visit =
+            |values: &[i64]| match self.judge(self.unknowns.decode(values), claimed.clone()) {
+                Ok(answer) => tally.accept(&|| answer.clone()),
+                Err(halt) => {
+                    refusal = Err(halt);
+                    ControlFlow::Break(())
+                }
+            };
         let ending = back_end.enumerate(&self.flat, &mut visit);
         refusal.and(ending)
     }
@@ -105,17 +123,26 @@ impl<'a> Grounded<'a> {
         let bound = if ending.is_ok() { cost } else { progress.bound };
         best.bound = bound.map(|bound| bound.wrapping_mul(sign));
         // Nothing of an answer is shown unless the judge had the time to accept it.
-        best.answer = progress.best.map(|values| self.judge(&values, claimed)).transpose()?;
+        let judged =
+            |values: Vec<_>| self.judge(self.unknowns.decode(&values), self.unscaled(claimed));
+        best.answer = progress.best.map(judged).transpose()?;
         best.objective = claimed;
         ending
     }
 
+    fn unscaled(&self, objective: Option<i64>) -> Option<Fraction> {
+        Some(fraction::whole(objective?) / &self.flat.objective.as_ref()?.scale)
+    }
+
     /// The value of each `find`, if the judge accepts them and finds the objective as claimed.
-    fn judge(&self, values: &[i64], claimed: Option<i64>) -> Result<Vec<Value>, Halt> {
-        let answer = self.unknowns.decode(values);
+    pub(super) fn judge(
+        &self,
+        answer: Vec<Value>,
+        claimed: Option<Fraction>,
+    ) -> Result<Vec<Value>, Halt> {
         let budget = self.budget.with_grace();
         let why = match language::judge(self.program, self.instance, &answer, budget)? {
-            Ok(objective) if objective == claimed => {
+            Ok(objective) if objective == claimed.map(Value::from) => {
                 return Ok(self.program.without_helpers(answer));
             }
             Ok(_) => "its objective is not as claimed".to_owned(),

@@ -52,6 +52,7 @@ impl Tally {
         record: &mut Record,
     ) -> Result<(), Halt> {
         let is_optimal = record.status == Status::Optimal;
+        let is_settled_otherwise = matches!(record.status, Status::Unbounded | Status::Relaxed);
         if self.is_repeated {
             return Err(Halt::Fault("the engine gave the same solution twice".to_owned()));
         }
@@ -62,6 +63,7 @@ impl Tally {
         let found = self.found.max(is_optimal.into());
         let is_complete = ending.is_ok() && found < self.wanted();
         record.status = match found {
+            _ if is_settled_otherwise => record.status,
             0 if is_complete => Status::Infeasible,
             0 => Status::Unknown,
             _ if is_optimal => Status::Optimal,
@@ -69,7 +71,7 @@ impl Tally {
         };
         let is_settled = found > 1 || found == 1 && is_complete;
         record.unique = is_settled.then_some(found == 1);
-        record.count = self.asks_count.map(|most| Count {
+        record.count = self.asks_count.filter(|_| !is_settled_otherwise).map(|most| Count {
             found: found.min(most),
             complete: is_complete,
             is_cut_short: found > most,

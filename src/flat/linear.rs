@@ -15,6 +15,13 @@ impl Atom {
             Self::Var(var) | Self::Is(var, _) => var,
         }
     }
+
+    pub(crate) fn value(self, values: &[i64]) -> i64 {
+        match self {
+            Self::Var(var) => values[var.index()],
+            Self::Is(var, value) => (values[var.index()] == value).into(),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -64,10 +71,6 @@ impl Linear {
     }
 
     pub(crate) fn value(&self, values: &[i64]) -> i128 {
-        let of = |atom| match atom {
-            Atom::Var(var) => values[var.index()],
-            Atom::Is(var, value) => (values[var.index()] == value).into(),
-        };
-        self.bounds(|atom| (of(atom), of(atom))).0
+        self.bounds(|atom| (atom.value(values), atom.value(values))).0
     }
 }

@@ -3,6 +3,8 @@
 //! A flat model has no names, loops or collections left in it. Each constraint remembers the rule
 //! and the binding that it came from, so that a back end's refusal points at the user's line.
 
+mod affine;
+mod continuous;
 mod domain;
 mod linear;
 mod numbering;
@@ -10,13 +12,15 @@ mod space;
 
 use std::ops::{ControlFlow, Not};
 
+pub(crate) use affine::{Affine, Interval};
+pub(crate) use continuous::{Continuous, Mixed, Operand, Point, Row};
 pub(crate) use domain::Domain;
 pub(crate) use linear::{Atom, Linear};
 pub(crate) use numbering::{Numbering, StateId};
 pub(crate) use space::{Packed, Pursuit, Space, Successor, Walk};
 
 use crate::error::{Source, Span};
-use crate::instance::Value;
+use crate::instance::{Fraction, Value, fraction};
 use crate::record::Halt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -265,10 +269,19 @@ impl Sense {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Objective {
-    /// To be minimised: the model's objective times its sense's sign.
+    /// To be minimised: the model's objective times its sense's sign, and times `scale`.
     pub(crate) cost: Linear,
+    /// What makes an objective of fractions whole.
+    pub(crate) scale: Fraction,
     pub(crate) sense: Sense,
     pub(crate) origin: usize,
+}
+
+impl Objective {
+    /// The model's objective at this cost.
+    pub(crate) fn at(&self, cost: &Fraction) -> Fraction {
+        cost * fraction::whole(self.sense.sign()) / &self.scale
+    }
 }
 
 /// One statement of the model, with values for its `for`.
@@ -296,6 +309,9 @@ pub(crate) struct Flat {
     pub(crate) constraints: Vec<(Constraint, usize)>,
     pub(crate) origins: Vec<Origin>,
     pub(crate) objective: Option<Objective>,
+    pub(crate) continuous: Continuous,
+    /// Its linear rules are rows as the user wrote them, and MILP is not to narrow its domains.
+    pub(crate) is_as_written: bool,
     /// The cost less its optimum, once [`hold_cost`](Self::hold_cost) has made that a constraint.
     pub(crate) held_cost: Option<Linear>,
     /// About what it takes in memory, which a back end must leave room for.
@@ -304,7 +320,7 @@ pub(crate) struct Flat {
 
 /// How the user knows a variable of a `find`.
 pub(crate) struct Label<'a> {
-    pub(crate) var: Var,
+    pub(crate) operand: Operand,
     pub(crate) name: &'a str,
     pub(crate) keys: Vec<&'a Value>,
     /// What its values 0, 1, 2, … stand for, if they are not numbers.
@@ -331,6 +347,8 @@ impl Flat {
             constraints: Vec::new(),
             origins: Vec::new(),
             objective: None,
+            continuous: Continuous::default(),
+            is_as_written: false,
             held_cost: None,
             bytes: 0,
         }
@@ -362,10 +380,14 @@ impl Flat {
 
     /// The least and the greatest value that the domains allow.
     pub(crate) fn bounds(&self, sum: &Linear) -> (i128, i128) {
-        sum.bounds(|atom| match atom {
+        sum.bounds(|atom| self.ends(atom))
+    }
+
+    fn ends(&self, atom: Atom) -> (i64, i64) {
+        match atom {
             Atom::Var(var) => (self.domain(var).min(), self.domain(var).max()),
             Atom::Is(..) => (0, 1),
-        })
+        }
     }
 
     /// Keeps only the solutions that cost exactly `cost`, and drops the objective.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
-use super::{Entries, LONGEST_TITLE, Setting, Shape, Value};
+use super::{Entries, LONGEST_TITLE, Setting, Shape, Value, fraction};
 use crate::error::{Error, exceeded};
 use crate::words::quoted;
 
@@ -134,6 +134,10 @@ impl Param {
         }
         let (value, expected) = match self.default {
             Value::Int(_) => (text.parse().ok().map(Value::Int), "a whole number".to_owned()),
+            Value::Fraction(_) => {
+                let number = fraction::parse(text).map(|it| Value::Fraction(it.fraction().into()));
+                (number, "a number, like 0.09".to_owned())
+            }
             Value::Truth(_) => (text.parse().ok().map(Value::Truth), "true or false".to_owned()),
             _ if self.choices.is_empty() => return Ok(self.setting(Value::word(text))),
             _ => {

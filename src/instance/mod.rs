@@ -1,5 +1,6 @@
 //! One puzzle as it was read: its [`Value`]s, and the [`Layout`] that a model asks of them.
 
+pub(crate) mod fraction;
 mod layout;
 mod places;
 mod range;
@@ -9,6 +10,7 @@ mod value;
 
 use std::sync::Arc;
 
+pub(crate) use fraction::Fraction;
 pub(crate) use layout::{Input, Layout, Param};
 pub(crate) use places::{Places, Spot, Typed};
 pub(crate) use range::{Arithmetic, Bound, Range, Scope};

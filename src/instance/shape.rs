@@ -32,6 +32,8 @@ pub(crate) enum Entries {
     Positive,
     Int,
     Digit,
+    /// Any number, which is read as an exact fraction.
+    Real,
     Range(Range),
     Word,
     OneOf(Vec<String>),
@@ -85,7 +87,7 @@ impl Shape {
 
 impl Entries {
     pub(crate) fn are_numbers(&self) -> bool {
-        matches!(self, Self::Positive | Self::Int | Self::Digit | Self::Range(_))
+        matches!(self, Self::Positive | Self::Int | Self::Digit | Self::Real | Self::Range(_))
     }
 
     /// Its parts, or else itself.

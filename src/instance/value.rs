@@ -1,19 +1,23 @@
 //! The values of the model language.
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::fraction::{self, Fraction};
 use crate::grid::Cell;
 
 /// Values are cheap to clone, and any two of one type are ordered.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Value {
     /// While a model is evaluated, truth values are the integers 0 and 1.
     Int(i64),
     /// A truth value as users see it, in a setting or a finished solution.
     Truth(bool),
+    /// While a model is evaluated, a number that is no `Int`. As users see it, any of a fraction's type.
+    Fraction(Arc<Fraction>),
     Word(Arc<str>),
     /// A cell or a step.
     Pair(Cell),
@@ -130,6 +134,43 @@ impl Value {
     }
 }
 
+/// As it would be derived, but that whole numbers and fractions are in one order.
+impl Ord for Value {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let rank = |value: &Self| match value {
+            Self::Int(_) | Self::Fraction(_) => 0,
+            Self::Truth(_) => 1,
+            Self::Word(_) => 2,
+            Self::Pair(_) => 3,
+            Self::Corner(_) => 4,
+            Self::Link(_) => 5,
+            Self::Set(_) => 6,
+            Self::List(_) => 7,
+            Self::Map(_) => 8,
+            Self::Row(_) => 9,
+            Self::Tuple(_) => 10,
+        };
+        match (self, other) {
+            (Self::Int(a), Self::Int(b)) => a.cmp(b),
+            (Self::Pair(a), Self::Pair(b)) | (Self::Corner(a), Self::Corner(b)) => a.cmp(b),
+            (Self::Int(_) | Self::Fraction(_), Self::Int(_) | Self::Fraction(_)) => {
+                self.cmp_as_fractions(other)
+            }
+            (Self::Truth(a), Self::Truth(b)) => a.cmp(b),
+            (Self::Word(a), Self::Word(b)) => a.cmp(b),
+            (Self::Map(a), Self::Map(b)) => a.cmp(b),
+            (Self::Row(a), Self::Row(b)) => a.cmp(b),
+            _ => rank(self).cmp(&rank(other)).then_with(|| self.members().cmp(other.members())),
+        }
+    }
+}
+
+impl PartialOrd for Value {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
 impl From<bool> for Value {
     fn from(truth: bool) -> Self {
         Self::Int(truth.into())
@@ -141,6 +182,7 @@ impl fmt::Display for Value {
         match self {
             Self::Int(number) => number.fmt(f),
             Self::Truth(truth) => truth.fmt(f),
+            Self::Fraction(number) => fraction::written(number).fmt(f),
             Self::Word(word) => word.fmt(f),
             Self::Pair(cell) | Self::Corner(cell) => cell.fmt(f),
             Self::Link(ends) => write!(f, "{}-{}", ends[0], ends[1]),

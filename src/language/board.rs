@@ -14,6 +14,8 @@ pub(super) enum GridWord {
     Whole(Whole),
     /// The cells of this `given`, blanks included.
     Area(usize),
+    /// The labels of this `given`'s rows, or with `false` of its columns.
+    Labels(usize, bool),
     /// The cells with equal labels in a map, which is this `given` if it is one.
     Regions(Option<usize>),
     Windows,
@@ -55,6 +57,19 @@ impl<'a> Board<'a> {
             (GridWord::Area(given), []) => {
                 cells(self.given_grid(given).cells().map(|(cell, _)| cell))
             }
+            (GridWord::Labels(given, are_of_rows), []) => {
+                let grid = self.given_grid(given);
+                let own = grid.labels().map(|it| if are_of_rows { &it.side } else { &it.top });
+                let label = |at: usize| match own.and_then(|own| own.get(at)) {
+                    Some(label) => Value::word(label),
+                    None => Value::word(&(at + 1).to_string()),
+                };
+                Value::List(
+                    (0..if are_of_rows { grid.height() } else { grid.width() })
+                        .map(label)
+                        .collect(),
+                )
+            }
             (GridWord::Regions(given), [labels]) => self.regions(given, labels)?,
             (GridWord::Windows, [height, width, held @ ..]) => {
                 self.windows(height.int(), width.int(), held.first().map(Value::cell))?
@@ -76,7 +91,9 @@ impl<'a> Board<'a> {
             // There are two links to a cell, and each takes as much as four values.
             (GridWord::Whole(Whole::Borders | Whole::Links), _) => 8 * self.grid().cells().count(),
             (GridWord::Whole(_), _) => squares(self.grid()),
-            (GridWord::Area(given), _) => squares(self.given_grid(given)),
+            (GridWord::Area(given) | GridWord::Labels(given, _), _) => {
+                squares(self.given_grid(given))
+            }
             (GridWord::Regions(_), [labels]) => 4 * labels.as_map().keys.len(),
             (GridWord::Windows, [height, width, held @ ..]) => {
                 let (height, width) = (height.int(), width.int());

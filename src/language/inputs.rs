@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Program;
 use super::board::{Board, in_place};
-use crate::instance::{Given, Instance, Row, Value};
+use crate::instance::{Fraction, Given, Instance, Row, Value};
 
 /// A grid is a map from its filled cells.
 pub(super) fn given(program: &Program, board: &Board<'_>, index: usize) -> Value {
@@ -22,6 +22,7 @@ pub(super) fn given(program: &Program, board: &Board<'_>, index: usize) -> Value
 pub(super) fn param(instance: &Instance, index: usize) -> Value {
     match &instance.params()[index].value {
         Value::Truth(truth) => (*truth).into(),
+        Value::Fraction(number) => Fraction::clone(number).into(),
         other => other.clone(),
     }
 }

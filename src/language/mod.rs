@@ -2,11 +2,12 @@
 //!
 //! [`syntax`] parses a file and [`types`] checks it, giving a [`Program`]. Two evaluators then read
 //! that program and share no code: [`ground`] turns it into a flat model for one instance, and
-//! [`judge`] tests an answer against it in exact integers. Only what is known before solving,
+//! [`judge`] tests an answer against it in exact arithmetic. Only what is known before solving,
 //! the [`inputs`] and the [`board`]'s geometry, is common to both.
 
 mod board;
 mod builtins;
+mod division;
 mod ground;
 mod guess;
 mod inputs;
@@ -22,8 +23,9 @@ mod types;
 
 #[cfg(test)]
 pub(crate) use builtins::{Word, words};
+pub(crate) use division::doubtful_division;
 pub(crate) use ground::{
-    Choices, Machine, Unknowns, Unrolled, ground, ground_with_switches, unroll,
+    Choices, Machine, Unknowns, Unrolled, ground, ground_for_milp, ground_with_switches, unroll,
 };
 pub(crate) use judge::recipe::{faults, patterns, written};
 pub(crate) use judge::{judge, replay, unmet_requirement};

@@ -57,7 +57,7 @@ impl Program {
         };
         match (value, kind) {
             (Value::Truth(truth), _) => kind.is_number().then(|| (*truth).into()),
-            (Value::Int(_), _) => kind.is_number().then(|| value.clone()),
+            (Value::Int(_) | Value::Fraction(_), _) => kind.is_number().then(|| value.clone()),
             (Value::Word(_), Type::Word | Type::Entry(_))
             | (Value::Pair(_), Type::Pair)
             | (Value::Corner(_), Type::Corner) => Some(value.clone()),

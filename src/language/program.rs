@@ -7,7 +7,7 @@ use super::board::GridWord;
 use super::recipe::Recipe;
 use super::show::Shown;
 use super::types::Type;
-use crate::error::{Source, Span};
+use crate::error::{Error, Source, Span};
 use crate::flat::{Global, Sense};
 use crate::instance::{Layout, Value};
 
@@ -63,6 +63,8 @@ pub(super) enum Domain {
     Map(Term, Box<Domain>),
     /// Of these cells, and perhaps into these sets. It is only ever the whole domain of an unknown.
     Partition(Term, Option<Box<Term>>),
+    /// But this is a list: of no bounds, of the least value, or of the least and the greatest.
+    Real(Term),
 }
 
 #[derive(Debug)]
@@ -166,6 +168,7 @@ pub(super) enum Op {
     Divide,
     Remainder,
     Abs,
+    Exact(Exact),
 
     Pair,
     Tuple,
@@ -231,6 +234,31 @@ pub(super) enum Through {
     Parts,
 }
 
+/// Arithmetic on fractions and reals.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Exact {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Abs,
+    Sum,
+    Min,
+    Max,
+    /// To a whole number, or to as many decimal places as a second operand says.
+    Round(Rounding),
+    /// The square root, rounded likewise.
+    Root(Rounding),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Rounding {
+    Down,
+    Up,
+    /// A half goes away from zero.
+    Nearest,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Comparison {
     Equal,
@@ -243,6 +271,31 @@ impl Program {
     pub(crate) fn sense(&self) -> Option<Sense> {
         let of_plans = self.has_moves().then_some(Sense::Minimize);
         self.objective.as_ref().map(|(sense, _)| *sense).or(of_plans)
+    }
+
+    pub(crate) fn has_reals(&self) -> bool {
+        self.first_real().is_some()
+    }
+
+    /// For all that is done by search.
+    pub(super) fn refuse_reals(&self) -> Result<(), Error> {
+        let Some(span) = self.first_real() else { return Ok(()) };
+        let error =
+            self.source.error(span, "this unknown is real, and search needs finite domains");
+        Err(error.help("only MILP applies: `solve` picks it, and `compare` and `export` use it"))
+    }
+
+    fn first_real(&self) -> Option<Span> {
+        self.definitions.iter().find_map(|definition| match definition {
+            Definition::Find(find) if find.kind.has(|kind| *kind == Type::Real) => Some(find.span),
+            _ => None,
+        })
+    }
+
+    /// Whether its objective or a solution can be other than whole.
+    pub(crate) fn has_fractions(&self) -> bool {
+        let objective = self.objective.iter().map(|(_, term)| &term.kind);
+        self.finds().map(|find| &find.kind).chain(objective).any(|it| it.has(Type::is_fractional))
     }
 
     pub(crate) fn has_moves(&self) -> bool {
@@ -327,8 +380,11 @@ impl Program {
 impl Domain {
     /// The set of its members, its candidates or its keys.
     pub(super) fn outermost_set(&self) -> &Term {
-        let (Self::Member(set) | Self::Subset(set) | Self::Map(set, _) | Self::Partition(set, _)) =
-            self;
+        let (Self::Member(set)
+        | Self::Subset(set)
+        | Self::Map(set, _)
+        | Self::Partition(set, _)
+        | Self::Real(set)) = self;
         set
     }
 }

@@ -27,7 +27,7 @@ pub(super) struct Shown {
 impl Illustrator for Program {
     fn layers(&self, instance: &Instance, moment: Moment<'_>) -> Vec<Layer> {
         if self.shown.is_empty() {
-            return guess::layers(self, instance, moment);
+            return legible(guess::layers(self, instance, moment));
         }
         let layer = |(shown, value): (&Shown, Option<Value>)| {
             let is_awaited = matches!(moment, Moment::Puzzle) && !shown.is_clue;
@@ -49,7 +49,7 @@ impl Illustrator for Program {
             }
         };
         let layers = self.shown.iter().zip(judge::shown(self, instance, moment)).map(layer);
-        layers.chain(self.extras(moment)).collect()
+        legible(layers.chain(self.extras(moment)).collect())
     }
 
     fn givens_of_rule(&self, name: &str) -> Vec<usize> {
@@ -58,6 +58,14 @@ impl Illustrator for Program {
             rules.flat_map(|rule| rule.clauses.iter().map(Clause::term).chain([&rule.body]));
         self.givens_named(terms.collect())
     }
+}
+
+/// With each long fraction rounded.
+fn legible(mut layers: Vec<Layer>) -> Vec<Layer> {
+    for value in layers.iter_mut().filter_map(|layer| layer.value.as_mut()) {
+        *value = value.legible();
+    }
+    layers
 }
 
 impl Program {

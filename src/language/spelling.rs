@@ -66,7 +66,7 @@ impl Program {
 
     fn words_of_domain<'a>(&'a self, domain: &'a Domain) -> Option<Vec<&'a str>> {
         match domain {
-            Domain::Partition(..) => None,
+            Domain::Partition(..) | Domain::Real(_) => None,
             Domain::Map(_, values) => self.words_of_domain(values),
             Domain::Member(set) | Domain::Subset(set) => {
                 let members = written(self.spelt_out(set));

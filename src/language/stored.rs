@@ -6,7 +6,7 @@ use super::types::Type;
 use super::{Program, replay};
 use crate::budget::Budget;
 use crate::grid::Cell;
-use crate::instance::{Given, Instance, Value};
+use crate::instance::{Given, Instance, Value, fraction};
 use crate::record::{Solution, Step};
 
 impl Program {
@@ -57,6 +57,10 @@ fn read(kind: &Type, json: &Json, instance: &Instance) -> Option<Value> {
     Some(match (kind, json) {
         (Type::Truth, &Json::Bool(truth)) => Value::Truth(truth),
         (Type::Int | Type::Entry(_), Json::Number(number)) => Value::Int(number.as_i64()?),
+        (Type::Fraction | Type::Real, Json::Number(number)) => {
+            fraction::parse(&number.to_string())?
+        }
+        (Type::Fraction | Type::Real, Json::String(exact)) => fraction::parse(exact)?,
         (Type::Word | Type::Entry(_), Json::String(word)) => Value::word(word),
         (Type::Pair, _) => Value::Pair(pair()?),
         (Type::Corner, _) => Value::Corner(pair()?),
@@ -82,8 +86,12 @@ fn read(kind: &Type, json: &Json, instance: &Instance) -> Option<Value> {
             let Given::Value(rows) = &instance.givens()[table] else { return None };
             let is_same = |row: &&Value| {
                 let Value::Row(row) = row else { return false };
-                row.columns.iter().zip(&row.entries).all(|(column, entry)| {
-                    read(&Type::Entry((table, 0)), &json[column], instance).as_ref() == Some(entry)
+                row.columns.iter().zip(&row.entries).all(|(column, entry)| match entry {
+                    Value::Fraction(own) => json[column].as_f64() == Some(fraction::nearest(own)),
+                    _ => {
+                        read(&Type::Entry((table, 0)), &json[column], instance).as_ref()
+                            == Some(entry)
+                    }
                 })
             };
             rows.members().iter().find(is_same)?.clone()

@@ -20,9 +20,16 @@ pub(super) struct Exclusions {
 }
 
 impl Exclusions {
-    pub(super) fn exclude(&mut self, lowering: &mut Lowering<'_>, point: &[f64], values: &[i64]) {
+    /// Cuts off every point at which the `vars` have these values.
+    pub(super) fn exclude(
+        &mut self,
+        lowering: &mut Lowering<'_>,
+        vars: &[Var],
+        point: &[f64],
+        values: &[i64],
+    ) {
         // Arcs fix the numbers of their sequence. They will do only if those are all decisions.
-        let decisions: FxHashSet<Var> = lowering.flat.decisions.iter().copied().collect();
+        let decisions: FxHashSet<Var> = vars.iter().copied().collect();
         let paths = lowering
             .paths
             .iter()
@@ -31,7 +38,7 @@ impl Exclusions {
             paths.clone().flat_map(|(numbers, _)| *numbers).copied().collect();
         let arcs = paths.flat_map(|(_, arcs)| arcs).map(|&arc| Sum::from(arc));
         let mut indicators = arcs.filter(|arc| arc.holds(point)).collect_vec();
-        for &var in lowering.flat.decisions.iter().filter(|var| !on_paths.contains(var)) {
+        for &var in vars.iter().filter(|var| !on_paths.contains(var)) {
             if lowering.program.meter.is_spent() {
                 return;
             }

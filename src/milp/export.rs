@@ -12,6 +12,7 @@ use super::program::{Col, Meaning, Program, Row};
 use super::states::StateGraph;
 use crate::budget::{Budget, Limit, Meter};
 use crate::flat::{Flat, Label, Sense};
+use crate::instance::fraction;
 use crate::record::Halt;
 
 /// Some readers take a line in pieces of 255 characters, and would read the second as a new line.
@@ -54,6 +55,12 @@ impl File {
             }
         }
         let sense = flat.objective.as_ref().map_or(Sense::Minimize, |objective| objective.sense);
+        if let Some(objective) = &flat.objective {
+            let scale = fraction::nearest(&(&objective.scale * &lowering.fractions.cost_scale));
+            let cost = &mut lowering.program.cost;
+            cost.terms.iter_mut().for_each(|term| term.1 /= scale);
+            cost.constant /= scale;
+        }
         let constant = std::mem::take(&mut lowering.program.cost.constant);
         if constant != 0.0 {
             let one = Meaning::Helper("constant", [None, None]);
@@ -117,7 +124,8 @@ impl File {
         writeln!(out, "Bounds")?;
         let columns = self.program.columns.iter().zip(&self.columns);
         columns.clone().try_for_each(|(column, name)| {
-            writeln!(out, " {} <= {name} <= {}", column.min, column.max)
+            let sign = if column.max.is_finite() { "" } else { "+" };
+            writeln!(out, " {} <= {name} <= {sign}{}", column.min, column.max)
         })?;
         writeln!(out, "Generals")?;
         columns
@@ -154,7 +162,12 @@ impl File {
             .try_for_each(|(row, name)| writeln!(out, "    RHS {name} {}", row.limit))?;
         writeln!(out, "BOUNDS")?;
         for (column, name) in self.program.columns.iter().zip(&self.columns) {
-            writeln!(out, " LO BOUND {name} {}\n UP BOUND {name} {}", column.min, column.max)?;
+            for (end, finite, infinite) in [(column.min, "LO", "MI"), (column.max, "UP", "PL")] {
+                match end.is_finite() {
+                    true => writeln!(out, " {finite} BOUND {name} {end}")?,
+                    false => writeln!(out, " {infinite} BOUND {name}")?,
+                }
+            }
         }
         writeln!(out, "ENDATA")
     }

@@ -3,6 +3,7 @@
 //! Columns are made when first needed. A variable with two values is one binary. One that is asked
 //! about by value gets a binary for each value. One that is only added up is an integer column.
 
+use super::continuous::{self, Fractions};
 use super::cuts::Cuts;
 use super::formulation::{Formulation, Subject};
 use super::narrow::{Domains, is_sequence, narrow, to_bounds};
@@ -10,7 +11,7 @@ use super::program::{COLUMN_BYTES, Col, Meaning, Program, Sum, total};
 use super::{connected, disjoint, distinct, forests, linear, sequence, trail};
 use crate::budget::{Budget, Limit, Meter};
 use crate::flat::{Atom, Constraint, Flat, Global, Linear, Lit, Var};
-use crate::instance::Value;
+use crate::instance::{Fraction, Value, fraction};
 use crate::record::Halt;
 
 /// What a variable takes for its narrowed domain, and for the numbers of its columns.
@@ -31,6 +32,7 @@ pub(super) struct Lowering<'a> {
     finest: Option<Domains>,
     pub(super) program: Program,
     pub(super) cuts: Cuts<'a>,
+    pub(super) fractions: Fractions,
     /// Another solver will take the program as it stands.
     pub(super) is_for_export: bool,
     /// The numbers of each `sequence` that is written with arcs, and those arcs.
@@ -53,10 +55,13 @@ impl<'a> Lowering<'a> {
         };
         let mut meter = Meter::new(budget);
         meter.hold(flat.bytes + VARIABLE_BYTES * flat.domains.len())?;
-        let mut narrowed = narrow(flat, &mut meter)?;
+        let mut narrowed = match flat.is_as_written {
+            true => Ok(Domains::as_declared(flat)),
+            false => narrow(flat, &mut meter)?,
+        };
         let has_arcs = chosen(Global::Sequence) != Formulation::Assignment
             && flat.constraints.iter().any(|(constraint, _)| is_sequence(constraint));
-        let finest = narrowed.as_ref().ok().filter(|_| has_arcs).cloned();
+        let finest = narrowed.as_ref().ok().filter(|_| has_arcs && !flat.is_as_written).cloned();
         if let Some(finest) = &finest {
             narrowed = to_bounds(flat, finest, &mut meter)?;
         }
@@ -67,11 +72,13 @@ impl<'a> Lowering<'a> {
             finest,
             program: Program::new(meter),
             cuts: Cuts::default(),
+            fractions: Fractions::default(),
             is_for_export,
             paths: Vec::new(),
             binaries: vec![None; flat.domains.len()],
             integers: vec![None; flat.domains.len()],
         };
+        continuous::columns(&mut lowering);
         if let Some(origin) = refuted {
             lowering.program.origin = origin;
             lowering.program.at_most("impossible", 1.0, 0.0);
@@ -92,6 +99,7 @@ impl<'a> Lowering<'a> {
             lowering.program.origin = objective.origin;
             lowering.program.cost = linear::exact(&mut lowering, &objective.cost)?.tidy();
         }
+        continuous::rows_and_cost(&mut lowering)?;
         lowering.program.meter.status()?;
         Ok(lowering)
     }
@@ -243,6 +251,24 @@ impl<'a> Lowering<'a> {
             }
         };
         self.flat.vars().map(value).collect()
+    }
+
+    /// The same for an atom at a point of the relaxation, where a variable is a blend of its values.
+    pub(super) fn share(&self, atom: Atom, point: &[Fraction]) -> Fraction {
+        let (var, domain) = (atom.var(), self.domains.of(atom.var()));
+        let at = |value| match atom {
+            Atom::Var(_) => fraction::whole(value),
+            Atom::Is(_, own) => fraction::whole((own == value).into()),
+        };
+        match (self.binaries[var.index()], self.integers[var.index()], atom) {
+            (Some(Binaries { first, skipped }), ..) => {
+                let shares = domain.values().skip(skipped).zip(&point[first.0..]);
+                let rise = shares.map(|(value, share)| (at(value) - at(domain.min())) * share);
+                at(domain.min()) + rise.sum::<Fraction>()
+            }
+            (None, Some(integer), Atom::Var(_)) => point[integer.0].clone(),
+            _ => at(domain.min()),
+        }
     }
 }
 

@@ -3,9 +3,13 @@
 //! [`narrow`] shrinks the domains, [`lowering`] gives the variables columns, and one file for each
 //! constraint writes its rows. Cuts and excluded solutions are added between solves. [`highs`] finds
 //! points, and [`proof`] decides when it is believed that there is none, no other or none better.
+//!
+//! Real unknowns get [`continuous`] columns, and [`mixed`] solves for them in [`rational`] numbers, as
+//! [`relax`] does for the relaxation.
 
 mod carries;
 mod connected;
+mod continuous;
 mod cuts;
 mod direct;
 mod disjoint;
@@ -17,15 +21,19 @@ mod forests;
 mod formulation;
 mod graphs;
 mod highs;
+mod implied;
 mod layers;
 mod linear;
 mod lowering;
 mod mincut;
+mod mixed;
 mod names;
 mod narrow;
 mod precision;
 mod program;
 mod proof;
+mod rational;
+mod relax;
 mod sequence;
 mod states;
 mod subtours;
@@ -37,16 +45,19 @@ pub use export::FileFormat;
 pub use formulation::Formulation;
 pub(crate) use formulation::Subject;
 pub(crate) use highs::version;
+pub(crate) use mixed::Found;
 #[cfg(test)]
 pub(crate) use proof::SKIPS_EXACT;
+pub(crate) use relax::Relaxation;
 pub(crate) use states::StateGraph;
 
+use num::ToPrimitive;
 use rustc_hash::FxHashSet;
 
 use exclude::Exclusions;
-use highs::{Highs, Settings};
+use highs::Settings;
 use lowering::Lowering;
-use precision::WIDE;
+use precision::{WIDE, is_safe};
 use program::Outcome;
 use proof::Prover;
 
@@ -81,7 +92,7 @@ impl Milp<'_> {
                 return Ok(());
             }
             prover.expects_many |= seen.len() == 2;
-            exclusions.exclude(&mut lowering, &point, &values);
+            exclusions.exclude(&mut lowering, &flat.decisions, &point, &values);
             lowering.program.meter.hold(size_of::<i64>() * flat.decisions.len())?;
         }
     }
@@ -91,7 +102,13 @@ impl Milp<'_> {
         let mut lowering = self.lower(flat)?;
         let objective = flat.objective.as_ref().expect("only an objective is optimised");
         // The least cost that the domains allow needs no proof.
-        let least = lowering.domains.bounds(&objective.cost).0;
+        let mut least = lowering.domains.bounds(&objective.cost).0;
+        progress.bound = least.try_into().ok();
+        // Nor does the relaxation's, which comes first so that it survives a limit.
+        if self.stats.wants_lp_bound || !is_safe(&lowering.program) {
+            let bound = self.lp_bound(&mut lowering)?;
+            least = least.max(bound.and_then(|bound| bound.ceil().to_i128()).unwrap_or(least));
+        }
         let mut prover = self.prover();
         prover.tighten(&mut lowering.program, &lowering.cuts);
         let Outcome { point, bound, halt, .. } =
@@ -100,13 +117,6 @@ impl Milp<'_> {
         let bound = bound.map(|bound| (bound - 1e-6 * bound.abs().max(1.0)).ceil() as i64);
         progress.bound = bound.max(least.try_into().ok());
         progress.best = point.map(|point| lowering.decode(&point));
-        if self.stats.wants_lp_bound {
-            let settings = Settings { is_relaxed: true, ..self.settings() };
-            let relaxed = Highs::new(self.budget).solve(&lowering.program, settings);
-            let cost = relaxed.bound.filter(|_| relaxed.halt.is_none());
-            self.stats.lp_bound =
-                cost.map(|cost| (cost * objective.sense.sign() as f64 * 1e6).round() / 1e6 + 0.0);
-        }
         halt.map_or(Ok(()), Err)
     }
 
@@ -116,7 +126,8 @@ impl Milp<'_> {
         if self.stats.rows + self.stats.columns == 0 {
             (self.stats.rows, self.stats.columns) = (program.rows.len(), program.columns.len());
         }
-        if widest > WIDE {
+        self.stats.is_narrowed = !flat.is_as_written && !flat.is_pure_lp();
+        if widest > WIDE && !flat.is_pure_lp() {
             let warning = format!(
                 "a coefficient is as large as {widest}, which strains the precision of HiGHS"
             );

@@ -14,7 +14,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::program::{Meaning, Program};
 use crate::budget::{Limit, Meter};
-use crate::flat::{Flat, Label, Var};
+use crate::flat::{Atom, Flat, Label, Operand, Var};
 use crate::instance::Value;
 
 const LONGEST_PART: usize = 40;
@@ -39,15 +39,18 @@ pub(super) fn of_flat(
     labels: &[Label<'_>],
 ) -> Result<[Vec<String>; 2], Limit> {
     meter.hold(NAME_BYTES * labels.len())?;
-    let labels: FxHashMap<Var, &Label<'_>> =
-        labels.iter().map(|label| (label.var, label)).collect();
-    let variable = |var: Var| match labels.get(&var) {
+    let labels: FxHashMap<Operand, &Label<'_>> =
+        labels.iter().map(|label| (label.operand, label)).collect();
+    let label = |var| labels.get(&Operand::Whole(Atom::Var(var)));
+    let name = |label: Option<&&Label<'_>>, helper: &str, index: usize| match label {
         Some(label) => dotted(label.name, label.keys.iter().copied()),
-        None => format!("helper.{}", var.index()),
+        None => format!("{helper}.{index}"),
     };
+    let variable = |var: Var| name(label(var), "helper", var.index());
     let columns = columns.iter().map(|column| match column.meaning {
         Meaning::Value(var) => variable(var),
-        Meaning::Is(var, value) => match labels.get(&var).and_then(|label| label.members) {
+        Meaning::Real(real) => name(labels.get(&Operand::Real(real)), "real", real),
+        Meaning::Is(var, value) => match label(var).and_then(|label| label.members) {
             Some(members) => format!("{}.is.{}", variable(var), short(&members[value as usize])),
             None if flat.domain(var).min() == 0 && flat.domain(var).max() == 1 => variable(var),
             None => format!("{}.is.{}", variable(var), part(&Value::Int(value))),
@@ -110,6 +113,7 @@ fn part(value: &Value) -> String {
         Value::Row(row) => plain(&row.entries.iter().take(LONGEST_PART).map(part).join("_")),
         Value::Set(members) | Value::List(members) => first_to_last(members),
         Value::Map(map) => first_to_last(&map.values),
+        Value::Fraction(_) => plain(&value.to_string().replace('-', "m")),
         Value::Word(word) => plain(word),
         Value::Truth(truth) => truth.to_string(),
     }

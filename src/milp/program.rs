@@ -2,6 +2,7 @@
 
 use std::ops::{Add, Mul, Sub};
 
+use super::rational::Place;
 use crate::budget::Meter;
 use crate::flat::Var;
 use crate::instance::Value;
@@ -27,6 +28,8 @@ pub(super) struct Sum {
 pub(super) enum Meaning {
     Value(Var),
     Is(Var, i64),
+    /// A real variable, by its index.
+    Real(usize),
     /// A formulation's own column, at up to two points.
     Helper(&'static str, [Option<Value>; 2]),
 }
@@ -72,6 +75,8 @@ pub(super) struct Outcome {
     pub(super) point: Option<Vec<f64>>,
     /// One for each row, at the optimum of a linear program.
     pub(super) duals: Vec<f64>,
+    /// If it was asked for: the place of each column, and then of each row.
+    pub(super) basis: Vec<Place>,
     /// No point costs less.
     pub(super) bound: Option<f64>,
     pub(super) halt: Option<Halt>,
@@ -85,9 +90,13 @@ impl Outcome {
 }
 
 impl Column {
-    /// How far from zero it can be.
+    /// How far from zero it can be. An infinite bound is never reached, and does not count.
     pub(super) fn reach(&self) -> f64 {
-        self.min.abs().max(self.max.abs())
+        [self.min, self.max]
+            .into_iter()
+            .filter(|end| end.is_finite())
+            .map(f64::abs)
+            .fold(0.0, f64::max)
     }
 }
 

@@ -122,6 +122,8 @@ pub(crate) const GROUPS: &[(&str, &[BuiltIn])] = &[
         "Optimisation",
         &[
             built_in!("knapsack"),
+            built_in!("diet"),
+            built_in!("hidato-flow"),
             built_in!("longest-path"),
             built_in!("tsp"),
             built_in!("atsp"),

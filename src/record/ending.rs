@@ -43,6 +43,10 @@ pub enum Status {
     Optimal,
     /// It is proved that there is no solution.
     Infeasible,
+    /// There is a solution, and a way to make it better without end.
+    Unbounded,
+    /// Only the linear relaxation was solved, as was asked. The objective is a bound.
+    Relaxed,
     /// A limit was reached first.
     Unknown,
     /// The instance could not be read or solved. The record's `reason` says why.
@@ -55,6 +59,8 @@ impl Status {
             Self::Solved => "solved",
             Self::Optimal => "optimal",
             Self::Infeasible => "infeasible",
+            Self::Unbounded => "unbounded",
+            Self::Relaxed => "relaxed",
             Self::Unknown => "unknown",
             Self::Error => "error",
         }

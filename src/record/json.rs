@@ -2,8 +2,8 @@
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use super::{Comparison, Record, Solution, Stats, Step, StoppedBy};
-use crate::instance::{Setting, Value};
+use super::{Comparison, Dual, Exact, Record, Solution, Stats, Step, StoppedBy};
+use crate::instance::{Setting, Value, fraction};
 
 /// The version of the results format.
 pub(crate) const VERSION: u32 = 1;
@@ -32,16 +32,26 @@ impl Serialize for Numbered<'_, Record> {
         map.serialize_entry("status", record.status.name())?;
         optional(&mut map, "reason", record.reason())?;
         optional(&mut map, "stopped_by", record.stopped_by().map(StoppedBy::name))?;
+        let Exact { objective, bound } = record.scores();
+        let (scores, nothing) =
+            ([objective, bound].map(|it| it.map(Value::from)), Solution::default());
+        let [objective, bound] =
+            scores.each_ref().map(|it| Some(Part(&nothing, it.as_ref()?, Form::Nearest)));
         match &record.digits {
             // Many readers of JSON round a large number.
             Some(digits) => map.serialize_entry("objective", &**digits)?,
-            None => optional(&mut map, "objective", record.objective)?,
+            None => optional(&mut map, "objective", objective)?,
         }
-        optional(&mut map, "bound", record.bound)?;
+        optional(&mut map, "bound", bound)?;
         optional(&mut map, "unique", record.unique)?;
         optional(&mut map, "count", record.count())?;
         optional(&mut map, "complete", record.complete())?;
-        optional(&mut map, "solution", record.solution.as_ref())?;
+        let solution = record.solution().or(record.relaxed());
+        optional(&mut map, "solution", solution)?;
+        let exact =
+            record.exact.as_deref().filter(|exact| exact.bound.is_some() || solution.is_some());
+        optional(&mut map, "exact", exact.map(|exact| Exactly(exact, solution)))?;
+        optional(&mut map, "duals", record.duals.as_ref().filter(|_| solution.is_some()))?;
         if let Some(instance) = &record.instance {
             map.serialize_entry("text", instance.text())?;
             let changed = instance.params().iter().any(|setting| !setting.is_default);
@@ -90,18 +100,65 @@ impl Serialize for Stats {
             map.serialize_entry("solver", milp.solver)?;
             optional(&mut map, "presolve", milp.without_presolve.then_some(false))?;
             optional(&mut map, "lp_bound", milp.wants_lp_bound.then_some(milp.lp_bound))?;
+            optional(&mut map, "narrowed", milp.wants_lp_bound.then_some(milp.is_narrowed))?;
             optional(&mut map, "warning", milp.warning.as_ref())?;
         }
         map.end()
     }
 }
 
+/// The objective, the bound and the solution, with each number as a string.
+struct Exactly<'a>(&'a Exact, Option<&'a Solution>);
+
+impl Serialize for Exactly<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (Self(exact, solution), mut map) = (self, serializer.serialize_map(None)?);
+        optional(&mut map, "objective", exact.objective.as_ref().map(ToString::to_string))?;
+        optional(&mut map, "bound", exact.bound.as_ref().map(ToString::to_string))?;
+        optional(&mut map, "solution", solution.map(|solution| Whole(solution, Form::Exact)))?;
+        map.end()
+    }
+}
+
+impl Serialize for Dual {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (mut map, nothing) = (serializer.serialize_map(None)?, Solution::default());
+        let part = |value| Part(&nothing, value, Form::Nearest);
+        let [slack, dual] = [&self.slack, &self.dual].map(|number| Value::from(number.clone()));
+        map.serialize_entry("rule", &*self.rule)?;
+        map.serialize_entry("for", &List(self.binding.iter().map(part)))?;
+        map.serialize_entry("slack", &part(&slack))?;
+        map.serialize_entry("dual", &part(&dual))?;
+        map.end()
+    }
+}
+
 impl Serialize for Solution {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Whole(self, Form::Nearest).serialize(serializer)
+    }
+}
+
+/// How numbers are written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Form {
+    /// A fraction is the nearest double.
+    Nearest,
+    /// Every number is a string, like `"2911750/27"`.
+    Exact,
+    /// A fraction is a string, so that reading it again gives the same.
+    Setting,
+}
+
+struct Whole<'a>(&'a Solution, Form);
+
+impl Serialize for Whole<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(solution, form) = *self;
         let mut map = serializer.serialize_map(None)?;
-        optional(&mut map, "plan", self.plan.as_ref().map(|plan| &plan.steps))?;
-        for (name, value) in &self.values {
-            map.serialize_entry(&**name, &Part(self, value))?;
+        optional(&mut map, "plan", solution.plan.as_ref().map(|plan| &plan.steps))?;
+        for (name, value) in &solution.values {
+            map.serialize_entry(&**name, &Part(solution, value, form))?;
         }
         map.end()
     }
@@ -131,31 +188,39 @@ pub(crate) struct Plain<'a>(pub(crate) &'a Value);
 
 impl Serialize for Plain<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Part(&Solution::default(), self.0).serialize(serializer)
+        Part(&Solution::default(), self.0, Form::Setting).serialize(serializer)
     }
 }
 
 /// A value within a solution, whose board decides whether a map is a list of rows.
-struct Part<'a>(&'a Solution, &'a Value);
+struct Part<'a>(&'a Solution, &'a Value, Form);
 
 impl Serialize for Part<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self(solution, value) = *self;
-        let part = move |value| Part(solution, value);
+        let Self(solution, value, form) = *self;
+        let part = move |value| Part(solution, value, form);
+        let key = move |key| Part(solution, key, Form::Nearest);
         match value {
+            Value::Int(number) if form == Form::Exact => serializer.collect_str(number),
+            Value::Fraction(number) => match form {
+                Form::Nearest => fraction::nearest(number).serialize(serializer),
+                Form::Exact => serializer.collect_str(number),
+                Form::Setting => serializer.collect_str(value),
+            },
             Value::Int(number) => number.serialize(serializer),
             Value::Truth(truth) => truth.serialize(serializer),
             Value::Word(word) => word.serialize(serializer),
             Value::Pair(cell) | Value::Corner(cell) => {
                 [cell.row, cell.column].serialize(serializer)
             }
-            Value::Link(_) | Value::Tuple(_) | Value::Set(_) | Value::List(_) => {
+            Value::Link(ends) => serializer.collect_seq(ends.iter().map(key)),
+            Value::Tuple(_) | Value::Set(_) | Value::List(_) => {
                 serializer.collect_seq(value.members().iter().map(part))
             }
             Value::Map(map) => match solution.as_rows(value) {
                 Some(rows) => serializer
                     .collect_seq(rows.iter().map(|row| List(row.map(move |cell| cell.map(part))))),
-                None => serializer.collect_seq(map.iter().map(|(k, v)| [part(k), part(v)])),
+                None => serializer.collect_seq(map.iter().map(|(k, v)| [key(k), part(v)])),
             },
             Value::Row(row) => {
                 serializer.collect_map(row.columns.iter().zip(row.entries.iter().map(part)))

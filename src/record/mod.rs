@@ -6,6 +6,7 @@ mod comparison;
 mod digest;
 mod digits;
 mod ending;
+mod exact;
 mod hint;
 mod json;
 mod plan;
@@ -24,6 +25,8 @@ pub(crate) use digest::Digest;
 pub(crate) use digits::abridged;
 pub(crate) use ending::Halt;
 pub use ending::{Engine, Status, Stopped, StoppedBy};
+pub use exact::Dual;
+use exact::Exact;
 pub use hint::Hint;
 pub(crate) use json::{Changed, Numbered, VERSION};
 pub(crate) use plan::Plan;
@@ -54,6 +57,8 @@ pub(crate) struct MilpStats {
     pub(crate) without_presolve: bool,
     pub(crate) wants_lp_bound: bool,
     pub(crate) lp_bound: Option<f64>,
+    /// Whether the rules and domains were simplified before they became rows.
+    pub(crate) is_narrowed: bool,
     pub(crate) warning: Option<String>,
 }
 
@@ -81,6 +86,11 @@ pub struct Record {
     pub(crate) rival: Option<Solution>,
     pub(crate) objective: Option<i64>,
     pub(crate) bound: Option<i64>,
+    /// Only where there can be fractions. The two above are then its values, if those are whole.
+    pub(crate) exact: Option<Box<Exact>>,
+    pub(crate) relaxed: Option<Box<Solution>>,
+    /// It is there, and empty, from when duals are asked for.
+    pub(crate) duals: Option<Vec<Dual>>,
     /// The objective in decimal digits, for a puzzle whose objectives can pass 64 bits.
     pub(crate) digits: Option<Arc<str>>,
     pub(crate) unique: Option<bool>,
@@ -123,6 +133,9 @@ impl Record {
             rival: None,
             objective: None,
             bound: None,
+            exact: None,
+            relaxed: None,
+            duals: None,
             digits: None,
             unique: None,
             count: None,
@@ -173,17 +186,17 @@ impl Record {
         self.solution.as_ref()
     }
 
-    /// The objective's value in [`solution`](Self::solution), if it fits in 64 bits.
+    /// The objective's value in [`solution`](Self::solution), if it is whole and fits in 64 bits.
     pub fn objective(&self) -> Option<i64> {
         self.objective
     }
 
-    /// The objective's value in decimal digits, whatever its size.
+    /// The objective's value in decimal digits, if it is whole, whatever its size.
     pub fn objective_digits(&self) -> Option<String> {
         self.digits.as_deref().map(str::to_owned).or_else(|| Some(self.objective?.to_string()))
     }
 
-    /// No solution is better than this.
+    /// No solution is better than this. For one that is not whole, see [`bound_f64`](Self::bound_f64).
     pub fn bound(&self) -> Option<i64> {
         self.bound
     }
@@ -230,7 +243,13 @@ impl Record {
         Some(self.stats.milp.as_ref()?.columns)
     }
 
-    /// The optimum of the linear relaxation, in a MILP run of a [`Comparison`] with an objective.
+    /// Whether narrowing went into the [`lp_bound`](Self::lp_bound). See `Options::narrow`.
+    pub fn narrowed(&self) -> Option<bool> {
+        self.stats.milp.as_ref().filter(|milp| milp.wants_lp_bound).map(|milp| milp.is_narrowed)
+    }
+
+    /// The optimum of the linear relaxation, in a MILP run with an objective that is part of a
+    /// [`Comparison`], or has narrowing off.
     pub fn lp_bound(&self) -> Option<f64> {
         self.stats.milp.as_ref()?.lp_bound
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Plan, Step};
 use crate::grid::Cell;
-use crate::instance::{Map, Value};
+use crate::instance::{Map, Value, fraction};
 
 /// A value for each `find` of a model, or a plan.
 ///
@@ -37,9 +37,17 @@ pub(crate) struct Rows<'a> {
 }
 
 impl Solution {
-    /// The value of the unknown `name`, if it is one number. A truth value is 1 or 0.
+    /// The value of the unknown `name`, if it is one whole number. A truth value is 1 or 0.
     pub fn number(&self, name: &str) -> Option<i64> {
         number(self.get(name)?)
+    }
+
+    /// The double that is nearest to the value of the unknown `name`, if that is one number of any kind.
+    pub fn number_f64(&self, name: &str) -> Option<f64> {
+        match self.get(name)? {
+            Value::Fraction(number) => Some(fraction::nearest(number)),
+            whole => number(whole).map(|whole| whole as f64),
+        }
     }
 
     /// The value of the unknown `name`, if it gives numbers to cells. It is a list of rows, with

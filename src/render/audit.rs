@@ -95,7 +95,7 @@ fn verdict(audit: &Audit) -> String {
         (status, None, _) => status.name().to_owned(),
     };
     let name = if record.status == Status::Unknown { "best" } else { "objective" };
-    let objective = record.objective.map(|objective| format!("{name} {objective}"));
+    let objective = record.objective_text().map(|objective| format!("{name} {objective}"));
     let grade = audit.grade().map(|grade| grade.name().to_owned());
     let key = findings.key.as_ref().map(|key| format!("key {}", key.word().unwrap_or("not read")));
     [Some(solutions), objective, grade, key].into_iter().flatten().join(", ")

@@ -28,6 +28,7 @@ pub(super) fn comparison(comparison: &Comparison, index: u64) -> Vec<Fields> {
 }
 
 pub(super) fn facts(record: &Record, index: u64) -> Fields {
+    let decimal = |number: Option<f64>| Some(number?.to_string());
     vec![
         ("version", VERSION.to_string()),
         ("id", inert(&record.id)),
@@ -36,8 +37,8 @@ pub(super) fn facts(record: &Record, index: u64) -> Fields {
         ("engine", record.engine.name().to_owned()),
         ("status", record.status.name().to_owned()),
         ("reason", inert(&record.reason().unwrap_or_default())),
-        ("objective", or_empty(record.objective_digits())),
-        ("bound", or_empty(record.bound)),
+        ("objective", or_empty(record.objective_digits().or(decimal(record.objective_f64())))),
+        ("bound", or_empty(record.bound.map(|it| it.to_string()).or(decimal(record.bound_f64())))),
         ("unique", or_empty(record.unique)),
         ("count", or_empty(record.count())),
         ("complete", or_empty(record.complete())),
@@ -49,7 +50,7 @@ pub(super) fn work(record: &Record) -> Fields {
     vec![
         ("seconds", format!("{:.6}", record.stats.time.as_secs_f64())),
         ("nodes", record.stats.nodes.to_string()),
-        ("solution", or_empty(record.solution.as_ref().map(as_json))),
+        ("solution", or_empty(record.solution().or(record.relaxed()).map(as_json))),
     ]
 }
 

@@ -8,7 +8,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{Render, sketch};
 use crate::error::Error;
-use crate::record::{Audit, Comparison, Hint, Record, Status, abridged};
+use crate::instance::fraction;
+use crate::record::{Audit, Comparison, Dual, Engine, Hint, Record, Status, abridged};
 use crate::words::{counted, printable};
 
 impl fmt::Display for Record {
@@ -45,11 +46,30 @@ pub(super) fn record(record: &Record) -> String {
     let mut text = format!("{}: {}", printable(&record.id), findings(record));
     if record.status != Status::Error {
         let nodes = counted(record.stats.nodes as usize, "node");
+        if let Some(bound) =
+            lp_bound(record).filter(|_| record.status != Status::Relaxed && record.duals.is_none())
+        {
+            text += &format!(", LP bound {bound}");
+        }
         text += &format!("  ({}, {nodes}, {})", record.route(), duration(record.stats.time));
     }
     // A mistake is shown in full on standard error.
     let reason = record.reason().filter(|_| record.mistake().is_none());
-    text + "\n" + &notes(reason, std::slice::from_ref(record)) + &sketch::solution(record)
+    text + "\n"
+        + &notes(reason, std::slice::from_ref(record))
+        + &sketch::solution(record)
+        + &duals(record)
+}
+
+fn duals(record: &Record) -> String {
+    let row = |dual: &Dual| {
+        let names = [dual.rule().to_owned(), dual.binding().join(", ")].map(|it| printable(&it));
+        [names, [&dual.slack, &dual.dual].map(fraction::readable)].concat()
+    };
+    let heading = ["rule", "for", "slack", "dual"].map(String::from).to_vec();
+    let rows = [heading].into_iter().chain(record.duals().iter().map(row)).collect_vec();
+    let table = if rows.len() > 1 { aligned(&rows, |column| column >= 2) } else { String::new() };
+    table.lines().map(|line| format!("  {line}\n")).collect()
 }
 
 pub(super) fn comparison(comparison: &Comparison) -> String {
@@ -62,7 +82,13 @@ pub(super) fn comparison(comparison: &Comparison) -> String {
     let reason =
         comparison.reason().filter(|_| mistake.is_none()).or_else(|| runs[0].refutation.clone());
     let shown = runs.iter().find(|run| run.solution.is_some());
-    heading + &notes(reason, runs) + &table(runs) + &shown.map(sketch::solution).unwrap_or_default()
+    let is_alone = runs.iter().all(|run| run.engine == Engine::Milp);
+    let alone = is_alone.then(|| "search cannot take real unknowns, so only MILP ran".to_owned());
+    heading
+        + &notes(alone, &[])
+        + &notes(reason, runs)
+        + &table(runs)
+        + &shown.map(sketch::solution).unwrap_or_default()
 }
 
 /// The status, and whatever else is proved.
@@ -77,14 +103,25 @@ fn findings(record: &Record) -> String {
     });
     let unique =
         record.unique.map(|unique| if unique { "unique" } else { "not unique" }.to_owned());
-    let objective = record.objective_digits().map(|digits| {
-        format!("{} {}", if is_open { "best" } else { "objective" }, abridged(&digits))
-    });
-    let bound = record.bound.filter(|_| is_open).map(|bound| format!("bound {bound}"));
+    let objective = record
+        .objective_digits()
+        .map(|digits| abridged(&digits))
+        .or_else(|| record.objective_text());
+    let objective =
+        objective.map(|text| format!("{} {text}", if is_open { "best" } else { "objective" }));
+    let bound = record.scores().bound.filter(|_| is_open);
+    let bound = bound.map(|bound| format!("bound {}", fraction::readable(&bound)));
     [Some(record.status.name().to_owned()), objective, bound, count.or(unique)]
         .into_iter()
         .flatten()
         .join(", ")
+}
+
+/// With whether narrowing went into it.
+fn lp_bound(record: &Record) -> Option<String> {
+    let (bound, is_narrowed) = record.lp_bound().zip(record.narrowed())?;
+    let places = if bound == 0.0 || bound.abs() >= 1.0 { 2 } else { 6 };
+    Some(format!("{bound:.places$} {}", if is_narrowed { "narrowed" } else { "as written" }))
 }
 
 fn notes(reason: Option<String>, runs: &[Record]) -> String {
@@ -109,7 +146,7 @@ fn table(runs: &[Record]) -> String {
             run.stats.nodes.to_string(),
             figure(milp.map(|milp| milp.rows.to_string())),
             figure(milp.map(|milp| milp.columns.to_string())),
-            figure(milp.and_then(|milp| milp.lp_bound).map(|bound| format!("{bound:.2}"))),
+            figure(lp_bound(run)),
         ]
     };
     let heading = ["engine", "status", "time", "nodes", "rows", "columns", "LP bound"]

@@ -5,13 +5,13 @@ use itertools::Itertools;
 use super::{Model, Options};
 use crate::engine::Route;
 use crate::flat::Sense;
-use crate::instance::Instance;
+use crate::instance::{Instance, fraction};
 use crate::milp::Formulation;
 use crate::record::{Comparison, Engine, Record, Status, Verdict};
 
 impl Model {
     /// Solves the instance by search, and by MILP under each of the formulations. With none listed,
-    /// MILP runs once, as the options say.
+    /// MILP runs once, as the options say. With real unknowns, search does not run.
     pub fn compare(
         &self,
         instance: &Instance,
@@ -32,8 +32,8 @@ impl Model {
             wants_lp_bound: true,
             ..Route::new(Engine::Milp, formulation)
         };
-        let routes =
-            [Route::new(Engine::Search, None)].into_iter().chain(formulations.iter().map(milp));
+        let search = (!self.program.has_reals()).then(|| Route::new(Engine::Search, None));
+        let routes = search.into_iter().chain(formulations.iter().map(milp));
         let runs = routes.map(|route| self.run(instance, options, route)).collect();
         let mut comparison = weigh(runs, self.program.sense());
         if comparison.verdict == Verdict::Disagree {
@@ -80,13 +80,17 @@ pub(super) fn weigh(runs: Vec<Record>, sense: Option<Sense>) -> Comparison {
 /// Something that `a` found, and that `b` proved cannot be.
 fn contradiction(a: &Record, b: &Record, sense: Option<Sense>) -> Option<(String, String)> {
     let said = |claim: &str, denial: &str| Some((claim.to_owned(), denial.to_owned()));
-    let sign = sense.map_or(1, |sense| i128::from(sense.sign()));
+    let sign = fraction::whole(sense.map_or(1, Sense::sign));
     if a.solution.is_some() && b.status == Status::Infeasible {
         return said("found a solution", "proved that there is none");
     }
-    if let Some((objective, bound)) = a.objective.zip(b.bound)
-        && sign * i128::from(objective) < sign * i128::from(bound)
+    if a.status == Status::Unbounded && b.scores().bound.is_some() {
+        return said("proved the objective unbounded", "proved a bound");
+    }
+    if let Some((objective, bound)) = a.scores().objective.zip(b.scores().bound)
+        && &sign * &objective < &sign * &bound
     {
+        let [objective, bound] = [&objective, &bound].map(fraction::written);
         return said(&format!("reached {objective}"), &format!("proved a bound of {bound}"));
     }
     if let Some((found, proved)) = a.bounded.iter().zip(&b.bounded).find(|(a, b)| a.least > b.most)

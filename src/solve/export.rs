@@ -33,7 +33,7 @@ impl Model {
         self.require(instance, budget)?;
         let (file, label, note) = match self.has_moves() {
             true => self.file_of_moves(instance, options, budget)?,
-            false => self.file_of_constraints(instance, options.formulation, budget)?,
+            false => self.file_of_constraints(instance, options, budget)?,
         };
         let heading = format!("{}, model {}, formulation {label}", instance.id(), self.name);
         Ok(file
@@ -44,10 +44,12 @@ impl Model {
     fn file_of_constraints(
         &self,
         instance: &Instance,
-        formulation: Option<Formulation>,
+        options: &Options,
         budget: Budget<'_>,
     ) -> Result<Labelled, Halt> {
-        let (flat, unknowns) = language::ground(&self.program, instance, budget)?;
+        let (formulation, is_as_written) = (options.formulation, !options.narrows);
+        let (flat, unknowns) =
+            language::ground_for_milp(&self.program, instance, is_as_written, budget)?;
         let note = Formulation::needs_cuts(formulation, &self.subjects()).then(|| {
             "Cuts need a solver in the loop, so this is the compact form, flow.".to_owned()
         });

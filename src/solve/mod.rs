@@ -18,6 +18,7 @@ pub use options::Options;
 
 use crate::budget::Budget;
 use crate::engine::{Route, Tally, constraints, plans};
+use crate::error::Error;
 use crate::input::Unreadable;
 use crate::instance::Instance;
 use crate::milp::{self, Formulation};
@@ -46,7 +47,21 @@ impl Model {
     ///
     /// Every ending is a [`Status`] of the record, so this neither fails nor panics.
     pub fn solve(&self, instance: &Instance, options: &Options) -> Record {
-        self.run(instance, options, Route::new(options.engine, options.formulation))
+        let route = Route::new(self.engine(options), options.formulation);
+        self.run(
+            instance,
+            options,
+            Route { is_relaxed: options.relaxes, wants_duals: options.wants_duals, ..route },
+        )
+    }
+
+    /// The engine that [`solve`](Self::solve) uses.
+    pub(crate) fn engine(&self, options: &Options) -> Engine {
+        match options.engine {
+            _ if options.relaxes || options.wants_duals => Engine::Milp,
+            None if self.program.has_reals() => Engine::Milp,
+            named => named.unwrap_or_default(),
+        }
     }
 
     /// The record of an instance that could not be read, or whose result could not be written.
@@ -61,6 +76,9 @@ impl Model {
 
     fn run(&self, instance: &Instance, options: &Options, route: Route) -> Record {
         let start = Instant::now();
+        let is_as_written = !options.narrows || route.is_relaxed || route.wants_duals;
+        let route =
+            Route { is_as_written, wants_lp_bound: route.wants_lp_bound || is_as_written, ..route };
         let mut record = self.record(instance.id().to_owned(), route.engine);
         record.instance = Some(instance.clone());
         record.stats.milp = (route.engine == Engine::Milp).then(|| MilpStats {
@@ -68,6 +86,7 @@ impl Model {
             solver: milp::version(),
             without_presolve: route.without_presolve,
             wants_lp_bound: route.wants_lp_bound,
+            is_narrowed: true,
             ..MilpStats::default()
         });
         let ending =
@@ -88,6 +107,12 @@ impl Model {
         self.admit(instance)?;
         let budget = options.budget(start);
         self.require(instance, budget)?;
+        if (route.is_relaxed || route.wants_duals) && (self.has_moves() || self.is_native()) {
+            let cause = format!("{} has no rules of its own to relax", self.name);
+            return Err(Error::new(cause)
+                .help("--relax and --duals need a model of `find`s and `rule`s")
+                .into());
+        }
         let mut tally = Tally::new(options.unique, options.count.map(u64::from));
         let tuned = match self.hooks.solver {
             Solver::Native(solve) => return solve(instance, route, budget, record),

@@ -191,7 +191,8 @@ impl Model {
 
     /// Something in a user's rules that is allowed, but most likely a slip.
     pub(crate) fn doubt(&self) -> Option<Error> {
-        self.hash.as_ref().and_then(|_| language::doubtful_word(&self.program))
+        let program = self.hash.as_ref().map(|_| &self.program)?;
+        language::doubtful_word(program).or_else(|| language::doubtful_division(program))
     }
 
     pub(crate) fn hash(&self) -> Option<&str> {

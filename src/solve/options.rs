@@ -11,8 +11,12 @@ use crate::record::{Engine, Halt};
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Options {
-    pub(super) engine: Engine,
+    /// `None` leaves it to the model.
+    pub(crate) engine: Option<Engine>,
     pub(super) formulation: Option<Formulation>,
+    pub(crate) narrows: bool,
+    pub(crate) relaxes: bool,
+    pub(crate) wants_duals: bool,
     pub(crate) unique: bool,
     pub(crate) explains: bool,
     pub(crate) is_thorough: bool,
@@ -26,8 +30,11 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Self {
         Self {
-            engine: Engine::Search,
+            engine: None,
             formulation: None,
+            narrows: true,
+            relaxes: false,
+            wants_duals: false,
             unique: false,
             explains: false,
             is_thorough: false,
@@ -41,14 +48,43 @@ impl Default for Options {
 }
 
 impl Options {
-    /// The engine that [`Model::solve`](super::Model::solve) uses.
+    /// The engine that [`Model::solve`](super::Model::solve) uses. If none is named it is search, or
+    /// MILP where only that applies.
     pub fn engine(self, engine: Engine) -> Self {
-        Self { engine, ..self }
+        Self { engine: Some(engine), ..self }
     }
 
     /// The formulation that MILP uses, for each global that has it.
     pub fn formulation(self, formulation: Formulation) -> Self {
         Self { formulation: Some(formulation), ..self }
+    }
+
+    /// Whether MILP simplifies the rules and narrows the domains first. If not, each linear rule is one
+    /// row as it is written, and the record has the LP bound of that formulation.
+    pub fn narrow(self, narrows: bool) -> Self {
+        Self { narrows, ..self }
+    }
+
+    /// Whether [`Model::solve`](super::Model::solve) solves only the linear relaxation, exactly and with
+    /// no narrowing.
+    ///
+    /// ```
+    /// use gridwright::{Model, Options, Status};
+    ///
+    /// let model = Model::parse("m", "find x: 0..9\nrule \"room\": 4 * x <= 7\nmaximize x")?;
+    /// let record = model.solve(&model.instance("")?, &Options::default().relax(true).duals(true));
+    /// assert_eq!((record.status(), record.objective_f64()), (Status::Relaxed, Some(1.75)));
+    /// assert_eq!((record.duals()[0].rule(), record.duals()[0].dual()), ("room", 0.25));
+    /// # Ok::<(), gridwright::Error>(())
+    /// ```
+    pub fn relax(self, relaxes: bool) -> Self {
+        Self { relaxes, ..self }
+    }
+
+    /// Whether [`Model::solve`](super::Model::solve) gives each linear rule's slack and dual. A model
+    /// that is no pure LP is [relaxed](Self::relax) for it.
+    pub fn duals(self, wants_duals: bool) -> Self {
+        Self { wants_duals, ..self }
     }
 
     /// Whether to look for a second solution. With an objective, only optimal ones count.
@@ -97,6 +133,9 @@ impl Options {
     pub(crate) fn as_flags(&self) -> String {
         let mebibytes = if self.memory_limit == usize::MAX { 0 } else { self.memory_limit >> 20 };
         let flags = [
+            (!self.narrows).then(|| "--narrow off".to_owned()),
+            self.relaxes.then(|| "--relax".to_owned()),
+            self.wants_duals.then(|| "--duals".to_owned()),
             self.unique.then(|| "--unique".to_owned()),
             self.count.map(|most| match most {
                 NonZeroU64::MAX => "--solutions all".to_owned(),

@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::{Failure, Model, Options};
 use crate::error::Error;
-use crate::instance::Instance;
+use crate::instance::{Instance, Value};
 use crate::milp::Formulation;
 use crate::record::{Comparison, Engine, Halt, Record, Status, Verdict};
 
@@ -115,6 +115,9 @@ impl Entrant<'_> {
             if a.solution.is_some() && b.status == Status::Infeasible {
                 return Some(format!("{name} has a solution, but {rival} has none"));
             }
+            if a.status == Status::Unbounded && b.status == Status::Optimal {
+                return Some(format!("{name} is unbounded, but {rival} has an optimum"));
+            }
             if self.has_finds_of(other) && b.unique == Some(true) && a.unique == Some(false) {
                 return Some(format!("{name} has several solutions, but {rival} has only one"));
             }
@@ -131,11 +134,12 @@ impl Entrant<'_> {
     }
 
     /// The objective of `run`, and the bound of the other's `rival`, if they cannot both be right.
-    fn beyond_bound(&self, run: &Record, rival: &Record, other: &Self) -> Option<(i64, i64)> {
+    fn beyond_bound(&self, run: &Record, rival: &Record, other: &Self) -> Option<(Value, Value)> {
         let (sense, rival_sense) = (self.model.program.sense()?, other.model.program.sense()?);
-        let (reached, bound) = (run.objective?, rival.bound?);
+        let (reached, bound) =
+            (Value::from(run.scores().objective?), Value::from(rival.scores().bound?));
         let is_beyond = match sense == rival_sense {
-            true => (i128::from(reached) - i128::from(bound)) * i128::from(sense.sign()) < 0,
+            true => reached.cmp(&bound) == 0_i64.cmp(&sense.sign()),
             false => [run.status, rival.status] == [Status::Optimal; 2] && reached > bound,
         };
         is_beyond.then_some((reached, bound))

@@ -22,7 +22,7 @@ impl Model {
         instance: &Instance,
         answer: &[(Arc<str>, Value)],
         budget: Budget<'_>,
-    ) -> Result<Result<Option<i64>, String>, Halt> {
+    ) -> Result<Result<Option<Value>, String>, Halt> {
         let values = self.program.matching(answer);
         if self.program.is_fixed_by(&values) {
             let values = values.into_iter().map(|(_, value)| value).collect_vec();
@@ -38,7 +38,7 @@ impl Model {
         };
         let record = solve(pinned(usize::MAX)?)?;
         if record.status != Status::Infeasible {
-            return Ok(Ok(record.objective));
+            return Ok(Ok(record.scores().objective.map(Value::from)));
         }
         let blamed = self.program.rule_names().map(|name| format!("the rule \"{name}\" is broken"));
         let names = values.iter().map(|(name, _)| format!("`{name}`")).join(" or ");

@@ -74,7 +74,11 @@ impl Model {
             Err(broken) => Some(broken),
             Ok(None) => None,
             Ok(Some(own)) => {
-                let Some(best) = record.objective.filter(|_| record.status == Status::Optimal)
+                let Some(best) = record
+                    .scores()
+                    .objective
+                    .map(Value::from)
+                    .filter(|_| record.status == Status::Optimal)
                 else {
                     return Ok(None);
                 };

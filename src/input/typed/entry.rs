@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::marks::number;
 use crate::grid::Cell;
-use crate::instance::{Entries, Value};
+use crate::instance::{Entries, Value, fraction};
 use crate::words::listed;
 
 const ARROWS: [(Cell, [&str; 3]); 4] = [
@@ -34,6 +34,7 @@ pub(crate) fn read(entries: &Entries, text: &str) -> Option<Value> {
         Entries::Positive => number(text).filter(|&number| number > 0).map(Value::Int),
         Entries::Digit => number(text).filter(|number| (0..10).contains(number)).map(Value::Int),
         Entries::Int | Entries::Range(_) => number(text).map(Value::Int),
+        Entries::Real => fraction::parse(text),
     }
 }
 
@@ -140,6 +141,7 @@ pub(crate) fn described(entries: &Entries) -> String {
             format!("a clue in parts ({})", parts.iter().map(described).join("; "))
         }
         Entries::Positive => "a positive number".to_owned(),
+        Entries::Real => "a number, like 12 or 0.09".to_owned(),
         Entries::Digit => "a digit".to_owned(),
         Entries::Int | Entries::Range(_) => "a whole number".to_owned(),
     }

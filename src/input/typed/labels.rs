@@ -9,6 +9,7 @@ use super::fields::{Field, Row};
 use super::marks::{Legend, lookalike, number};
 use super::size::Size;
 use crate::error::Error;
+use crate::instance::fraction;
 
 /// The labels as they are typed. Either row may be empty.
 #[derive(Default)]
@@ -35,7 +36,7 @@ pub(super) fn are_names<'a>(
 ) -> bool {
     let (names, others): (Vec<_>, Vec<_>) =
         fields.map(|field| field.text()).partition(|text| is_name(text, legend));
-    names.len() > others.iter().filter(|text| number(text).is_some()).count()
+    names.len() > others.iter().filter(|text| fraction::parse(text).is_some()).count()
 }
 
 fn are_counting(fields: &[Field<'_>]) -> bool {

@@ -10,7 +10,7 @@ use crate::error::{Error, exceeded};
 use crate::grid::{Grid, Square};
 use crate::input::lines::limits::LONGEST_WORD;
 use crate::input::lines::punctuation::separates;
-use crate::instance::{Entries, Scope, Value};
+use crate::instance::{Entries, Scope, Value, fraction};
 use crate::words::{quoted, shortened};
 
 /// The digits and the letters. No longer row can be typed one character a cell.
@@ -185,7 +185,9 @@ impl<'a> Legend<'a> {
             Entries::Word if text.contains(separates) || text.starts_with("//") => None,
             Entries::Word => word_sign(text).or_else(|| word(text)),
             Entries::OneOf(_) => declared().or_else(|| word_sign(text)),
-            Entries::Parts(_) | Entries::Arrow | Entries::Cell => declared().or_else(|| sign(text)),
+            Entries::Parts(_) | Entries::Arrow | Entries::Cell | Entries::Real => {
+                declared().or_else(|| sign(text))
+            }
             entries => match (entries, number(text)) {
                 (_, None) => sign(text),
                 (Entries::Positive, Some(0)) => Some(Mark::Blank(Blank::Zero)),
@@ -222,6 +224,9 @@ impl<'a> Legend<'a> {
             Entries::OneOf(words) => words.iter().map(|word| format!("`{word}`")).join(", "),
             Entries::Word => "one word".to_owned(),
             Entries::Digit => "a digit".to_owned(),
+            Entries::Real if text.parse::<f64>().is_ok_and(f64::is_finite) => {
+                return too_fine(text);
+            }
             Entries::Positive if number(text).is_some() => "a positive number".to_owned(),
             _ if text.bytes().all(|byte| byte.is_ascii_digit()) => {
                 return Error::new(format!("{shown} is too large a number"));
@@ -243,6 +248,12 @@ impl<'a> Legend<'a> {
     }
 }
 
+/// The error for a number that no fraction of the language can hold.
+pub(crate) fn too_fine(text: &str) -> Error {
+    let cause = format!("{} overflows a fraction of {} bits", quoted(text), fraction::MOST_BITS);
+    Error::new(cause).help("round it, or choose another unit")
+}
+
 /// The number that was meant, if letters stand for the digits that they look like.
 pub(crate) fn lookalike(text: &str) -> Option<i64> {
     if text.contains(|sign: char| sign.is_alphabetic() && !"lIOo".contains(sign)) {
@@ -257,7 +268,7 @@ fn letter(text: &str) -> Option<i64> {
     text.chars().exactly_one().ok()?.to_digit(LONGEST_RUN as u32).map(i64::from)
 }
 
-/// A whole number, also as spreadsheets and data frames write one: `07`, `7.0`, `'7`, `−7`.
+/// A whole number, also as spreadsheets and data frames write one: `07`, `7.0`, `7E+00`, `'7`, `−7`.
 pub(crate) fn number(text: &str) -> Option<i64> {
     if let Ok(number) = text.parse() {
         return Some(number);
@@ -265,8 +276,12 @@ pub(crate) fn number(text: &str) -> Option<i64> {
     if !text.ends_with(|c: char| c.is_ascii_digit()) {
         return None;
     }
+    let has_exponent =
+        text.rsplit_once(['e', 'E']).is_some_and(|(_, it)| it.starts_with(['+', '-']));
     let whole = match text.split_once('.') {
-        Some((whole, "0" | "00")) => whole,
+        _ if has_exponent => return fraction::parse(text)?.to_string().parse().ok(),
+        // With three zeros, the point may part thousands.
+        Some((whole, zeros)) if zeros.len() != 3 && zeros.bytes().all(|it| it == b'0') => whole,
         _ => text,
     };
     whole.trim_start_matches('\'').replace('−', "-").parse().ok()

@@ -13,7 +13,7 @@ use crate::error::{Error, exceeded};
 use crate::grid::{Grid, Labels, Square};
 use crate::input::lines::limits::{MOST_SQUARES, are_too_full, too_large};
 use crate::input::lines::{Line, Lines};
-use crate::instance::{LONGEST_TITLE, Value};
+use crate::instance::{LONGEST_TITLE, Value, fraction};
 
 /// The size of the text of a matrix of this `size`, which starts with the line `first`.
 pub(crate) fn typed_size(first: &Line, size: Size, legend: Legend<'_>) -> Size {
@@ -50,6 +50,7 @@ pub(crate) fn starts(lines: &mut Lines, legend: Legend<'_>) -> bool {
         let names_below = own.iter().any(|field| field.text() == below[0].text());
         names_below
             || own.len() == below.len() - 1
+            || own.len() == below.len() && own.len() > 3 && own.iter().all(is_name)
             || delimiter.is_some() && own.len() >= below.len()
     }
 }
@@ -202,7 +203,8 @@ fn shape(
         });
         return Err(Some(align::ragged(&labelled.collect_vec())));
     }
-    let is_nil = |field: &Field<'_>| number(field.text()).is_none_or(|entry| entry == 0);
+    let is_nil =
+        |field: &Field<'_>| fraction::parse(field.text()).is_none_or(|it| it == Value::Int(0));
     let mut slope = rows.iter().filter_map(|row| if is_lower { row.last() } else { row.first() });
     let stated = size.map(|size| size.rows).or(Some(labels.top.len()).filter(|&count| count > 0));
     let side = match stated {

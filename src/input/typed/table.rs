@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
+use num::Zero;
 
 use super::entry;
 use super::fields::Field;
-use super::marks::number;
+use super::marks::{number, too_fine};
 use crate::error::{Error, exceeded};
 use crate::input::lines::Line;
 use crate::input::lines::limits::{MOST_SQUARES, are_too_full};
-use crate::instance::{Column, Entries, Row, Value};
+use crate::instance::{Column, Entries, Fraction, Row, Value, fraction};
 use crate::words::{counted, quoted};
 
 /// The entries of one line, parted by `delimiter` or else by spaces. Quotes protect either.
@@ -39,7 +40,14 @@ pub(crate) fn value(field: Field<'_>, entries: &Entries, name: &str) -> Result<V
     let text = field.text();
     entry::read(entries, &text.replace("\"\"", "\"")).ok_or_else(|| {
         let expected = entry::described(entries);
-        field.blame(Error::new(format!("`{name}` must be {expected}, not {}", quoted(text))))
+        let error = Error::new(format!("`{name}` must be {expected}, not {}", quoted(text)));
+        field.blame(match (entries, text.parse::<f64>()) {
+            (Entries::Real, Ok(number)) if number.is_finite() => too_fine(text),
+            (Entries::Int, Ok(number)) if number.fract().abs() > 0.0 => {
+                error.help(format!("for fractions, the model must declare `{name}: real`"))
+            }
+            _ => error,
+        })
     })
 }
 
@@ -95,17 +103,17 @@ const TOTALS: [&str; 12] = [
 /// A spreadsheet's line of totals would pass for one more row. It gives itself away by its label or
 /// the lack of one, or by adding up too many numbers to do so by chance.
 fn refuse_totals(rows: &[Vec<Field<'_>>]) -> Result<(), Error> {
-    let wide = |field: &Field<'_>| number(field.text()).map(i128::from);
-    let sum = |at: usize| rows.iter().map(|row| wide(&row[at]).unwrap_or(0)).sum::<i128>();
+    let wide = |field: &Field<'_>| Some(fraction::parse(field.text())?.fraction());
+    let sum =
+        |at: usize| rows.iter().map(|row| wide(&row[at]).unwrap_or_default()).sum::<Fraction>();
     let sums = (0..rows.first().map_or(0, Vec::len)).map(sum).collect_vec();
     let is_label = |field: &Field<'_>| {
         let text = field.text().to_lowercase();
         text.split(|sign: char| !sign.is_alphabetic()).any(|word| TOTALS.contains(&word))
     };
     let is_totals = |(at, row): &(usize, &Vec<Field<'_>>)| {
-        let numbers =
-            || row.iter().zip(&sums).filter_map(|(field, sum)| Some((wide(field)?, *sum)));
-        let totals = numbers().filter(|&(own, all)| 2 * own == all && own != 0).count();
+        let numbers = || row.iter().zip(&sums).filter_map(|(field, sum)| Some((wide(field)?, sum)));
+        let totals = numbers().filter(|(own, all)| own + own == **all && !own.is_zero()).count();
         let is_last = at + 1 == rows.len();
         let is_unnamed = row[0].text().is_empty() && is_last && rows.len() > 2;
         let is_no_chance = is_last && rows.len() > 4 && totals > 1 && totals == numbers().count();
@@ -128,7 +136,7 @@ fn places(first: &[Field<'_>], columns: &[Column]) -> Option<Vec<usize>> {
     let in_place = first.iter().zip(columns).filter(|(field, column)| names(field, column)).count();
     let is_renamed = first.len() == columns.len()
         && 2 * in_place > columns.len()
-        && first.iter().all(|field| number(field.text()).is_none());
+        && first.iter().all(|field| fraction::parse(field.text()).is_none());
     let places: Option<_> = columns.iter().map(place).collect();
     places.or_else(|| is_renamed.then(|| (0..columns.len()).collect()))
 }

@@ -118,6 +118,8 @@ impl Grid {
             ("cells".to_owned(), self.those(|_| true)),
             ("area(g)".to_owned(), self.those(|_| true)),
             ("[height, width]".to_owned(), format!("[{height}, {width}]")),
+            ("row_labels(g)".to_owned(), list((1..=height).map(|at| format!("\"{at}\"")))),
+            ("column_labels(g)".to_owned(), list((1..=width).map(|at| format!("\"{at}\"")))),
             ("rows".to_owned(), list((1..=height).map(row).map(set))),
             ("columns".to_owned(), list((1..=width).map(column).map(set))),
             ("regions(g)".to_owned(), list(labels.map(|own| self.those(|c| self.mark(c) == own)))),

@@ -54,7 +54,7 @@ pub(crate) fn words() -> impl Iterator<Item = &'static Word> + Clone {
 }
 
 /// What other languages call things, and what to write here.
-const HABITS: [(&str, &str); 9] = [
+const HABITS: [(&str, &str); 10] = [
     ("int integer positive digit", "a domain is finite, as in `0..100`"),
     ("alldifferent alldiff all_different unique", "write `distinct(…)`"),
     ("forall", "write `all(… for x in …)`, or end the rule with `for x in …`"),
@@ -65,6 +65,7 @@ const HABITS: [(&str, &str); 9] = [
     ),
     ("tree forest", "write `acyclic(links)`, and for one tree `connected(points, links)` too"),
     ("component", "write `piece(c, …)`"),
+    ("real float double continuous", "`real`, `real(0)` or `real(0, 1)` is the domain of a `find`"),
     ("cols", "write `columns`"),
     ("neighbours neighbors", "write `beside(c)`, or `around(c)` with the diagonals"),
 ];

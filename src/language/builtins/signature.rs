@@ -66,6 +66,7 @@ impl Sort {
         match (head.trim_end_matches('s'), rest.split_once(" to ")) {
             ("truth", _) => Self::Plain(Type::Truth),
             ("number", _) => Self::Plain(Type::Int),
+            ("fraction", _) => Self::Plain(Type::Fraction),
             ("word", _) => Self::Plain(Type::Word),
             ("cell" | "step", _) => Self::Plain(Type::Pair),
             ("corner", _) => Self::Plain(Type::Corner),

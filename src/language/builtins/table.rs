@@ -8,7 +8,8 @@ use crate::instance::Value;
 use crate::language::board::GridWord::*;
 use crate::language::board::Whole::*;
 use crate::language::board::step_set;
-use crate::language::program::{Op, Through};
+use crate::language::program::Exact::{Root, Round};
+use crate::language::program::{Op, Rounding, Through};
 
 type Text = &'static str;
 
@@ -28,6 +29,21 @@ pub(super) const PRIMITIVES: &[Word] = &[
     word("abs(a: number): number", Apply(Op::Abs),
         "Its distance from 0.",
         "abs(-3) → 3"),
+    word("floor(x: fraction): number", Apply(Op::Exact(Round(Rounding::Down))),
+        "Rounded down.",
+        "floor(-2.5) → -3"),
+    word("ceil(x: fraction): number", Apply(Op::Exact(Round(Rounding::Up))),
+        "Rounded up.",
+        "ceil(7.0 / 2) → 4"),
+    word("round(x: fraction): number", Apply(Op::Exact(Round(Rounding::Nearest))),
+        "The nearest whole number. A half goes away from 0.",
+        "round(2.5) → 3\nround(-2.5) → -3"),
+    word("round(x: fraction, places: number): fraction", Apply(Op::Exact(Round(Rounding::Nearest))),
+        "Rounded likewise, to so many decimal places.",
+        "round(2.0 / 3, 2) → 0.67"),
+    word("sqrt(square: fraction): fraction", Apply(Op::Exact(Root(Rounding::Nearest))),
+        "The square root of a known number. It must stand directly within `floor`, `ceil` or `round`.",
+        "round(sqrt(2), 3) → 1.414\nceil(sqrt(16.1)) → 5"),
     word("min(x: list of T): T", Apply(Op::Min),
         "The least.",
         "min(g) → 1"),
@@ -84,6 +100,12 @@ pub(super) const PRIMITIVES: &[Word] = &[
     word("area(g: map from cells to anything): set of cells", OnBoard(Area(0)),
         "The cells of any given grid, blanks included.",
         "area(g) → cells"),
+    word("row_labels(g: map from cells to anything): list of words", OnBoard(Labels(0, true)),
+        "The labels of a given matrix's rows. If it has none, their numbers.",
+        "row_labels(g)[2] → \"2\""),
+    word("column_labels(g: map from cells to anything): list of words", OnBoard(Labels(0, false)),
+        "Those of its columns.",
+        "last(column_labels(g)) → \"4\""),
     word("rows: list of sets of cells", OnBoard(Whole(Rows)),
         "The rows, from the top.",
         "last(rows[2]) → (2, 4)"),

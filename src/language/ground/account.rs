@@ -8,6 +8,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::fractions::FRACTION;
 use super::{Grounded, Grounder, Kept, Symbol};
 use crate::instance::Value;
 
@@ -99,6 +100,7 @@ impl Grounder<'_> {
             Symbol::Known(Value::Map(map)) => map.keys.len(),
             Symbol::Known(_) | Symbol::Truth(_) | Symbol::Deferred(_) => return Ok(()),
             Symbol::Number(sum) => return self.carry(sum.terms.len()),
+            Symbol::Fraction(sum) => return self.carry(FRACTION * sum.terms.len()),
             Symbol::Choice(members) | Symbol::Set(members) => members.len(),
             Symbol::List { members, .. } => members.len(),
             Symbol::Map(keys, _) => keys.len(),
@@ -138,6 +140,7 @@ impl Symbol {
         match self {
             Self::Known(value) => own_terms(value, 1),
             Self::Number(sum) if Rc::strong_count(sum) == 1 => OVERHEAD + sum.terms.len(),
+            Self::Fraction(sum) if Rc::strong_count(sum) == 1 => FRACTION * (1 + sum.terms.len()),
             Self::Choice(members) | Self::Set(members) if Rc::strong_count(members) == 1 => {
                 members.len() / 4
                     + members.iter().map(|(it, _)| 1 + own_terms(it, 1)).sum::<usize>()
@@ -156,6 +159,7 @@ impl Symbol {
 /// The terms of memory behind a value, unless more than `holders` share them.
 fn own_terms(value: &Value, holders: usize) -> usize {
     match value {
+        Value::Fraction(number) if Arc::strong_count(number) <= holders => FRACTION,
         Value::Link(ends) if Arc::strong_count(ends) <= holders => 3,
         Value::Set(members) | Value::List(members) | Value::Tuple(members) => {
             within(members, holders)

@@ -22,6 +22,7 @@ impl<'a> Grounder<'a> {
         match symbol {
             Symbol::Known(value) => return Ok(vec![(value.clone(), Lit::TRUE)]),
             Symbol::Choice(cases) => return self.spend(cases.len()).map(|()| cases.to_vec()),
+            Symbol::Fraction(_) => return self.fraction_cases(symbol),
             Symbol::Truth(_) | Symbol::Number(_) => {}
             Symbol::Set(_) | Symbol::List { .. } | Symbol::Map(..) | Symbol::Deferred(_) => {
                 let help =
@@ -112,6 +113,8 @@ impl<'a> Grounder<'a> {
         let first = &cases[0].0;
         if cases.iter().all(|(value, _)| value.is_number()) {
             self.merge_numbers(cases)
+        } else if cases.iter().any(|(value, _)| value.is_fractional()) {
+            self.merge_fractions(cases)
         } else if first.is_map() {
             self.merge_maps(&cases)
         } else if first.is_list() || first.is_set() {

@@ -33,6 +33,7 @@ impl Choices {
             Unknown::Number(var) => {
                 Self::Numbers(flat.domain(*var).min()..=flat.domain(*var).max())
             }
+            Unknown::Real(_) => unreachable!("a model with reals is grounded only for MILP"),
             Unknown::Member(_, members) => Self::Members(members.clone()),
             Unknown::Subset(members) => {
                 Self::Subsets(members.iter().map(|(member, _)| member.clone()).collect())

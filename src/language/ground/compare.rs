@@ -38,6 +38,9 @@ impl Grounder<'_> {
                     }
                 }
             }
+            _ if a.is_fractional() || b.is_fractional() => {
+                self.comparable(a, b).and_then(|[a, b]| self.require_comparison(how, &a, &b))
+            }
             (Comparison::Equal, Symbol::Choice(_), Symbol::Choice(_)) => {
                 self.impose_same_choice(&when, a, b)
             }
@@ -81,6 +84,9 @@ impl Grounder<'_> {
                 let difference = self.difference(a, b)?;
                 self.relation(difference, Relation::Zero)
             }
+            _ if a.is_fractional() || b.is_fractional() => {
+                self.comparable(a, b).and_then(|[a, b]| self.equal(&a, &b))
+            }
             _ if a.is_set() => {
                 let agreements: Vec<_> =
                     side_by_side(a, b).into_iter().map(|(a, b)| self.same(a, b)).try_collect()?;
@@ -108,6 +114,9 @@ impl Grounder<'_> {
                 let gap =
                     self.difference(a, b).and_then(|difference| self.below_zero(&difference))?;
                 self.relation(gap, Relation::AtMostZero)
+            }
+            _ if a.is_fractional() || b.is_fractional() => {
+                self.comparable(a, b).and_then(|[a, b]| self.less(&a, &b))
             }
             _ if a.is_map() && a.keys() != b.keys() => Ok(Lit::constant(a.keys() < b.keys())),
             _ if a.is_map() => self.less(&a.values(), &b.values()),

@@ -183,7 +183,9 @@ impl Grounder<'_> {
     }
 }
 
-/// The deferred side of a comparison, and the other side.
+/// The deferred side of a comparison, and the other side. There is no shortcut against a fraction.
 fn sides(both: &[Symbol]) -> Option<(&Recipe, &Symbol)> {
-    both[0].recipe().map(|it| (it, &both[1])).or(both[1].recipe().map(|it| (it, &both[0])))
+    let sides =
+        both[0].recipe().map(|it| (it, &both[1])).or(both[1].recipe().map(|it| (it, &both[0])));
+    sides.filter(|(_, other)| !other.is_fractional())
 }

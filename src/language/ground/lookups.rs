@@ -85,7 +85,7 @@ impl Grounder<'_> {
         let mut uses = vec![0_usize; flat.domains.len()];
         let costs = flat.objective.iter().flat_map(|it| &it.cost.terms).map(|(atom, _)| atom.var());
         let rules = flat.constraints.iter().flat_map(|(constraint, _)| constraint.vars());
-        costs.chain(rules).for_each(|var| uses[var.index()] += 1);
+        costs.chain(rules).chain(flat.continuous.vars()).for_each(|var| uses[var.index()] += 1);
         let mut is_kept = vec![true; flat.constraints.len()];
         for Lookup { entry, definition, .. } in lookups {
             let own = flat.constraints[definition.clone()].iter().flat_map(|(it, _)| it.vars());

@@ -61,7 +61,7 @@ impl Symbol {
             Self::List { members: it, .. } => (Rc::as_ptr(it).cast(), Rc::strong_count(it)),
             Self::Map(_, it) => (Rc::as_ptr(it).cast(), Rc::strong_count(it)),
             Self::Deferred(it) => (Rc::as_ptr(it).cast(), Rc::strong_count(it)),
-            Self::Truth(_) | Self::Number(_) | Self::Choice(_) => return None,
+            Self::Truth(_) | Self::Number(_) | Self::Fraction(_) | Self::Choice(_) => return None,
         };
         (holders > 1).then(|| Identity::Address(address, self.is_set()))
     }

@@ -15,6 +15,7 @@ mod collections;
 mod compare;
 mod deferred;
 mod evaluate;
+mod fractions;
 mod gates;
 mod globals;
 mod graphs;
@@ -31,6 +32,7 @@ mod partitions;
 mod pieces;
 mod post;
 mod products;
+mod reals;
 mod relations;
 mod runs;
 mod switches;
@@ -60,7 +62,7 @@ use crate::error::{Error, Span};
 use crate::flat::{
     Constraint, Domain, Flat, Linear, Lit, Objective, Origin, Relation, Sense, Switch, Var,
 };
-use crate::instance::Instance;
+use crate::instance::{Instance, fraction};
 use crate::record::Halt;
 
 /// A variable with at most this many values is compared value by value, with no big-M.
@@ -122,17 +124,31 @@ struct Grounder<'a> {
     states: Vec<moves::State>,
     /// Every state has a known value, and so has every term.
     is_concrete: bool,
+    extremes: Vec<reals::Extreme>,
     /// Where errors point.
     span: Span,
     account: Account,
 }
 
+/// For any engine, and so with no real unknowns.
 pub(crate) fn ground(
     program: &Program,
     instance: &Instance,
     budget: Budget<'_>,
 ) -> Result<(Flat, Unknowns), Halt> {
+    program.refuse_reals()?;
+    ground_for_milp(program, instance, false, budget)
+}
+
+/// Perhaps with [rows](crate::flat::Row): for the reals, or for each linear rule as it is written.
+pub(crate) fn ground_for_milp(
+    program: &Program,
+    instance: &Instance,
+    is_as_written: bool,
+    budget: Budget<'_>,
+) -> Result<(Flat, Unknowns), Halt> {
     let mut grounder = Grounder::new(program, instance, budget);
+    grounder.flat.is_as_written = is_as_written;
     match grounder.constraint_model() {
         Ok(()) => {}
         // An unknown has no value to take, or the objective never has one.
@@ -168,6 +184,7 @@ impl<'a> Grounder<'a> {
             lookups: Vec::new(),
             states: Vec::new(),
             is_concrete: false,
+            extremes: Vec::new(),
             span: Span::default(),
             account: Account::default(),
         }
@@ -182,7 +199,8 @@ impl<'a> Grounder<'a> {
         let program = self.program;
         self.define()?;
         program.rules.iter().try_for_each(|rule| self.rule(rule))?;
-        program.objective.iter().try_for_each(|(sense, term)| self.objective(*sense, term))
+        program.objective.iter().try_for_each(|(sense, term)| self.objective(*sense, term))?;
+        self.tie_extremes()
     }
 
     /// Evaluates the definitions. Those that read a state have no value until one is entered.
@@ -224,9 +242,18 @@ impl<'a> Grounder<'a> {
         let value = self.evaluate(term)?;
         let needs = std::mem::take(&mut self.needs);
         self.switched(|grounder| needs.into_iter().try_for_each(|need| grounder.require([need])))?;
-        let value = self.linear(&value)?;
-        let cost = self.combine([(&value, sense.sign())])?;
-        self.flat.objective = Some(Objective { cost, sense, origin: self.flat.origins.len() - 1 });
+        self.span = term.span;
+        let (cost, scale) = if self.flat.has_reals() {
+            self.flat.continuous.cost = self.mixed(&value)?.times(&fraction::whole(sense.sign()));
+            (Linear::default(), 1.into())
+        } else if value.is_fractional() {
+            let (whole, scale) = self.scaled(&[value])?;
+            (self.linear(&whole[0])?, scale)
+        } else {
+            (self.linear(&value)?, 1.into())
+        };
+        let (cost, origin) = (self.combine([(&cost, sense.sign())])?, self.flat.origins.len() - 1);
+        self.flat.objective = Some(Objective { cost, scale: scale.into(), sense, origin });
         Ok(())
     }
 

@@ -37,6 +37,7 @@ impl Grounder<'_> {
             (Op::Add | Op::Subtract | Op::Multiply | Op::Divide | Op::Remainder, [a, b]) => {
                 self.arithmetic(op, a, b)
             }
+            (Op::Exact(op), _) => self.exact(op, operands),
             (Op::Abs, [number]) => self.abs(number),
             (Op::Size, [members]) => self.size(members),
             (Op::Sum, [members]) => self.sum(members),

@@ -33,7 +33,7 @@ impl Range {
     /// How many numbers, members and candidates one value has, at any depth.
     pub(super) fn weight(&self) -> usize {
         match self {
-            Self::Numbers(_) | Self::Members(_) => 1,
+            Self::Numbers(_) | Self::Members(_) | Self::Reals(_) => 1,
             Self::Subsets(members) => members.len(),
             Self::Maps(keys, values) => keys.len().saturating_mul(values.weight().max(1)),
         }
@@ -43,7 +43,7 @@ impl Range {
     pub(super) fn width(&self) -> usize {
         let bits = |last: u64| (u64::BITS - last.leading_zeros()) as usize;
         match self {
-            Self::Numbers(None) => 0,
+            Self::Numbers(None) | Self::Reals(_) => 0,
             Self::Numbers(Some(numbers)) => bits(numbers.size() - 1),
             Self::Members(members) => bits(members.len() as u64 - 1),
             Self::Subsets(members) => members.len(),
@@ -68,6 +68,7 @@ impl Range {
     pub(super) fn pack(&self, value: &Value, offset: usize, fields: &mut Vec<Field>) -> Option<()> {
         let position = match self {
             Self::Numbers(numbers) => numbers.as_ref()?.position(value.int())?,
+            Self::Reals(_) => return None,
             Self::Members(members) => members.binary_search(value).ok()?,
             Self::Subsets(members) => {
                 let first = fields.len();
@@ -102,6 +103,7 @@ impl Range {
                 let numbers = numbers.as_ref().expect("the start is one of them");
                 Value::Int(numbers.nth(read(words, offset, self.width())))
             }
+            Self::Reals(_) => unreachable!("no state is real"),
             Self::Members(members) => members[read(words, offset, self.width()) as usize].clone(),
             Self::Subsets(members) => {
                 let present = (offset..)

@@ -80,6 +80,7 @@ impl Grounder<'_> {
                 let first = outcome(self.post(&parts[0])?);
                 self.post_if(&first, true, &parts[1], false)
             }
+            Node::Or(parts) if self.rests_on_reals(&parts[0])? => self.post_either(parts),
             Node::Or(parts) => {
                 let first = self.evaluate(&parts[0])?;
                 self.post_if(&first, false, &parts[1], true)
@@ -98,13 +99,47 @@ impl Grounder<'_> {
                 (Op::All, [Term { node: Node::For(body, clauses), .. }]) => {
                     self.post_each(clauses, &mut |grounder| grounder.post(body))
                 }
-                _ => self.with_operands(operands, |grounder, operands| {
+                (Op::Any, [Term { node: Node::For(body, clauses), .. }])
+                    if self.rests_on_reals(body)? =>
+                {
+                    self.post_any(body, clauses)
+                }
+                (_, terms) => self.with_operands(terms, |grounder, operands| {
                     grounder.span = condition.span;
-                    grounder.post_operation(*op, &operands)
+                    match *op {
+                        Op::Compare(how) if grounder.require_row(how, terms, &operands)? => {
+                            Ok(None)
+                        }
+                        _ => grounder.post_operation(*op, &operands),
+                    }
                 }),
             },
             _ => self.evaluate(condition).and_then(|truth| self.post_truth(&truth)),
         }
+    }
+
+    /// An `or` whose first part can only be required. It is, unless the second holds or is chosen.
+    fn post_either(&mut self, [first, second]: &[Term; 2]) -> Posted {
+        let is_met = if self.rests_on_reals(second)? {
+            let is_chosen = self.new_lit()?;
+            self.guarded(is_chosen, |grounder| grounder.post(second))?;
+            is_chosen
+        } else {
+            let truth = self.guarded(Lit::TRUE, |grounder| grounder.evaluate(second))?;
+            truth.map_or(Ok(Lit::FALSE), |truth| self.lit(&truth))?
+        };
+        self.guarded(!is_met, |grounder| grounder.post(first)).map(|_| None)
+    }
+
+    /// An `any` whose members can only be required. One is chosen, and that one is.
+    fn post_any(&mut self, body: &Term, clauses: &[Clause]) -> Posted {
+        let (outer, mut ways) = (self.guards.len(), Vec::new());
+        self.each(clauses, &mut |grounder| {
+            let is_chosen = grounder.new_lit()?;
+            ways.push(grounder.and([&grounder.guards[outer..], &[is_chosen]].concat())?);
+            grounder.guarded(is_chosen, |grounder| grounder.post(body)).map(drop)
+        })?;
+        self.require(ways).map(|()| None)
     }
 
     fn post_operation(&mut self, op: Op, operands: &[Symbol]) -> Posted {

@@ -16,6 +16,7 @@ pub(crate) fn ground_with_switches(
     instance: &Instance,
     budget: Budget<'_>,
 ) -> Result<(Flat, Unknowns, Vec<Switch>), Halt> {
+    program.refuse_reals()?;
     let mut grounder = Grounder::new(program, instance, budget);
     grounder.switches = Some(Vec::new());
     match grounder.constraint_model() {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Either;
 
 use super::deferred::Deferred;
-use crate::flat::{Linear, Lit};
+use crate::flat::{Linear, Lit, Mixed};
 use crate::instance::Value;
 
 /// What depends on the value of an unknown never becomes `Known`, even if it turns out to be constant. Whether a
@@ -16,6 +16,8 @@ pub(super) enum Symbol {
     Known(Value),
     Truth(Lit),
     Number(Rc<Linear>),
+    /// Only a term whose type is a fraction or a real has this.
+    Fraction(Rc<Mixed>),
     /// Exactly one of the conditions holds. The values ascend, and none is a collection.
     Choice(Rc<[(Value, Lit)]>),
     /// The values that may be members, ascending, each with the condition that it is.
@@ -54,8 +56,17 @@ impl Symbol {
         self.known().is_some()
     }
 
+    /// Whether it is a whole number.
     pub(super) fn is_number(&self) -> bool {
         matches!(self, Self::Known(Value::Int(_)) | Self::Truth(_) | Self::Number(_))
+    }
+
+    pub(super) fn is_fractional(&self) -> bool {
+        matches!(self, Self::Known(Value::Fraction(_)) | Self::Fraction(_))
+    }
+
+    pub(super) fn has_reals(&self) -> bool {
+        matches!(self, Self::Fraction(sum) if sum.has_reals())
     }
 
     pub(super) fn is_set(&self) -> bool {
@@ -85,6 +96,7 @@ impl Symbol {
             Self::Known(value) => of(value),
             Self::Truth(_) | Self::Deferred(_) => 1,
             Self::Number(sum) => sum.terms.len().max(1),
+            Self::Fraction(sum) => sum.terms.len().max(1),
             Self::Choice(members) | Self::Set(members) => members.len().max(1),
             Self::List { members, .. } => {
                 members.iter().map(|(member, _)| member.weight()).sum::<usize>().max(1)

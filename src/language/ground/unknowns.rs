@@ -7,8 +7,8 @@ use itertools::Itertools;
 use super::account::OVERHEAD;
 use super::partitions::joined;
 use super::{Grounded, Grounder, Stop, Symbol};
-use crate::flat::{self, Label, Lit, Var};
-use crate::instance::Value;
+use crate::flat::{self, Atom, Interval, Label, Lit, Operand, Var};
+use crate::instance::{Fraction, Value, fraction};
 use crate::language::program::{Domain, Find, Node, Op, Term};
 
 #[derive(Debug, Default)]
@@ -20,6 +20,7 @@ pub(crate) struct Unknowns {
 #[derive(Debug)]
 pub(super) enum Unknown {
     Number(Var),
+    Real(usize),
     /// The variable is a position among the values, from 0.
     Member(Var, Arc<[Value]>),
     Subset(Vec<(Value, Lit)>),
@@ -35,6 +36,8 @@ pub(super) enum Unknown {
 pub(super) enum Range {
     /// `None` if there are none.
     Numbers(Option<flat::Domain>),
+    /// `None` likewise.
+    Reals(Option<Box<Interval>>),
     Members(Arc<[Value]>),
     Subsets(Arc<[Value]>),
     Maps(Arc<[Value]>, Box<Range>),
@@ -43,7 +46,20 @@ pub(super) enum Range {
 impl Unknowns {
     /// The value of each `find` and then each helper, given the value of each flat variable.
     pub(crate) fn decode(&self, values: &[i64]) -> Vec<Value> {
-        self.all().map(|(_, unknown)| unknown.decode(values)).collect()
+        self.decode_with(values, &[])
+    }
+
+    /// The same, given those of the real variables too.
+    pub(crate) fn decode_with(&self, values: &[i64], reals: &[Fraction]) -> Vec<Value> {
+        self.all().map(|(_, unknown)| unknown.decode(values, reals)).collect()
+    }
+
+    /// Each `find` in a relaxation. A choice or a subset is a map to the shares that are not zero.
+    pub(crate) fn relaxed(
+        &self,
+        of: &mut dyn FnMut(Operand) -> Fraction,
+    ) -> Vec<(Arc<str>, Value)> {
+        self.finds.iter().map(|(name, unknown)| (name.clone(), unknown.relaxed(of))).collect()
     }
 
     fn all(&self) -> impl Iterator<Item = &(Arc<str>, Unknown)> {
@@ -58,23 +74,60 @@ impl Unknowns {
 }
 
 impl Unknown {
-    fn decode(&self, values: &[i64]) -> Value {
+    fn relaxed(&self, of: &mut dyn FnMut(Operand) -> Fraction) -> Value {
+        let shares: Vec<_> = match self {
+            Self::Number(var) => return of(Operand::Whole(Atom::Var(*var))).into(),
+            Self::Real(real) => return of(Operand::Real(*real)).into(),
+            Self::Map(keys, parts) => {
+                return Value::map(keys.clone(), parts.iter().map(|it| it.relaxed(of)).collect());
+            }
+            Self::Member(var, members) => {
+                members.iter().zip((0..).map(|at| Atom::Is(*var, at))).collect()
+            }
+            Self::Subset(members) | Self::Parts(members) | Self::Joins(_, members) => {
+                members.iter().map(|(it, lit)| (it, Atom::Var(lit.var))).collect()
+            }
+        };
+        let shares = shares.into_iter().map(|(member, atom)| (member, of(Operand::Whole(atom))));
+        let (keys, values): (Vec<_>, Vec<_>) = shares
+            .filter(|(_, share)| *share != fraction::whole(0))
+            .map(|(member, share)| (member.clone(), Value::from(share)))
+            .unzip();
+        Value::map(keys.into(), values.into())
+    }
+
+    fn decode(&self, values: &[i64], reals: &[Fraction]) -> Value {
         match self {
+            Self::Real(real) => reals[*real].clone().into(),
             Self::Number(var) => Value::Int(values[var.index()]),
             Self::Member(var, members) => members[values[var.index()] as usize].clone(),
             Self::Subset(members) => Value::Set(chosen(members, values).cloned().collect()),
             Self::Parts(parts) => Value::List(chosen(parts, values).cloned().collect()),
             Self::Joins(cells, links) => joined(cells, chosen(links, values)),
-            Self::Map(keys, parts) => {
-                Value::map(keys.clone(), parts.iter().map(|part| part.decode(values)).collect())
-            }
+            Self::Map(keys, parts) => Value::map(
+                keys.clone(),
+                parts.iter().map(|part| part.decode(values, reals)).collect(),
+            ),
         }
     }
 
     fn label<'a>(&'a self, name: &'a str, keys: &[&'a Value], labels: &mut Vec<Label<'a>>) {
-        let label = |var, keys, members| Label { var, name, keys, members };
+        let label = |var, keys, members| Label {
+            operand: Operand::Whole(Atom::Var(var)),
+            name,
+            keys,
+            members,
+        };
         let within = |key: &'a Value| [keys, &[key]].concat();
         match self {
+            Self::Real(real) => {
+                labels.push(Label {
+                    operand: Operand::Real(*real),
+                    name,
+                    keys: keys.to_vec(),
+                    members: None,
+                });
+            }
             Self::Number(var) => labels.push(label(*var, keys.to_vec(), None)),
             Self::Member(var, members) => labels.push(label(*var, keys.to_vec(), Some(members))),
             Self::Subset(members) | Self::Parts(members) | Self::Joins(_, members) => {
@@ -98,7 +151,7 @@ fn chosen<'a>(members: &'a [(Value, Lit)], values: &[i64]) -> impl Iterator<Item
 impl Grounder<'_> {
     /// `Absent` if the unknown has no value to take.
     pub(super) fn find(&mut self, find: &Find) -> Grounded {
-        let decisions = self.flat.decisions.len();
+        let (decisions, reals) = (self.flat.decisions.len(), self.flat.continuous.decisions.len());
         let symbol = if let Domain::Partition(cells, family) = &find.domain {
             let cells = self.known_set(cells)?;
             let (unknown, symbol) = match family {
@@ -115,6 +168,7 @@ impl Grounder<'_> {
         };
         if find.is_helper {
             self.flat.decisions.truncate(decisions);
+            self.flat.continuous.decisions.truncate(reals);
             self.unknowns.helpers.extend(self.unknowns.finds.pop());
         }
         Ok(symbol)
@@ -164,6 +218,11 @@ impl Grounder<'_> {
                     Range::Numbers(flat::Domain::of(numbers.iter().map(Value::int).collect()))
                 }
             },
+            Domain::Real(bounds) => {
+                let bounds = self.known(bounds)?;
+                let [min, max] = [0, 1].map(|at| bounds.members().get(at).map(Value::fraction));
+                Range::Reals(bounds.members().is_sorted().then(|| Box::new(Interval { min, max })))
+            }
             Domain::Subset(set) => Range::Subsets(self.known_set(set)?),
             Domain::Map(keys, values) => {
                 Range::Maps(self.known_set(keys)?, Box::new(self.domain(values)?))
@@ -189,6 +248,11 @@ impl Grounder<'_> {
                 // The sum that stands for it.
                 self.grow(0)?;
                 Ok((Unknown::Number(var), self.value_of(var).into()))
+            }
+            Range::Reals(domain) => {
+                let (real, sum) = self.new_real(domain.as_deref().ok_or(Stop::Absent)?.clone())?;
+                self.flat.continuous.decisions.push(real);
+                Ok((Unknown::Real(real), sum.into()))
             }
             Range::Members(members) => {
                 self.grow(members.len() + members.len() / 4)?;

@@ -100,7 +100,8 @@ impl Grounder<'_> {
         self.begin("cost".into(), program.actions[0].cost.span);
         let cost = self.combine(all.iter().map(|offered| (&offered.paid, 1)))?;
         let origin = self.flat.origins.len() - 1;
-        self.flat.objective = Some(Objective { cost, sense: Sense::Minimize, origin });
+        self.flat.objective =
+            Some(Objective { cost, scale: num::one(), sense: Sense::Minimize, origin });
         Ok(all.iter().map(|offered| offered.least_cost).min().unwrap_or(i64::MAX))
     }
 

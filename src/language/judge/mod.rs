@@ -1,4 +1,4 @@
-//! Tests an answer against a model, by plain evaluation in exact integers.
+//! Tests an answer against a model, by plain evaluation in exact arithmetic.
 //!
 //! The judge never sees the flat model and calls nothing of the grounder's, so it catches a grounder
 //! or a back end that allows too much. It is written to be evidently right, not to be fast.
@@ -7,6 +7,7 @@
 //! thrown away.
 
 mod calls;
+mod fractions;
 mod globals;
 mod grids;
 mod operations;
@@ -61,13 +62,12 @@ pub(crate) fn judge(
     instance: &Instance,
     answer: &[Value],
     budget: Budget<'_>,
-) -> Result<Ruling<Option<i64>>, Limit> {
+) -> Result<Ruling<Option<Value>>, Limit> {
     Judge::hear(program, instance, budget, |judge| {
         judge.define(answer)?;
         program.rules.iter().try_for_each(|rule| judge.rule(rule))?;
         let objective = program.objective.as_ref().map(|(_, term)| judge.evaluate(term));
-        let objective = objective.transpose().map_err(|_| "the objective has no value")?;
-        Ok(objective.map(|value| value.int()))
+        objective.transpose().map_err(|_| "the objective has no value".to_owned())
     })
 }
 
@@ -139,7 +139,7 @@ impl<'a> Judge<'a> {
         self.work(values.len())?;
         if let Domain::Member(Term { node: Node::Apply(Op::Range, ends), .. }) = domain {
             let range = self.evaluate(&ends[0])?..=self.evaluate(&ends[1])?;
-            return Ok(values.iter().all(|value| range.contains(value)));
+            return Ok(values.iter().all(|it| matches!(it, Value::Int(_)) && range.contains(it)));
         }
         if let Domain::Member(set) = domain
             && let Some(grid) = self.grid_of_cells(set)
@@ -156,6 +156,10 @@ impl<'a> Judge<'a> {
         let has = |member: &Value| set.members().binary_search(member).is_ok();
         let fits = |value: &Value| match (domain, value) {
             (Domain::Member(_), _) => has(value),
+            (Domain::Real(_), Value::Int(_) | Value::Fraction(_)) => {
+                let bound = |at: usize| set.members().get(at).unwrap_or(value);
+                (bound(0)..=bound(1)).contains(&value)
+            }
             (Domain::Subset(_), Value::Set(members)) => {
                 members.is_sorted_by(|a, b| a < b) && members.iter().all(has)
             }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{globals, reach};
+use super::{fractions, globals, reach};
 use crate::grid::Cell;
 use crate::instance::Value;
 use crate::language::board::Board;
@@ -35,6 +35,7 @@ pub(super) fn apply(op: Op, operands: &[Value], board: &Board<'_>) -> Option<Val
         Op::Divide => number(quotient()?)?,
         Op::Remainder => number(wide(0) - quotient()? * wide(1))?,
         Op::Abs => number(wide(0).abs())?,
+        Op::Exact(op) => fractions::apply(op, operands)?,
 
         Op::Pair => Value::Pair(Cell::new(operands[0].int(), operands[1].int())),
         Op::Tuple => Value::Tuple(operands.into()),

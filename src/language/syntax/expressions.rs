@@ -7,7 +7,7 @@ use nom::multi::many0;
 use nom::sequence::{preceded, terminated};
 
 use super::tokens::{
-    Input, Parsed, expect, fail, keyword, name, nested, number, quoted, sign, span_between,
+    Input, Parsed, decimal, expect, fail, keyword, name, nested, number, quoted, sign, span_between,
 };
 use super::tree::{Clause, Expr, Form, Operator, Pattern};
 use crate::error::Span;
@@ -181,6 +181,7 @@ fn primary(input: Input<'_>) -> Parsed<'_, Expr> {
         return Ok((rest, Expr { span: span_between(input, rest), ..inner }));
     }
     let (rest, form) = alt((
+        decimal.map(|number| Form::Literal(Value::Fraction(number.into()))),
         number.map(|number| Form::Literal(Value::Int(number))),
         quoted.map(|word| Form::Literal(Value::word(&word))),
         preceded(sign("["), members("]", implication)).map(|list| list.form),

@@ -9,7 +9,7 @@ use nom::sequence::{preceded, separated_pair, terminated};
 use super::expressions::{close, range};
 use super::statements::names;
 use super::tokens::{
-    Input, Parsed, expect, gap, keyword, nested, quoted, sign, span_between, word,
+    Input, Parsed, expect, gap, keyword, name, nested, quoted, sign, span_between, word,
 };
 use super::tree::{Declared, Expr, Form, Kind, Operator, Statement};
 use crate::instance::{Entries, Shape};
@@ -27,10 +27,11 @@ const SHAPES: [(&str, Of); 8] = [
     ("points", Shape::Points),
 ];
 
-const KINDS: [(&str, Entries); 7] = [
+const KINDS: [(&str, Entries); 8] = [
     ("positive", Entries::Positive),
     ("int", Entries::Int),
     ("digit", Entries::Digit),
+    ("real", Entries::Real),
     ("word", Entries::Word),
     ("char", Entries::Char),
     ("arrow", Entries::Arrow),
@@ -38,7 +39,8 @@ const KINDS: [(&str, Entries); 7] = [
 ];
 
 const A_SHAPE: &str = "a shape, like `grid of …`, `list of …`, `table of …`, `int` or `word`";
-const A_KIND: &str = "a range like 0..3, positive, int, digit, word, char, arrow or a set of words";
+const A_KIND: &str =
+    "a range like 0..3, positive, int, digit, real, word, char, arrow or a set of words";
 
 pub(super) fn given(input: Input<'_>) -> Parsed<'_, Statement> {
     separated_pair(names, expect("`:`", sign(":")), expect(A_SHAPE, shape))
@@ -47,7 +49,9 @@ pub(super) fn given(input: Input<'_>) -> Parsed<'_, Statement> {
 }
 
 fn shape(input: Input<'_>) -> Parsed<'_, Declared> {
-    if let (rest, Some(columns)) = opt(preceded((keyword("table"), of), names)).parse(input)? {
+    let real = preceded(sign(":"), expect("`real`", keyword("real"))).map(|()| Entries::Real);
+    let columns = separated_list1(sign(","), (expect("a name", name), opt(real)));
+    if let (rest, Some(columns)) = opt(preceded((keyword("table"), of), columns)).parse(input)? {
         return Ok((rest, Declared::Table(columns)));
     }
     let count = preceded((keyword("list"), sign("(")), terminated(nested(range), close(")")));

@@ -10,8 +10,8 @@ use nom::sequence::{preceded, separated_pair, terminated};
 use super::expressions::{clauses, close, expression, implication, range, starts_binder};
 use super::shapes::given;
 use super::tokens::{
-    Input, Parsed, expect, expected, fail, gap, keyword, name, nested, number, quoted, sign, space,
-    word,
+    Input, Parsed, decimal, expect, expected, fail, gap, keyword, name, nested, number, quoted,
+    sign, space, word,
 };
 use super::tree::{Action, Clause, Domain, Expr, Name, Statement, Write};
 use crate::flat::Sense;
@@ -83,6 +83,8 @@ pub(super) fn names(input: Input<'_>) -> Parsed<'_, Vec<Name>> {
 
 fn params(input: Input<'_>) -> Parsed<'_, Statement> {
     let literal = alt((
+        decimal.map(|number| Value::Fraction(number.into())),
+        preceded(sign("-"), decimal).map(|number| Value::Fraction((-number).into())),
         number.map(Value::Int),
         preceded(sign("-"), number).map(|number| Value::Int(-number)),
         quoted.map(|word| Value::word(&word)),

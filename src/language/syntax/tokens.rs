@@ -1,8 +1,8 @@
 //! Words, numbers and signs. Each token takes the space before it, and none after.
 
 use nom::bytes::complete::{tag, take_till, take_while};
-use nom::character::complete::{char, digit1, satisfy};
-use nom::combinator::{recognize, verify};
+use nom::character::complete::{char, digit1, one_of, satisfy};
+use nom::combinator::{opt, recognize, verify};
 use nom::error::{ErrorKind, ParseError};
 use nom::sequence::delimited;
 use nom::{IResult, Input as _, Parser};
@@ -10,6 +10,7 @@ use nom_locate::LocatedSpan;
 
 use super::tree::Name;
 use crate::error::{File, Span};
+use crate::instance::{Fraction, fraction};
 use crate::language::DEEPEST;
 use crate::words;
 
@@ -75,7 +76,7 @@ pub(super) fn expected<'a, T>(what: &str, input: Input<'a>) -> Parsed<'a, T> {
         "mod" | "div" => Some("write `%` for the remainder, and `/` to divide"),
         "iff" | "xor" => Some("compare the two conditions: `(a) = (b)`, or `(a) != (b)`"),
         "'" => Some("a word goes in double quotes"),
-        "." => Some("all numbers are whole, and a range is written `1..9`"),
+        "." => Some("a fraction is written `0.5`, and a range `1..9`"),
         _ => None,
     };
     fail(
@@ -179,6 +180,20 @@ pub(super) fn number(input: Input<'_>) -> Parsed<'_, i64> {
     match digits.parse() {
         Ok(number) => Ok((rest, number)),
         Err(_) => fail(span_between(input, rest), "this number does not fit in 64 bits", None),
+    }
+}
+
+/// A number with a point or an exponent, like `0.09` or `1e-9`. It is a fraction even if it is whole.
+pub(super) fn decimal(input: Input<'_>) -> Parsed<'_, Fraction> {
+    let exponent = || recognize((one_of("eE"), opt(one_of("+-")), digit1));
+    let tail = recognize((char('.'), digit1, opt(exponent()))).or(exponent());
+    let (rest, text) = recognize((digit1, tail)).parse(gap(input))?;
+    match fraction::parse(&text) {
+        Some(number) => Ok((rest, number.fraction())),
+        None => {
+            let cause = format!("this fraction overflows {} bits", fraction::MOST_BITS);
+            fail(span_between(input, rest), cause, None)
+        }
     }
 }
 

@@ -49,7 +49,8 @@ pub(crate) enum Declared {
         kind: Kind,
         span: Span,
     },
-    Table(Vec<Name>),
+    /// Its columns, and the entries of those that declare them.
+    Table(Vec<(Name, Option<Entries>)>),
 }
 
 /// Its entries.

@@ -10,7 +10,7 @@ use crate::grid::Adjacency;
 use crate::instance::Value;
 use crate::language::board::{GridWord, Whole, unknown_steps};
 use crate::language::builtins::{self, Operation, Sort, Word};
-use crate::language::program::{Definition, Node, Op, Term, Through};
+use crate::language::program::{Definition, Exact, Node, Op, Term, Through};
 use crate::language::syntax::tree::Name;
 use crate::words::{counted, listed};
 
@@ -227,15 +227,28 @@ impl Checker<'_> {
             Operation::OnBoard(word) => Op::Grid(word),
             Operation::Constant(_) | Operation::Derived(_) => return Ok(None),
         };
+        if let [only] = &arguments[..]
+            && let Some(term) = self.exact_word(op, only, span)
+        {
+            return Ok(Some(term));
+        }
         let cells = Type::set(Type::Pair);
         Ok(Some(match (op, arguments[0].kind.clone()) {
             (Op::Keys, Type::Map { .. }) => self.as_members(arguments.remove(0))?,
             (Op::Min | Op::Max, _) => self.extreme(op, std::mem::take(arguments), span)?,
+            (Op::Exact(Exact::Root(_)), _) => return Err(self.bare_root(span)),
             (Op::Link, _) => self.link(std::mem::take(arguments), span)?,
             (Op::Grid(GridWord::Area(_)), Type::Map { grid: Some(given), .. }) => {
                 self.on_board(GridWord::Area(given), Vec::new(), cells, span)?
             }
-            (Op::Grid(GridWord::Area(_)), _) => {
+            (Op::Grid(GridWord::Labels(_, which)), Type::Map { grid: Some(given), .. }) => self
+                .on_board(
+                    GridWord::Labels(given, which),
+                    Vec::new(),
+                    Type::list(Type::Word),
+                    span,
+                )?,
+            (Op::Grid(GridWord::Area(_) | GridWord::Labels(..)), _) => {
                 return Err(self.mismatch(&arguments[0], "a given grid"));
             }
             (Op::Grid(GridWord::Regions(_)), Type::Map { key, grid, .. }) => {
@@ -276,6 +289,9 @@ impl Checker<'_> {
             1 => self.as_values(arguments.remove(0))?,
             _ => self.list(arguments, span)?,
         };
+        if let Some(term) = self.exact_word(op, &values, span) {
+            return Ok(term);
+        }
         Ok(match values.kind.member() {
             Type::Int | Type::Truth => self.apply(op, [values], Type::Int, span),
             member => {

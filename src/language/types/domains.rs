@@ -27,6 +27,9 @@ impl<'a> Checker<'a> {
     pub(super) fn domain(&mut self, domain: &'a tree::Domain) -> Checked<(Domain, Type)> {
         Ok(match domain {
             tree::Domain::Member(set) => {
+                if let Some(real) = self.real_domain(set)? {
+                    return Ok((real, Type::Real));
+                }
                 let set = self.set(set)?;
                 let member = set.kind.member();
                 (Domain::Member(set), member)

@@ -2,7 +2,7 @@
 
 use super::{Checked, Checker, Meaning, Type, literal_type};
 use crate::error::{Error, Span};
-use crate::instance::Shape;
+use crate::instance::{Entries, Shape, Value};
 use crate::language::builtins;
 use crate::language::program::{Clause, Node, Op, Term};
 use crate::language::syntax::tree::{self, Expr, Form, Name};
@@ -21,9 +21,15 @@ impl<'a> Checker<'a> {
     /// Called only by [`expression`](Self::expression), which holds it to the limits.
     pub(super) fn form(&mut self, &Expr { ref form, span, .. }: &'a Expr) -> Checked {
         match form {
+            Form::Literal(number @ Value::Fraction(_)) => {
+                Ok(self.constant(number.fraction().into(), Type::Fraction, span))
+            }
             Form::Literal(value) => Ok(self.constant(value.clone(), literal_type(value), span)),
             Form::Name(name) => self.name(name),
             Form::Call(name, arguments) => {
+                if let Some(root) = self.rounded_root(name, arguments, span)? {
+                    return Ok(root);
+                }
                 let arguments = self.expressions(arguments)?;
                 self.call(name, arguments, span)
             }
@@ -76,7 +82,7 @@ impl<'a> Checker<'a> {
         self.locals.iter().rposition(|(local, _)| *local == name.text)
     }
 
-    fn defined(&self, name: &Name) -> Option<(usize, Meaning<'a>)> {
+    pub(super) fn defined(&self, name: &Name) -> Option<(usize, Meaning<'a>)> {
         let at = *self.places.get(&*name.text).filter(|&&at| at < self.visible)?;
         Some((at, self.names[at].1.clone()))
     }
@@ -196,7 +202,12 @@ impl<'a> Checker<'a> {
                 .suggest(&field.text, names));
         };
         let kind = match whole.kind {
-            Type::Row(table) => Type::Entry((table, part)),
+            Type::Row(table) => match &self.program.layout.givens[table].shape {
+                Shape::Table(columns) if columns[part].entries == Some(Entries::Real) => {
+                    Type::Fraction
+                }
+                _ => Type::Entry((table, part)),
+            },
             _ => Type::Int,
         };
         Ok(self.apply(Op::Part(part), [whole], kind, span))

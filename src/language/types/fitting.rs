@@ -70,6 +70,10 @@ impl Checker<'_> {
         Some(match (a, b) {
             (Type::Never, other) | (other, Type::Never) => other.clone(),
             (Type::Truth, Type::Int) | (Type::Int, Type::Truth) => Type::Int,
+            (Type::Real, Type::Fraction) | (Type::Fraction, Type::Real) => Type::Real,
+            (exact, whole) | (whole, exact) if exact.is_fractional() && exact != whole => {
+                self.join(whole, &Type::Int).map(|_| exact.clone())?
+            }
             (Type::Entry(a), Type::Entry(b)) => self.mix(*a, *b).then_some(Type::Entry(*a))?,
             (Type::Entry(column), other) | (other, Type::Entry(column)) => {
                 let (entries, kind) = match other {
@@ -132,13 +136,22 @@ impl Checker<'_> {
     /// Accepts `term` where a value of type `wanted` belongs.
     pub(super) fn fit(&mut self, mut term: Term, wanted: &Type) -> Checked {
         if self.join(&term.kind, wanted).as_ref() != Some(wanted) {
+            if term.kind == Type::Fraction && *wanted == Type::Int {
+                let error = self.mismatch(&term, "a whole number");
+                return Err(error.help("round it with `floor`, `ceil` or `round`"));
+            } else if term.kind == Type::Real && wanted.is_number() && *wanted != Type::Truth {
+                let error = self.error(term.span, "a real unknown cannot stand here");
+                return Err(error.help("it can stand in sums, multiples, `min`, `max` and `abs`"));
+            }
             let error = self.mismatch(&term, wanted);
             return Err(match (&term.kind, wanted) {
                 (Type::List(member), Type::Truth) if **member == Type::Truth => {
                     error.help("put it in `all(…)` or `any(…)`")
                 }
                 (Type::List(_), Type::Int) => error.help("to add them up, write `sum(…)`"),
-                (Type::Int, Type::Truth) => error.help("compare it with something"),
+                (Type::Int | Type::Fraction | Type::Real, Type::Truth) => {
+                    error.help("compare it with something")
+                }
                 _ => error,
             });
         }

@@ -23,12 +23,12 @@ impl<'a> Checker<'a> {
                 (Shape::Counted(self.entries(kind)?, self.bound_at(count)?.into()), *span)
             }
             Declared::Table(columns) => {
-                let column = |name: &Name| Column {
+                let column = |(name, entries): &(Name, Option<Entries>)| Column {
                     name: name.text.clone(),
-                    entries: None,
+                    entries: entries.clone(),
                     is_matched: false,
                 };
-                (Shape::Table(columns.iter().map(column).collect()), columns[0].span)
+                (Shape::Table(columns.iter().map(column).collect()), columns[0].0.span)
             }
         };
         let parts = shape.entries().map_or(1, |entries| entries.parts().len());
@@ -184,6 +184,9 @@ fn misfit(shape: &Shape) -> Option<&'static str> {
         (Shape::Single(_) | Shape::List(_) | Shape::Counted(..), Entries::Parts(_)) => {
             Some("only a shape that is typed like a grid can have parts")
         }
+        (_, Entries::Parts(parts)) if parts.contains(&Entries::Real) => {
+            Some("a part cannot be `real`")
+        }
         (_, Entries::Parts(parts)) if !parts.iter().all(is_part) => {
             Some("a part is a kind of number, `arrow`, or a set of words")
         }
@@ -216,6 +219,7 @@ fn entry_type(entries: &Entries) -> Type {
     match entries {
         Entries::Arrow | Entries::Cell => Type::Pair,
         Entries::List(members) => Type::list(entry_type(members)),
+        Entries::Real => Type::Fraction,
         numbers if numbers.are_numbers() => Type::Int,
         _ => Type::Word,
     }

@@ -11,6 +11,10 @@ pub(crate) enum Type {
     /// May stand wherever a number is wanted.
     Truth,
     Int,
+    /// An exact number that is known, or takes finitely many values.
+    Fraction,
+    /// A number that may depend on a real unknown.
+    Real,
     Word,
     Pair,
     Corner,
@@ -51,7 +55,11 @@ impl Type {
     }
 
     pub(in crate::language) fn is_number(&self) -> bool {
-        matches!(self, Self::Truth | Self::Int | Self::Entry(_))
+        matches!(self, Self::Truth | Self::Int | Self::Entry(_)) || self.is_fractional()
+    }
+
+    pub(crate) fn is_fractional(&self) -> bool {
+        matches!(self, Self::Fraction | Self::Real)
     }
 
     pub(crate) fn is_collection(&self) -> bool {
@@ -85,12 +93,13 @@ impl Type {
         }
     }
 
-    fn has_truth(&self) -> bool {
+    /// Whether it is such a type, or holds values of one.
+    pub(crate) fn has(&self, test: fn(&Self) -> bool) -> bool {
         match self {
-            Self::Set(member) | Self::List(member) => member.has_truth(),
-            Self::Map { key, value, .. } => key.has_truth() || value.has_truth(),
-            Self::Tuple(parts) => parts.iter().any(Self::has_truth),
-            other => *other == Self::Truth,
+            Self::Set(member) | Self::List(member) => member.has(test),
+            Self::Map { key, value, .. } => key.has(test) || value.has(test),
+            Self::Tuple(parts) => parts.iter().any(|part| part.has(test)),
+            other => test(other),
         }
     }
 
@@ -98,7 +107,7 @@ impl Type {
     pub(crate) fn present(&self, value: &Value) -> Value {
         let each = |kind: &Self, values: &[Value]| values.iter().map(|v| kind.present(v)).collect();
         match (self, value) {
-            _ if !self.has_truth() => value.clone(),
+            _ if !self.has(|kind| *kind == Self::Truth) => value.clone(),
             (Self::Truth, Value::Int(number)) => Value::Truth(*number != 0),
             (Self::Set(member), Value::Set(members)) => Value::Set(each(member, members)),
             (Self::List(member), Value::List(members)) => Value::List(each(member, members)),
@@ -116,6 +125,8 @@ impl Type {
         match self {
             Self::Truth => "truth values".to_owned(),
             Self::Int => "numbers".to_owned(),
+            Self::Fraction => "fractions".to_owned(),
+            Self::Real => "real unknowns".to_owned(),
             Self::Word => "words".to_owned(),
             Self::Pair => "cells".to_owned(),
             Self::Corner => "corners".to_owned(),
@@ -136,6 +147,8 @@ impl fmt::Display for Type {
         match self {
             Self::Truth => f.write_str("a truth value"),
             Self::Int => f.write_str("a number"),
+            Self::Fraction => f.write_str("a fraction"),
+            Self::Real => f.write_str("a real unknown"),
             Self::Word => f.write_str("a word"),
             Self::Pair => f.write_str("a cell"),
             Self::Corner => f.write_str("a corner"),

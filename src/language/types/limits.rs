@@ -51,7 +51,9 @@ impl<'a> Checker<'a> {
 
     pub(super) fn allow_copy_of_domain(&mut self, domain: &Domain, span: Span) -> Checked<()> {
         match domain {
-            Domain::Member(set) | Domain::Subset(set) => self.allow_copy(set, span),
+            Domain::Member(set) | Domain::Subset(set) | Domain::Real(set) => {
+                self.allow_copy(set, span)
+            }
             Domain::Partition(cells, family) => {
                 family.iter().try_for_each(|family| self.allow_copy(family, span))?;
                 self.allow_copy(cells, span)

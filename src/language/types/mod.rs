@@ -8,6 +8,7 @@ mod builtins;
 mod domains;
 mod expressions;
 mod fitting;
+mod fractions;
 mod givens;
 mod kind;
 mod limits;
@@ -174,7 +175,7 @@ impl<'a> Checker<'a> {
             }
             Statement::Objective(sense, expr) => {
                 let term = self.expression(expr)?;
-                self.program.objective = Some((*sense, self.fit(term, &Type::Int)?));
+                self.program.objective = Some((*sense, self.quantity(term)?));
                 Ok(())
             }
         }
@@ -272,6 +273,7 @@ impl<'a> Checker<'a> {
 fn literal_type(value: &Value) -> Type {
     match value {
         Value::Int(_) => Type::Int,
+        Value::Fraction(_) => Type::Fraction,
         Value::Truth(_) => Type::Truth,
         _ => Type::Word,
     }

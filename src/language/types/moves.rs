@@ -46,6 +46,10 @@ impl<'a> Checker<'a> {
         start: &'a Expr,
     ) -> Checked<()> {
         let (domain, kind) = self.domain(domain)?;
+        if kind.has(Type::is_fractional) {
+            let error = self.error(names[0].span, "a state cannot hold fractions or reals");
+            return Err(error.help("count in a smaller unit, such as cents"));
+        }
         let start = self.expression(start)?;
         self.before_any_move(&start, "a start")?;
         let start = self.value_for(&domain, &kind, start)?;

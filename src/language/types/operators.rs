@@ -3,7 +3,7 @@
 use super::fitting::has_never;
 use super::{Checked, Checker, Type};
 use crate::error::Span;
-use crate::language::program::{Comparison, Node, Op, Term};
+use crate::language::program::{Comparison, Exact, Node, Op, Term};
 use crate::language::syntax::tree::{Expr, Operator};
 
 impl<'a> Checker<'a> {
@@ -38,6 +38,7 @@ impl<'a> Checker<'a> {
             return Ok(self.impossible(operands, is_condition, span));
         }
         let [a, b] = operands;
+        let is_exact = a.kind.is_fractional() || b.kind.is_fractional();
         match (operator, &a.kind, &b.kind) {
             (Equal, ..) => self.compare(Comparison::Equal, [a, b], false, span),
             (NotEqual, ..) => self.compare(Comparison::NotEqual, [a, b], false, span),
@@ -69,6 +70,10 @@ impl<'a> Checker<'a> {
             ),
             (Intersect, ..) => self.on_sets(Op::Intersection, [a, b], span),
 
+            (Plus, ..) if is_exact => self.exact(Exact::Add, [a, b], span),
+            (Minus, ..) if is_exact => self.exact(Exact::Subtract, [a, b], span),
+            (Times, ..) if is_exact => self.exact(Exact::Multiply, [a, b], span),
+            (Divide, ..) if is_exact => self.exact(Exact::Divide, [a, b], span),
             (Plus, ..) => self.numeric(Op::Add, [a, b], Type::Int, span),
             (Minus, ..) => self.numeric(Op::Subtract, [a, b], Type::Int, span),
             (Times, ..) => self.numeric(Op::Multiply, [a, b], Type::Int, span),
@@ -81,6 +86,9 @@ impl<'a> Checker<'a> {
     pub(super) fn negate(&mut self, term: Term, span: Span) -> Checked {
         match term.kind {
             Type::Never => Ok(term),
+            Type::Fraction | Type::Real => {
+                self.exact(Exact::Subtract, [self.number(0, span), term], span)
+            }
             Type::Pair => self.scale(self.number(-1, span), term, span),
             _ => self.numeric(Op::Subtract, [self.number(0, span), term], Type::Int, span),
         }
@@ -114,7 +122,9 @@ impl<'a> Checker<'a> {
         let members = self.as_members(members)?;
         self.agree(&members.kind.member(), &member)?;
         let (op, mut operands) = match members.node {
-            Node::Apply(Op::Range, ends) => (Op::Between(wanted), ends),
+            Node::Apply(Op::Range, ends) if !member.kind.is_fractional() => {
+                (Op::Between(wanted), ends)
+            }
             _ => (Op::In(wanted), vec![members]),
         };
         operands.insert(0, member);

@@ -9,7 +9,7 @@ use crate::language::program::{Op, Pattern, Term};
 use crate::language::syntax::tree;
 
 impl<'a> Checker<'a> {
-    /// Two numbers are a pair. So are two entries of tables, unless the model has used one as a word.
+    /// Two whole numbers are a pair. So are two entries of tables, unless the model has used one as a word.
     pub(super) fn tuple(&mut self, parts: Vec<Term>, span: Span) -> Checked {
         let is_many =
             |part: &&Term| part.kind.is_collection() || matches!(part.kind, Type::Map { .. });
@@ -19,7 +19,7 @@ impl<'a> Checker<'a> {
         }
         let is_number = |part: &Term| match part.kind {
             Type::Entry(column) => *self.demanded(column) != Some(Entries::Word),
-            ref kind => kind.is_number() || *kind == Type::Never,
+            ref kind => kind.is_number() && !kind.is_fractional() || *kind == Type::Never,
         };
         if parts.len() == 2 && parts.iter().all(is_number) {
             let parts: Vec<_> =

@@ -22,6 +22,7 @@ use serde::{Deserialize, Serialize};
 
 use super::precision::tolerance;
 use super::program::{Col, Column, Outcome, Program};
+use super::rational::Place;
 use crate::budget::{Budget, Limit};
 use crate::record::Halt;
 
@@ -31,6 +32,8 @@ const FEW_COLUMNS: usize = 5000;
 /// With either of these rules of presolve, the aggregator and enumeration, HiGHS 1.16.0 often calls a
 /// feasible program infeasible.
 const UNSOUND_RULES: i32 = 1 << 12 | 1 << 16;
+
+const PRIMAL_SIMPLEX: i32 = 4;
 
 /// How long a small program may run in place.
 const MOMENT: Duration = Duration::from_millis(200);
@@ -50,6 +53,9 @@ pub(super) struct Settings {
     /// Only points that cost less are of interest.
     pub(super) cutoff: Option<f64>,
     pub(super) seed: i32,
+    /// A linear program is solved by the primal simplex, and not the dual one.
+    pub(super) is_primal: bool,
+    pub(super) wants_basis: bool,
 }
 
 /// A series of runs on much the same program.
@@ -66,6 +72,7 @@ struct Report {
     status: Option<sys::HighsInt>,
     point: Option<Vec<f64>>,
     duals: Vec<f64>,
+    basis: Vec<sys::HighsInt>,
     bound: Option<f64>,
     nodes: u64,
 }
@@ -95,12 +102,17 @@ impl<'a> Highs<'a> {
     pub(super) fn solve(&mut self, program: &Program, settings: Settings) -> Outcome {
         let mut report = Report::default();
         let ending = self.hold(program, settings, &mut report);
-        let Report { status, point, duals, bound, nodes } = report;
+        let Report { status, point, duals, basis, bound, nodes } = report;
         let halt = status.map_or(ending, |status| self.ending(status)).err();
         // HiGHS never sees the cost's constant.
         let bound = bound.filter(|_| !matches!(halt, Some(Halt::GaveUp(_))));
         let bound = bound.map(|bound| bound + program.cost.constant);
-        Outcome { point, duals, bound, halt, nodes }
+        let place = |status| match status {
+            sys::kHighsBasisStatusBasic => Place::Basic,
+            sys::kHighsBasisStatusUpper => Place::AtMax,
+            _ => Place::AtMin,
+        };
+        Outcome { point, duals, basis: basis.into_iter().map(place).collect(), bound, halt, nodes }
     }
 
     /// Runs HiGHS until it reports its status, or else fails.
@@ -136,7 +148,7 @@ impl<'a> Highs<'a> {
 
     fn ending(&self, status: sys::HighsInt) -> Result<(), Halt> {
         match status {
-            // Every column is bounded, so "unbounded or infeasible" is infeasible.
+            // No caller heeds this of a cost that can fall for ever, so it is not "unbounded".
             sys::MODEL_STATUS_OPTIMAL
             | sys::MODEL_STATUS_INFEASIBLE
             | sys::MODEL_STATUS_UNBOUNDED_OR_INFEASIBLE
@@ -157,9 +169,13 @@ fn is_cut_short(status: sys::HighsInt) -> bool {
 /// Whether every step of HiGHS is short. Some go through all pairs of a row's entries, and some move a
 /// bound by one value at a time.
 fn is_small(program: &Program) -> bool {
+    let program_has_integers = program.has_integers();
     program.entries + program.columns.len() <= 20_000
         && program.rows.iter().map(|row| row.terms.len().pow(2)).sum::<usize>() <= 1_000_000
-        && program.columns.iter().all(|column| column.max - column.min <= 1000.0)
+        && program
+            .columns
+            .iter()
+            .all(|column| column.max - column.min <= 1000.0 || !program_has_integers)
 }
 
 /// About what HiGHS needs for the program, before it has a tree of any size.
@@ -185,7 +201,8 @@ fn run(program: &Program, settings: Settings, budget: Budget<'_>, tell: &mut dyn
         // Every failure shows in the model status too, and only there is it told from a lack of memory.
         sys::Highs_run(highs);
     }
-    tell(read(&model, program.has_integers() && !settings.is_relaxed));
+    let basis = if settings.wants_basis { basis(&model) } else { Vec::new() };
+    tell(Report { basis, ..read(&model, program.has_integers() && !settings.is_relaxed) });
 }
 
 fn build(program: &Program, settings: Settings) -> Option<Model> {
@@ -230,6 +247,9 @@ fn configure(model: &mut Model, program: &Program, settings: Settings, budget: B
         model.set_option("mip_heuristic_run_rens", false);
         model.set_option("mip_heuristic_run_root_reduced_cost", false);
         model.set_option("mip_detect_symmetry", false);
+    }
+    if settings.is_primal {
+        model.set_option("simplex_strategy", PRIMAL_SIMPLEX);
     }
     if let Some(cutoff) = settings.cutoff {
         model.set_option("objective_bound", cutoff - program.cost.constant);
@@ -298,7 +318,17 @@ fn read(model: &Model, is_mip: bool) -> Report {
         status: Some(status),
         point: has_point.then_some(point),
         duals: if is_optimal && !is_mip { duals } else { Vec::new() },
+        basis: Vec::new(),
         bound: bound.filter(|bound| bound.is_finite()),
         nodes: nodes.try_into().unwrap_or(0),
     }
+}
+
+/// The status of each column and then each row. If HiGHS has no basis, none of them is basic.
+fn basis(model: &Model) -> Vec<sys::HighsInt> {
+    let mut statuses = vec![sys::kHighsBasisStatusLower; model.num_cols() + model.num_rows()];
+    let (columns, rows) = statuses.split_at_mut(model.num_cols());
+    // SAFETY: the model is live, and the call fills in at most one status for each column and row.
+    unsafe { sys::Highs_getBasis(model.as_ptr(), columns.as_mut_ptr(), rows.as_mut_ptr()) };
+    statuses
 }

@@ -28,7 +28,7 @@ impl Book {
     /// An answer that is not simply the answer says so, even in a book with no captions.
     pub(super) fn answer_caption(&self, exhibit: &Exhibit, record: &Record) -> Caption {
         let unit = if exhibit.model.has_moves() { "cost" } else { "objective" };
-        let objective = record.objective.filter(|_| self.pages.has_captions);
+        let objective = record.objective_text().filter(|_| self.pages.has_captions);
         let objective = objective.map(|objective| format!("{unit} {objective}"));
         let remark = objective.into_iter().chain(caveat(record).map(String::from)).join(" · ");
         Caption { title: self.title_of(exhibit), remark, rules: String::new() }
@@ -66,7 +66,8 @@ fn setting(setting: &Setting) -> Option<String> {
 pub(crate) fn caveat(record: &Record) -> Option<&'static str> {
     match record.status {
         Status::Infeasible => Some("no solution"),
-        Status::Error => Some("not solved"),
+        Status::Unbounded => Some("the objective is unbounded"),
+        Status::Error | Status::Relaxed => Some("not solved"),
         Status::Unknown if record.solution.is_none() => Some("not solved within the limits"),
         Status::Unknown => Some("not proved to be the best"),
         _ if record.unique == Some(false) => Some("one of several solutions"),

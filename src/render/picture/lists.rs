@@ -56,7 +56,8 @@ pub(super) fn rows(rows: &[Value], chosen: &[Value]) -> Scene {
 pub(super) fn table(heading: &[String], lines: &[(Vec<Value>, bool)]) -> Scene {
     let column = |(index, name): (usize, &String)| {
         let entries = lines.iter().map(|(entries, _)| &entries[index]);
-        let are_numbers = entries.clone().all(|entry| matches!(entry, Value::Int(_)));
+        let are_numbers =
+            entries.clone().all(|entry| matches!(entry, Value::Int(_) | Value::Fraction(_)));
         let texts = entries.map(Value::to_string).chain([name.clone()]);
         let widest = texts.map(|text| Weight::Bold.width(&text)).fold(0.0, f32::max);
         (widest * TEXT.size + 2.0 * PADDING, if are_numbers { Align::Right } else { Align::Left })

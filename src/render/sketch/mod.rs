@@ -22,6 +22,7 @@ const LONGEST_LINE: usize = 72;
 /// The record's solution, indented.
 pub(super) fn solution(record: &Record) -> String {
     let text = record.solution.as_ref().map(|solution| answer(record, solution, &|_, _| None));
+    let text = text.or_else(|| record.relaxed().map(relaxed));
     let mut indented = String::new();
     for line in text.iter().flat_map(|text| text.lines()) {
         indented.extend([
@@ -31,6 +32,18 @@ pub(super) fn solution(record: &Record) -> String {
         ]);
     }
     indented
+}
+
+/// The model's `show` does not apply, since these are not values of its unknowns.
+fn relaxed(point: &Solution) -> String {
+    let text = |name: &str, value: &Value| -> String {
+        let Some(rows) = point.as_rows(value) else { return written(None, name, value) };
+        let entry = |entry: Option<&Value>| entry.map_or_else(|| ".".to_owned(), shown);
+        let rows: Vec<Vec<String>> = rows.iter().map(|row| row.map(entry).collect()).collect();
+        let grid = aligned(&rows, |_| true);
+        format!("{name}:\n{}", grid.lines().map(|line| format!("  {line}\n")).join(""))
+    };
+    point.values.iter().map(|(name, value)| text(name, &value.legible())).collect()
 }
 
 pub(super) fn answer(record: &Record, solution: &Solution, marker: Marker<'_>) -> String {
@@ -87,5 +100,5 @@ fn table(rows: &[Value]) -> String {
         .collect_vec();
     let lines = rows.iter().map(|row| row.entries.iter().map(shown).collect());
     let lines = [rows[0].columns.to_vec()].into_iter().chain(lines).collect_vec();
-    aligned(&lines, |column| matches!(rows[0].entries[column], Value::Int(_)))
+    aligned(&lines, |column| matches!(rows[0].entries[column], Value::Int(_) | Value::Fraction(_)))
 }

@@ -66,7 +66,12 @@ fn by_propagators(flat: &Flat) -> Vec<Vec<i64>> {
 }
 
 fn least_cost(flat: &mut Flat, cost: &Linear) -> Option<i128> {
-    flat.objective = Some(Objective { cost: cost.clone(), sense: Sense::Minimize, origin: 0 });
+    flat.objective = Some(Objective {
+        cost: cost.clone(),
+        scale: num::one(),
+        sense: Sense::Minimize,
+        origin: 0,
+    });
     let mut progress = Progress::default();
     optimise(flat, Budget::UNLIMITED, &mut 0, &mut progress).unwrap();
     let best = progress.best?;

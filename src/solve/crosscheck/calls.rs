@@ -15,9 +15,10 @@ pub(super) struct Call {
 }
 
 /// The sorts that each kind can stand for, in the singular. A result has the first kind that fits.
-const SORTS: [(Kind, &str); 19] = [
+const SORTS: [(Kind, &str); 20] = [
     (Kind::Truth, "truth"),
     (Kind::Int, "number"),
+    (Kind::Fraction, "fraction"),
     (Kind::Cell, "cell"),
     (Kind::Corner, "corner"),
     (Kind::Truths, "list of truth"),
@@ -38,12 +39,14 @@ const SORTS: [(Kind, &str); 19] = [
 ];
 
 /// Parameters for which nearly any random argument is a mistake, each with some that are not.
-const ARGUMENTS: [(&str, &[&str]); 9] = [
+const ARGUMENTS: [(&str, &[&str]); 11] = [
     ("g", &["g"]),
     ("name", &["\"king\"", "\"hex\""]),
     ("h", &["1", "1 + $T"]),
     ("starts", &["[$I, $I, $I]"]),
     ("lengths", &["[2, $I, 1]", "$L"]),
+    ("places", &["0", "$T + 0"]),
+    ("square", &["k + 4.5"]),
     ("w", &["2"]),
     ("d", &["east", "(if $T then south else west)"]),
     ("k", &["(0, 2)", "(1 + $T, 0)"]),
@@ -77,6 +80,7 @@ fn calls_of(word: &Word, same: &str) -> Vec<Call> {
     let call = |arguments: Vec<String>| {
         let brackets = (!word.is_value()).then(|| format!("({})", arguments.join(", ")));
         let text = word.name().to_owned() + &brackets.unwrap_or_default();
+        let text = if word.name() == "sqrt" { format!("round({text}, 1)") } else { text };
         // A link, or a set of truths, has no kind of its own.
         let (kind, template) = match kinds(word.result(), same).first() {
             Some(&kind) => (kind, text),

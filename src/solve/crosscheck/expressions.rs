@@ -17,6 +17,7 @@ pub(super) const OPERATORS: &str = "_+_ _-_ _*_ _/_ _%_ _&_ .. _=_ _!=_ _<_ _<=_
 pub(super) enum Kind {
     Truth,
     Int,
+    Fraction,
     Cell,
     Word,
     Ints,
@@ -49,7 +50,7 @@ pub(super) enum Kind {
 }
 
 /// Each kind's letter, its leaves and its operators. ` | ` parts two templates.
-const TEMPLATES: [(Kind, char, &str, &str); 22] = [
+const TEMPLATES: [(Kind, char, &str, &str); 23] = [
     (
         Kind::Truth,
         'T',
@@ -59,6 +60,7 @@ const TEMPLATES: [(Kind, char, &str, &str); 22] = [
          | $L <= $L | $G = $G | $A != $A | $A < $A | link($C, $C) in $K | link($I, $I) in $O | $R in $B | $T = $T \
          | $T and $T | $T or $T | $T implies $T | not $T | (if $T then $T else $T) | near($I, $I) | $U[$I] \
          | any($T for @I in $S) | all($T for @C in $Z) | all($T for @I in $L if $T) | distinct([$S, $S]) \
+         | $X = $X | $X < $X | $X >= $I | $X in $S | $X in {0.5, $X} | distinct([$X, $X, $I]) \
          | all(size(v) < 3 or $C in v for v in $Y) | ($C, $C) in $D | ($I % 3, $W, $T) < (1, $W, $T) | {1: $I, 2: 1} = {i: $I for i in 1..2} \
          | $Z in $Y | $Y = $Y | $P in $Q | $C in $E",
     ),
@@ -71,6 +73,13 @@ const TEMPLATES: [(Kind, char, &str, &str); 22] = [
          | $G[$C] | $A[$I] | $L[$I] | $C.row | $R.weight + 0 | sum(@R.weight for @R in $B) | sum($T for @C in $Z) \
          | sum(a * b for (a, b) in $O) | {i: i * i % 5 for i in -2..4}[$I] | {(i, \"a\", 1): $I for i in 1..2}[$I, $W, 1] \
          | sum(a - c for (a, b, c) in [($I % 3, $W, 1), (2, $W, $T)])",
+    ),
+    (
+        Kind::Fraction,
+        'X',
+        "0.5 * $I | $I / 3.0 | $I - 1.25 | 2.0 | -0.5",
+        "$X + $X | $X - $I | $X * $X | $X / $X | -$X | abs($X) | min($X, $X) | max([$I, $X]) | [0.5, $X][$I] \
+         | (if $T then $X else $I) | sum($X for @I in $S) | max([$X for @C in $Z] + [0.5]) | round($X, 1)",
     ),
     (
         Kind::Cell,

@@ -9,6 +9,7 @@ mod calls;
 mod engines;
 mod expressions;
 mod families;
+mod linear;
 mod moves;
 mod scene;
 
@@ -17,6 +18,7 @@ use std::ops::ControlFlow;
 
 use fastrand::Rng;
 use itertools::Itertools;
+use num::BigInt;
 
 use crate::budget::Budget;
 use crate::engine::{BackEnd, Search};
@@ -53,7 +55,7 @@ struct Case {
     model: Model,
     instance: Instance,
     /// Every answer that the judge accepts, with its objective.
-    solutions: Vec<(Answer, Option<i64>)>,
+    solutions: Vec<(Answer, Option<Value>)>,
 }
 
 impl Case {
@@ -126,7 +128,8 @@ impl Case {
             }
         }
         let sense = ["minimize", "maximize"][rng.usize(..2)];
-        let objective = format!("{sense} {}", Writer::new(&mut rng, &scene).write(Kind::Int, 3));
+        let kind = if seed.is_multiple_of(5) { Kind::Fraction } else { Kind::Int };
+        let objective = format!("{sense} {}", Writer::new(&mut rng, &scene).write(kind, 3));
         (rng.u8(..3) == 0).then(|| case.with(&objective, &scene, census)).flatten().unwrap_or(case)
     }
 
@@ -142,14 +145,15 @@ impl Case {
                 ending => assert_eq!(ending, Ok(()), "{context}"),
             }
             let best = progress.best.map(|values| {
-                (unknowns.decode(&values), Some(objective.cost.value(&values) as i64 * sign))
+                let cost = BigInt::from(objective.cost.value(&values)).into();
+                (unknowns.decode(&values), Some(Value::from(objective.at(&cost))))
             });
             let least = self
                 .solutions
                 .iter()
-                .filter_map(|(_, value)| *value)
-                .min_by_key(|value| value * sign);
-            assert_eq!(best.as_ref().and_then(|best| best.1), least, "{context}");
+                .filter_map(|(_, value)| value.clone())
+                .min_by_key(|value| value.fraction() * BigInt::from(sign));
+            assert_eq!(best.as_ref().and_then(|best| best.1.clone()), least, "{context}");
             assert!(best.is_none_or(|best| self.solutions.contains(&best)), "{context}");
         }
         flat.objective = None;
