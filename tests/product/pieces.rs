@@ -101,3 +101,15 @@ fn an_index_gives_what_its_filter_would() {
         assert_eq!(count(&rules, 4, 4), 1, "{test}");
     }
 }
+
+#[test]
+fn grids_that_overlap_have_no_boxes() {
+    let model = Model::parse("m.gw", "given g: grid of int\nrule size(boxes) = width").unwrap();
+    let solve = |rows: &[&str]| {
+        let text: String = rows.iter().map(|row| row.replace("", " ") + "\n").collect();
+        model.solve(&model.instance(&text).unwrap(), &Options::default()).reason()
+    };
+    let two_grids = ["1...##", "....##", "......", "......", "##....", "##...."];
+    assert!(solve(&two_grids).unwrap().contains("only a square grid has boxes"));
+    assert_eq!(solve(&["1....#", "......", "......", "......", "......", "......"]), None);
+}
