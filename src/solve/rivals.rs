@@ -148,12 +148,15 @@ impl Entrant<'_> {
     /// Whether the two count the same things as solutions: the same unknowns, and both all of them or
     /// both the best.
     fn has_finds_of(&self, other: &Self) -> bool {
-        let names = |it: &Self| {
-            let solution = it.own.runs.iter().find_map(Record::solution)?;
-            let names = solution.values.iter().map(|(name, _)| name.clone()).sorted();
-            Some((names.collect_vec(), it.model.program.sense().is_some()))
+        let is_within = |one: &Self, other: &Self| {
+            let solution = one.own.runs.iter().find_map(Record::solution);
+            solution
+                .is_some_and(|it| other.model.program.matching(&it.values).len() == it.values.len())
         };
-        names(self) == names(other)
+        let is_optimising = |it: &Self| it.model.program.sense().is_some();
+        is_within(self, other)
+            && is_within(other, self)
+            && is_optimising(self) == is_optimising(other)
     }
 
     /// The first of this model's answers that the other does not accept, and why.

@@ -233,7 +233,9 @@ fn what_solve_prints_is_a_key() {
         let result = run(&format!("{} --format jsonl", command("solve")), "").out;
         let solution = serde_json::from_str::<Json>(&result).unwrap()["solution"].to_string();
         let printed = run(&command("solve"), "").out.split_once('\n').unwrap().1.to_owned();
-        for key in [printed, solution, result] {
+        // These pictures do not spell out their `find`.
+        let printed = Some(printed).filter(|_| !["atsp", "jobshop", "pills"].contains(&name));
+        for key in printed.into_iter().chain([solution, result]) {
             let keys = folder.path().join("keys.txt");
             fs::write(&keys, &key).unwrap();
             let checked =

@@ -100,7 +100,7 @@ fn a_changed_clue_that_leaves_no_solution_is_a_suspect_with_its_old_value_as_a_m
     let mut misprints = 0;
     for (name, size) in [("sudoku", 4), ("slitherlink", 4), ("nurikabe", 4)] {
         let model = Model::built_in(name).unwrap();
-        for puzzle in made(&model, &Request::default().size(size, size), 2) {
+        for puzzle in made(&model, &Request::default().size(size, size), 4) {
             let marks = puzzle.text().split_whitespace().collect_vec();
             for (at, old) in marks
                 .iter()
@@ -121,7 +121,7 @@ fn a_changed_clue_that_leaves_no_solution_is_a_suspect_with_its_old_value_as_a_m
             }
         }
     }
-    assert!(misprints > 10);
+    assert!(misprints > 10, "{misprints}");
 }
 
 const DRAFT: &str = "1 2 3 4\n3 4 1 2\n2 . . .\n. . . .\n";

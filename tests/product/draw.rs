@@ -302,7 +302,7 @@ fn a_users_model_gets_boxes_cages_and_totals_by_its_words() {
 fn kakuro_has_down_below_its_diagonal_and_across_above() {
     let picture =
         svg("--model kakuro --show puzzles", "0 0 0\n0 3 .\n0 . 0\n\n0 0 0\n0 9 .\n0 . 0\n");
-    let [down, across] = &texts(&picture)[..] else { panic!("{:?}", words(&picture)) };
+    let [_grade, down, across] = &texts(&picture)[..] else { panic!("{:?}", words(&picture)) };
     assert_eq!([&down.text, &across.text], ["3", "9"]);
     assert!(down.at.0 < across.at.0 && down.at.1 > across.at.1);
 }

@@ -103,7 +103,7 @@ fn a_request_that_cannot_be_met_ends_with_a_message() {
         ("--size 300 --memory-limit 1", 3, "the memory limit was reached"),
         ("--size 0x3", 2, "like 8x10"),
         ("--size 9999x9999", 2, "at most 4000000 squares"),
-        ("--model sudoku", 2, "only the built-in model hidato"),
+        ("--model sudoku --size 4x6", 2, "is a square"),
         ("--mask examples/hidato/weekend.txt", 2, "a mask is one grid"),
     ] {
         let made = run(&format!("generate {flags}"), "");

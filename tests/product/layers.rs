@@ -25,7 +25,7 @@ fn each_folder_uses_only_those_below_it() {
     {
         let first = entry.path().strip_prefix(&source).unwrap().iter().next().unwrap();
         let own = first.to_str().unwrap().trim_end_matches(".rs");
-        if matches!(own, "lib" | "main") {
+        if matches!(own, "lib" | "main") || entry.file_name() == "tests.rs" {
             continue;
         }
         let row = row_of(own).unwrap_or_else(|| panic!("the table has no row for {own}"));

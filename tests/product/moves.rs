@@ -94,15 +94,13 @@ fn unrolled_claims_only_what_it_proves() {
 }
 
 #[test]
-fn what_cannot_be_unrolled_still_has_a_graph() {
+fn a_slide_as_far_as_a_rock_has_one_optimum_by_every_route() {
     let ice =
         "given g: grid of int; state at: cells = (1, 1); state rocks: subset of cells = keys(g)
 action skate(d in compass) then at = last(ray(at, d, cells - rocks)); goal at = (2, 2)";
-    for options in [Options::default(), milp(Formulation::Graph)] {
+    for options in [Options::default(), milp(Formulation::Graph), milp(Formulation::Unrolled)] {
         assert_eq!(solve(ice, ". . 1\n. . .\n. 1 .", &options).objective(), Some(2));
     }
-    let refusal = solve(ice, ". . 1\n. . .\n. 1 .", &milp(Formulation::Unrolled)).reason().unwrap();
-    assert!(refusal.contains("m.gw:4:"), "{refusal}");
 }
 
 #[test]

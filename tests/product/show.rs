@@ -261,11 +261,11 @@ fn a_map_to_truth_values_prints_as_its_true_keys() {
 fn a_conflict_marks_the_clue_that_is_meant() {
     let checked = run("check --model kakuro -", "0 4 6\n0 . .\n0 . .\n\n0 0 0\n3 . .\n19 . .\n");
     assert!(
-        checked.out.contains("\\[19]") && checked.out.contains("\"across\": 19 at (3, 1)"),
+        checked.out.contains("\\>19<") && checked.out.contains("\"across\": 19 at (3, 1)"),
         "{}",
         checked.out
     );
-    assert_eq!(checked.out.matches('[').count(), 1);
+    assert_eq!(checked.out.matches(['[', '>']).count(), 1);
 }
 
 #[test]
