@@ -3,7 +3,7 @@
 //! HiGHS gets the nearest doubles. The exact numbers are kept beside the program, so that it can be
 //! turned into a [`rational`](super::rational) one with nothing lost.
 
-use num::{One, Signed, Zero};
+use num::{One, Signed};
 use rustc_hash::FxHashMap;
 
 use super::implied::Implied;
@@ -17,7 +17,8 @@ use crate::record::Halt;
 /// Up to this, a row is written in whole numbers if it has only whole variables.
 const LARGEST_WHOLE: f64 = 1e12;
 
-/// HiGHS's word on a mixed program counts only if every number of these rows is within this range.
+/// HiGHS's word on a mixed program counts only if every factor of these rows is within this range, and
+/// no constant is above it.
 const SAFE_SIZES: std::ops::RangeInclusive<f64> = 1e-6..=1e9;
 
 /// The exact form of what the program has only roughly. Real variables are its first columns.
@@ -98,6 +99,8 @@ fn conditional(lowering: &mut Lowering<'_>, row: &Row, implied: &Implied) -> Res
             return Err(lowering.flat.refuse(row.origin, cause, help));
         };
         if most.is_positive() {
+            // Any larger M will do, and HiGHS would drop a tiny one.
+            let most = most.max(fraction::whole(1000).recip());
             let slack = exactly(&lowering.lit(!row.when)).times(&most);
             let sum = in_columns(lowering, &side).minus(&slack);
             add(lowering, sum, Relation::AtMostZero);
@@ -114,8 +117,9 @@ fn add(lowering: &mut Lowering<'_>, sum: Affine<usize>, relation: Relation) -> O
         program.row("impossible", fraction::nearest(&sum.constant.signum()).into(), is_equation);
         return None;
     }
-    let is_safe = |it: &Fraction| it.is_zero() || SAFE_SIZES.contains(&fraction::nearest(it).abs());
-    lowering.fractions.are_safe &= sum.numbers().all(is_safe);
+    let size = |number: &Fraction| fraction::nearest(number).abs();
+    lowering.fractions.are_safe &= size(&sum.constant) <= *SAFE_SIZES.end()
+        && sum.terms.iter().all(|(_, factor)| SAFE_SIZES.contains(&size(factor)));
     let place = program.rows.len();
     program.row(if is_equation { "equal" } else { "at_most" }, rounded(&sum), is_equation);
     lowering.fractions.rows.insert(place, sum);
