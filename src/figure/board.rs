@@ -151,6 +151,11 @@ impl Board {
             .filter(|&side| side != Cell::new(0, 0))
     }
 
+    /// The cell whose middle the place is, unless that is in a margin.
+    pub(crate) fn cell_at(&self, place: Place) -> Option<Cell> {
+        place.cell().filter(|_| self.margin(place).is_none())
+    }
+
     pub(crate) fn signs_at(&self, place: Place) -> impl Iterator<Item = Sign> + Clone {
         self.signs.range((place, Sign::Bulb)..=(place, Sign::Player)).map(|&(_, sign)| sign)
     }

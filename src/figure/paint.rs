@@ -77,6 +77,13 @@ impl<'a> Painter<'a> {
             single => (std::slice::from_ref(single), &[][..]),
         };
         let places: Vec<_> = keys.iter().map(|key| self.board.place(key)).collect::<Option<_>>()?;
+        let is_fill = matches!(
+            layer.style,
+            Style::Walls | Style::Shading | Style::Down | Style::Across | Style::Tiles
+        );
+        if is_fill && places.iter().any(|&place| self.board.cell_at(place).is_none()) {
+            return None;
+        }
         let values = if only_mark_places(layer.style, values) { &[] } else { values };
         for (at, (key, place)) in keys.iter().zip(places).enumerate() {
             let value = match (layer.style, values.get(at)) {
@@ -95,7 +102,9 @@ impl<'a> Painter<'a> {
     fn put(&mut self, layer: &Layer, place: Place, value: Option<&Value>) -> Slot {
         let (style, is_zero) = (layer.style, value == Some(&Value::Int(0)));
         let (slot, fill) = match style {
-            Style::Notes | Style::Totals if place.cell().is_some() => (Slot::Note, None),
+            Style::Notes | Style::Totals if self.board.cell_at(place).is_some() => {
+                (Slot::Note, None)
+            }
             Style::Down => (Slot::Down, Some(Fill::Wall)),
             Style::Across => (Slot::Across, Some(Fill::Wall)),
             Style::Walls => (Slot::Middle, Some(Fill::Wall)),
@@ -121,7 +130,9 @@ impl<'a> Painter<'a> {
             _ => false,
         };
         if let Some(value) = value.filter(|_| meaning.is_none() && !is_nothing) {
-            self.write(place, slot, Entry { value: value.clone(), is_clue: layer.is_clue });
+            // A margin has no small print, so a note there is only lighter than the clues.
+            let is_clue = layer.is_clue && (style != Style::Notes || slot == Slot::Note);
+            self.write(place, slot, Entry { value: value.clone(), is_clue });
         }
         slot
     }
@@ -130,7 +141,7 @@ impl<'a> Painter<'a> {
         if matches!(&new.value, Value::Word(word) if matches!(&**word, "." | " " | "")) {
             return;
         }
-        let is_in_cell = slot == Slot::Middle && place.cell().is_some();
+        let is_in_cell = slot == Slot::Middle && self.board.cell_at(place).is_some();
         self.board.is_filled_in |= is_in_cell && !new.is_clue;
         let old = match self.board.entries.entry((place, slot)) {
             btree_map::Entry::Vacant(vacant) => {
@@ -217,7 +228,8 @@ impl<'a> Painter<'a> {
 
     fn make_room_for_signs(&mut self) {
         let covering = self.board.signs.iter().filter(|(_, sign)| !sign.leaves_room());
-        let covered = covering.map(|&(place, _)| place).filter(|place| place.cell().is_some());
+        let covered =
+            covering.map(|&(place, _)| place).filter(|&at| self.board.cell_at(at).is_some());
         for place in covered.collect_vec() {
             if let Some(entry) = self.board.entries.remove(&(place, Slot::Middle)) {
                 self.write(place, Slot::Note, entry);

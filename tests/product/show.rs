@@ -357,6 +357,11 @@ fn clues_stand_in_margins_on_edges_and_at_corners() {
             "(2)═════(2)\n\n ·   ·   ·",
         ),
         (
+            "given g: grid of int\nfind x: 1..1\nshow g, 7 for k in {(1, 3)} as notes, {(0, 1)}",
+            "1 2\n3 4\n",
+            "┌─────┐\n│ 1 2 │ 7\n│ 3 4 │\n└─────┘\n{(0, 1)} = {(0, 1)}",
+        ),
+        (
             "given way: grid of {\"o\", \">\"}\nfind s: subset of cells\nrule s = {(1, 1), (1, 2)}\nshow way as thermometers, s",
             "o > >\no > >\n",
             "●━━━━━━─╴\n\n○───────╴",

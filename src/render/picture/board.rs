@@ -15,8 +15,8 @@ use crate::instance::Value;
 
 pub(super) const THIN: Pen = Grey::BLACK.pen(0.016);
 const GUIDE: Pen = Grey::BLACK.pen(0.05);
-const MEDIUM: Pen = Grey::BLACK.pen(0.075).round();
-const HEAVY: Pen = Grey::BLACK.pen(0.1);
+const MEDIUM: Pen = Grey::BLACK.pen(0.09).round();
+const HEAVY: Pen = Grey::BLACK.pen(0.11);
 const CAGE: Pen = Grey::BLACK.pen(0.018).dashed(0.06);
 
 /// A line that is the answer.

@@ -136,7 +136,12 @@ impl<'a> Spread<'a> {
         let has_note =
             |place: Place| self.board.entry(place.plus(Cell::SOUTH), Slot::Note).is_some();
         let mut places = (1..self.board.last_place().column).map(|column| Place { row, column });
-        row % 2 == 0 || self.is_open || places.any(|at| self.lines.matters(at) || has_note(at))
+        // Rooms of different sizes would lose their shapes.
+        let is_uneven = !self.board.groups.iter().map(|(_, cells)| cells.len()).all_equal();
+        row % 2 == 0
+            || self.is_open
+            || is_uneven
+            || places.any(|at| self.lines.matters(at) || has_note(at))
     }
 
     /// What stands at the place, or else the lines that meet there, or else the dot of a blank.

@@ -63,7 +63,7 @@ impl<'a> Tokens<'a> {
         }
         let (entry, signs) = (board.entry(place, Slot::Middle), board.signs_at(place));
         let mut text = entry.map_or_else(String::new, |entry| printable(&entry.text()));
-        let is_in_cell = place.cell().is_some() && board.margin(place).is_none();
+        let is_in_cell = board.cell_at(place).is_some();
         let (is_ringed, is_filled) = (signs.clone().any(is_ring), fill == Some(Fill::Shade));
         for sign in signs {
             match sign {
