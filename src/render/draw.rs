@@ -113,7 +113,8 @@ impl Pages {
         }
         let options = options.clone().unique(options.unique || model.program.sense().is_none());
         let record = (self.show != Show::Puzzles).then(|| model.solve(&instance, &options));
-        let (grade, record) = match model.grade(&instance, record.as_ref(), &options) {
+        let graded = self.has_captions.then(|| model.grade(&instance, record.as_ref(), &options));
+        let (grade, record) = match graded.unwrap_or(Ok(None)) {
             Ok(grade) => (grade, record),
             Err(halt) => {
                 let failure = Failure { id: instance.id().to_owned(), halt };

@@ -15,7 +15,7 @@ const TRAIL: &str = "#cccccc";
 const TINY: &str = "1 . .\n8 # 4\n. 6 .\n";
 
 /// Draws into a folder of its own, in which `model` is the file `m.gw`.
-fn draw_with(model: &str, arguments: &str, out: &str, input: &str) -> (Run, Vec<u8>) {
+pub fn draw_with(model: &str, arguments: &str, out: &str, input: &str) -> (Run, Vec<u8>) {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("m.gw"), model).unwrap();
     let run = run_in(folder.path(), &format!("draw {arguments} --out {out}"), input);

@@ -5,7 +5,7 @@ use std::fs;
 use itertools::Itertools;
 
 use crate::command::{ROOT, Run, run, run_in};
-use crate::draw::{elements, number, runs, svg_with, words};
+use crate::draw::{draw_with, elements, number, runs, svg_with, words};
 
 /// Runs a command on `input`, with `model` as the file `m.gw`.
 fn with_model(model: &str, command: &str, input: &str) -> Run {
@@ -28,7 +28,7 @@ fn text(model: &str, input: &str) -> String {
     body(&solved)
 }
 
-/// Each built-in model whose rules are in its file, with its text and its sample.
+/// Each built-in grid model whose rules are in its file, with its text and its sample.
 fn built_ins() -> Vec<(String, String, String)> {
     let files = fs::read_dir(format!("{ROOT}/models")).unwrap().map(|file| file.unwrap().path());
     let built_in = |path: std::path::PathBuf| {
@@ -40,7 +40,12 @@ fn built_ins() -> Vec<(String, String, String)> {
         };
         let sample = fs::read_to_string(format!("{ROOT}/examples/{sample}.txt")).ok()?;
         let model = fs::read_to_string(path).unwrap();
-        (model.contains("\nfind ") || model.contains("\nstate ")).then_some((name, model, sample))
+        let shapes = [": grid of", ": square of", ": margin of", ": corners of", ": points of"];
+        let has_rules = model.contains("\nfind ") || model.contains("\nstate ");
+        // Real unknowns are for MILP alone, which is slow to prove an answer unique.
+        let has_rules = has_rules && !model.contains("-> real");
+        (has_rules && shapes.iter().any(|shape| model.contains(shape)))
+            .then_some((name, model, sample))
     };
     files.sorted().filter_map(built_in).collect()
 }
@@ -79,7 +84,7 @@ fn renamed(model: &str, sample: &str) -> (String, String) {
 #[test]
 fn a_copy_of_a_built_in_model_draws_the_same_whatever_its_names() {
     let built_ins = built_ins();
-    assert!(built_ins.len() >= 20);
+    assert!(built_ins.len() >= 60);
     for (name, model, sample) in built_ins {
         assert!(model.contains("\nshow "), "{name}");
         // The tuned planners read forms of their own, and have their own words for a plan.
@@ -90,21 +95,11 @@ fn a_copy_of_a_built_in_model_draws_the_same_whatever_its_names() {
             _ => sample,
         };
         let (copy, typed) = renamed(&model, &sample);
-        let drawn = with_model(&copy, "draw --show puzzles --out a.svg", &typed);
+        let flags = format!("--no-captions --show {}", if is_tuned { "puzzles" } else { "both" });
+        let (drawn, file) = draw_with(&copy, &format!("- --model m.gw {flags}"), "a.svg", &typed);
         assert!(drawn.status == 0 && !drawn.err.contains("lacks"), "{name}: {}", drawn.err);
-        // Only the built-in Hidato has a grade to print over its puzzle.
-        let show = if is_tuned {
-            "puzzles"
-        } else if name == "hidato" {
-            "answers"
-        } else {
-            "both"
-        };
-        let original = svg_with("", &format!("- --model {name} --show {show}"), &sample);
-        assert!(
-            original == svg_with(&copy, &format!("- --model m.gw --show {show}"), &typed),
-            "{name}"
-        );
+        let original = svg_with("", &format!("- --model {name} {flags}"), &sample);
+        assert!(original.as_bytes() == file, "{name}");
         if model.contains("\nfind ") {
             assert_eq!(
                 body(&run(&format!("solve --model {name} -"), &sample)),

@@ -136,8 +136,9 @@ impl<'a> Spread<'a> {
         let has_note =
             |place: Place| self.board.entry(place.plus(Cell::SOUTH), Slot::Note).is_some();
         let mut places = (1..self.board.last_place().column).map(|column| Place { row, column });
-        // Rooms of different sizes would lose their shapes.
-        let is_uneven = !self.board.groups.iter().map(|(_, cells)| cells.len()).all_equal();
+        // A Sudoku's boxes can stand close, but rooms and dominoes would lose their shapes.
+        let mut sizes = self.board.groups.iter().map(|(_, cells)| cells.len());
+        let is_uneven = !sizes.clone().all_equal() || sizes.any(|size| size < 4);
         row % 2 == 0
             || self.is_open
             || is_uneven

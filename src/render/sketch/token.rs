@@ -7,7 +7,7 @@ use std::iter::repeat_n;
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
-use crate::figure::{Board, Colour, Entry, Fill, Mark, Place, Sign, Slot};
+use crate::figure::{Board, Cells, Colour, Entry, Fill, Mark, Outline, Place, Sign, Slot};
 use crate::grid::Cell;
 use crate::instance::Value;
 use crate::words::printable;
@@ -45,12 +45,16 @@ pub(super) struct Tokens<'a> {
     /// Shading must differ from any walls.
     shade: char,
     tubes: BTreeSet<Place>,
+    /// They are shaded, since their borders alone would not tell them from what lies between.
+    pills: Cells,
 }
 
 impl<'a> Tokens<'a> {
     pub(super) fn of(board: &'a Board) -> Self {
         let shade = if board.fills.values().contains(&Fill::Wall) { '▒' } else { '█' };
-        Self { board, shade, tubes: board.tubes() }
+        let pills = board.groups.iter().filter(|(outline, _)| *outline == Outline::Pill);
+        let pills = pills.flat_map(|(_, cells)| cells).copied().collect();
+        Self { board, shade, tubes: board.tubes(), pills }
     }
 
     pub(super) fn at(&self, place: Place) -> Token {
@@ -77,7 +81,7 @@ impl<'a> Tokens<'a> {
         let block = match fill {
             Some(Fill::Wall) => Some('█'),
             Some(Fill::Shade) if !self.tubes.contains(&place) => Some(self.shade),
-            _ => None,
+            _ => place.cell().filter(|cell| self.pills.contains(cell)).map(|_| self.shade),
         };
         let is_clue = entry.is_some_and(|entry| entry.is_clue) && board.is_filled_in;
         let brackets = match self.marked(place, Slot::Middle) {
