@@ -174,7 +174,7 @@ fn titles_stay_text_whatever_they_contain() {
 fn an_id_that_was_made_up_is_not_a_title() {
     let picture = svg("--show puzzles", &format!("{TINY}\ntitle: Cup#2\n{TINY}"));
     let captions = words(&picture).into_iter().filter(|word| word.len() > 1).collect_vec();
-    assert_eq!(captions, ["easy", "Puzzle 1", "easy", "2. Cup#2"]);
+    assert_eq!(captions, ["Puzzle 1", "easy", "2. Cup#2", "easy"]);
 }
 
 #[test]

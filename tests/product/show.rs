@@ -267,7 +267,7 @@ fn a_conflict_marks_the_clue_that_is_meant() {
 fn the_borders_of_rooms_show_on_shading() {
     let model =
         "given room: grid of word\nfind s: subset of cells\nrule s = cells\nshow room as boxes, s";
-    assert_eq!(text(model, "a b\na b\n"), "┌───┬───┐\n│███│███│\n│███│███│\n└───┴───┘");
+    assert_eq!(text(model, "a b\na b\n"), "┌───┬───┐\n│███│███│\n│   │   │\n│███│███│\n└───┴───┘");
     let picture = svg_with(model, "- --model m.gw --show answers", "a b\na b\n");
     assert_eq!(
         elements(&picture, "path", |node| node
