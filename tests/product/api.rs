@@ -4,6 +4,7 @@ use std::fmt::{Debug, Display};
 use std::hash::Hash;
 use std::time::Duration;
 
+use gridwright::{Audit, Drawing, FileFormat, Hint, Pages, Puzzles, Request, Stopped};
 use gridwright::{
     Comparison, Engine, Error, Formulation, Instance, Interrupt, Model, Options, Record, Solution,
     Status, Step, StoppedBy, Verdict,
@@ -44,6 +45,12 @@ const _: fn() = || {
     let _: fn(&Model, &Instance, &Options) -> Record = Model::solve;
     let _: fn(&Model, &Instance, &Options, &[Formulation]) -> Comparison = Model::compare;
     is_stream(Model::load("rules.gw").unwrap().instances("puzzles"));
+
+    let _: fn(&Model, &Instance, &Options) -> Audit = Model::audit;
+    let _: fn(&Model, &Request, &Options) -> Result<Puzzles, Stopped> = Model::generate;
+    let _: fn(&Model, &Instance, Option<&str>, &Options) -> Result<Hint, Stopped> = Model::hint;
+    let _: fn(&Model, &[Instance], &Pages, &Options) -> Result<Drawing, Stopped> = Model::draw;
+    let _: fn(&Model, &Instance, &Options, FileFormat) -> Result<String, Stopped> = Model::export;
 
     let _: fn(Options, Engine) -> Options = Options::engine;
     let _: fn(Options, Formulation) -> Options = Options::formulation;

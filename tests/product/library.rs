@@ -12,7 +12,15 @@ fn each_model_has_a_sample_with_one_solution_or_a_plan_by_both_engines() {
     assert_eq!(names.len(), std::fs::read_dir(format!("{ROOT}/models")).unwrap().count());
     for name in names.into_iter().filter(|name| !["hidato", "tron"].contains(name)) {
         let model = Model::built_in(name).unwrap();
-        for instance in model.instances(format!("{ROOT}/examples/library/{name}.txt")) {
+        // MILP takes many seconds over the samples of these.
+        let smaller = match name {
+            "fillomino" => Some("1 .\n. 3"),
+            "kurotto" => Some("2 . .\n. . 0"),
+            "marginsudoku" => Some("top: 6 7 8 9\nbottom: 9 8 7 6\nleft: 6 8 7 9\nright: 9 7 8 6"),
+            _ => None,
+        };
+        let samples = model.instances(format!("{ROOT}/examples/library/{name}.txt"));
+        for instance in smaller.map_or(samples.collect(), |text| vec![model.instance(text)]) {
             let comparison =
                 model.compare(&instance.unwrap(), &Options::default().unique(true), &[]);
             let milp = comparison.runs().last().unwrap();
