@@ -136,7 +136,8 @@ impl Figure {
             return layers.iter().for_each(|layer| self.set_apart(instance, layer, &[]));
         };
         // Towns on a map say more than the distances that were worked out from it.
-        if let [Layer { style: Style::Matrix, name, caption, is_clue: true, .. }] = layers
+        if let Ok(Layer { style: Style::Matrix, name, caption, is_clue: true, .. }) =
+            layers.iter().filter(|layer| layer.value.is_some()).exactly_one()
             && grid_of(instance, layers)
                 .and_then(Grid::chart)
                 .is_some_and(|it| !it.towns.is_empty())

@@ -21,7 +21,11 @@ const SPACING: f32 = 1.5;
 /// A name that is wider than this stands beside its town, and not in it.
 const ROOM: f32 = 0.64;
 const NAME: Style = Style::new(0.44, Weight::Bold, Align::Centre);
-const TAG: Style = Style::new(0.28, Weight::Regular, Align::Left);
+
+/// On a map: the radius of a town, its name, and how many towns may have one.
+const DOT: f32 = 0.09;
+const TAG: Style = Style::new(0.28, Weight::Regular, Align::Centre);
+const MOST_NAMED: usize = 2000;
 
 pub(super) fn scene(graph: &Graph) -> Scene {
     if graph.places.is_empty() { on_a_circle(graph) } else { on_a_map(graph) }
@@ -33,16 +37,34 @@ fn on_a_map(graph @ Graph { names, places, .. }: &Graph) -> Scene {
     let extent = (east - west).max(north - south).max(f64::MIN_POSITIVE);
     let side = (2.0 * (places.len() as f32).sqrt()).max(6.0);
     let scaled = |distance: f64| side * (distance / extent) as f32;
-    let place = |town: &Value| {
-        point(scaled(places[town][0] - west), scaled(north - places[town][1])) + point(0.2, 0.55)
-    };
     let widest = names.values().map(|name| TAG.width(&name.to_string())).fold(0.0, f32::max);
+    let margin = point(widest + 0.2, 0.45);
+    let place = |town: &Value| {
+        point(scaled(places[town][0] - west), scaled(north - places[town][1])) + margin
+    };
 
-    let mut scene = Scene::new(scaled(east - west) + widest + 0.45, scaled(north - south) + 0.8);
+    let mut scene =
+        Scene::new(scaled(east - west) + 2.0 * margin.x, scaled(north - south) + 2.0 * margin.y);
     roads(&mut scene, graph, place, Grey::MIDDLE.pen(0.06).round());
-    for (town, name) in names {
-        scene.disc(place(town), 0.09, Grey::BLACK);
-        scene.text(&name.to_string(), place(town) + point(0.1, -0.22), TAG);
+    // The middle and half the size of each dot and name so far. A name with no free corner is left out.
+    let mut taken = names.keys().map(|town| (place(town), point(DOT, DOT))).collect_vec();
+    taken.iter().for_each(|&(middle, _)| scene.disc(middle, DOT, Grey::BLACK));
+    for (town, name) in names.iter().take(MOST_NAMED) {
+        let name = name.to_string();
+        let half = point(TAG.width(&name), 0.8 * TAG.size) * 0.5;
+        let corners = [(1.0, -1.0), (-1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)];
+        let mut spots = corners
+            .into_iter()
+            .map(|(x, y)| place(town) + point(x * (half.x + 0.1), y * (half.y + 0.1)));
+        let is_free = |spot: &Point| {
+            taken.iter().all(|(at, size)| {
+                (at.x - spot.x).abs() > size.x + half.x || (at.y - spot.y).abs() > size.y + half.y
+            })
+        };
+        if let Some(spot) = spots.find(is_free) {
+            scene.text(&name, spot, TAG);
+            taken.push((spot, half));
+        }
     }
     scene
 }
