@@ -28,7 +28,7 @@ pub(crate) use sign::{Colour, Sign, direction};
 pub(crate) use style::Style;
 
 use crate::grid::{Adjacency, Grid};
-use crate::instance::{Instance, Value};
+use crate::instance::{Instance, Value, fraction};
 
 /// In a model with no grid, cells that lie further out than this are written and not drawn.
 const FARTHEST_WITHOUT_GRID: i64 = 1000;
@@ -262,6 +262,7 @@ fn empty_board(instance: &Instance, layers: &[&Layer]) -> Option<Board> {
 fn magnitude(value: &Value) -> Option<f64> {
     match value {
         Value::Int(number) => Some(*number as f64),
+        Value::Fraction(number) => Some(fraction::nearest(number)),
         Value::Truth(truth) => Some(u8::from(*truth).into()),
         _ => None,
     }

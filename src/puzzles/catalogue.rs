@@ -128,6 +128,7 @@ pub(crate) const GROUPS: &[(&str, &[BuiltIn])] = &[
             built_in!("tsp"),
             built_in!("atsp"),
             built_in!("jobshop"),
+            built_in!("facility"),
             built_in!("resilience", resilience::HOOKS),
         ],
     ),

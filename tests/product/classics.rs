@@ -279,3 +279,17 @@ fn a_tour_by_cuts_is_the_one_that_search_proves() {
         assert!(matches!(endings.collect_vec()[..], [(Status::Optimal, Some(_))]), "{text}");
     }
 }
+
+#[test]
+fn a_customer_is_shared_only_where_capacities_bind() {
+    let least = |flags| {
+        let run =
+            run(&format!("solve --model facility - --format jsonl {flags}"), &sample("facility"));
+        run.records()[0]["exact"]["objective"].clone()
+    };
+    // The first site alone is cheapest. With capacities the second opens too, and passes on a fifth of
+    // one customer.
+    assert_eq!(least("--set capacities=false --engine search"), "491/2");
+    assert_eq!(least("--set capacities=false --engine milp"), "491/2");
+    assert_eq!(least(""), "2841/10");
+}

@@ -136,8 +136,12 @@ pub(crate) fn ground(
     instance: &Instance,
     budget: Budget<'_>,
 ) -> Result<(Flat, Unknowns), Halt> {
-    program.refuse_reals()?;
-    ground_for_milp(program, instance, false, budget)
+    let (flat, unknowns) = ground_for_milp(program, instance, false, budget)?;
+    // A map of reals may have no keys in this instance.
+    if flat.has_reals() {
+        program.refuse_reals()?;
+    }
+    Ok((flat, unknowns))
 }
 
 /// Perhaps with [rows](crate::flat::Row): for the reals, or for each linear rule as it is written.
