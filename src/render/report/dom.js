@@ -1,5 +1,6 @@
 // Elements and tables. A string only ever becomes a text node.
 
+/** @type {(id: string) => any} */
 const byId = (id) => document.getElementById(id);
 
 function filled(node, attributes, children) {
@@ -23,15 +24,21 @@ function duration(seconds) {
 
 const PAGE_LENGTH = 50;
 
-// Fills `place` with a table that sorts on a click and shows a page of rows at a time. A column is
-// its heading, a function from a row to its value, and for a number the function that shows it,
-// which is also given the row.
+/** @type {(rows: any[], columns: Column[]) => Column[]} */
+const filledColumns = (rows, columns) => columns.filter(([, read]) => rows.some((row) => read(row) != null));
+
+/**
+ * A heading, a row's value, and for a number the function that shows it.
+ * @typedef {[string, (row: any) => any, ((value: any, row: any) => string)?]} Column
+ */
+
+// Fills `place` with a table that sorts on a click and shows a page of rows at a time.
 // With `open`, a row's first cell is a button that calls it.
 function table(place, columns, rows, open) {
   let [sorted, sign, first] = [null, 1, 0];
   const sort = (column) => {
     [sorted, sign, first] = [column, sorted === column ? -sign : 1, 0];
-    const order = ([a], [b]) => (a == null) - (b == null) || sign * (a < b ? -1 : a > b ? 1 : 0);
+    const order = ([a], [b]) => Number(a == null) - Number(b == null) || sign * (a < b ? -1 : a > b ? 1 : 0);
     rows = rows.map((row) => [column[1](row), row]).sort(order).map(([, row]) => row);
     show();
   };

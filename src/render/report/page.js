@@ -57,7 +57,7 @@ function showPuzzle(puzzle) {
   detailLines ??= byId("details").textContent.split("\n");
   const [details, pictures] = JSON.parse(detailLines[puzzle.place]);
   const runs = puzzle.runs.map((run, at) => ({ ...run, reason: details.runs[at][0], solution: details.runs[at][1] }));
-  const columns = [
+  const columns = filledColumns(runs, [
     ["Engine", (run) => run.route],
     ["Status", (run) => run.status],
     ["Objective", (run) => run.objective],
@@ -68,7 +68,7 @@ function showPuzzle(puzzle) {
     ["Time", (run) => run.seconds, (_, run) => timeOf(run)],
     ["Nodes", (run) => run.nodes, figure],
     ["Reason", (run) => run.reason],
-  ].filter(([, read]) => runs.some((run) => read(run) != null));
+  ]);
   const answer = (solution, at) => [
     html("p", { class: "hint" }, runs.filter((run) => run.solution === at).map((run) => run.route).join(", ")),
     picture(pictures.answers[at] ?? { text: JSON.stringify(solution) }),
@@ -132,15 +132,16 @@ function showInstances() {
   const chosen = ofModel();
   const by = (route, puzzle) => puzzle.runs.find((run) => run.route === route);
   const rank = (run) => (run == null ? null : run.isFinished ? run.seconds : Infinity);
+  /** @type {(route: string) => Column} */
   const time = (route) => [route, (puzzle) => rank(by(route, puzzle)), (_, puzzle) => timeOf(by(route, puzzle))];
-  const columns = [
+  const columns = filledColumns(chosen, [
     ["Instance", (puzzle) => puzzle.id],
     ["Status", statuses],
     ["Objective", (puzzle) => closest(puzzle) && Number(closest(puzzle).objective), (_, puzzle) => closest(puzzle).objective],
     ["Bound", (puzzle) => closest(puzzle)?.bound, figure],
     ["Gap", (puzzle) => gap(closest(puzzle)?.objective, closest(puzzle)?.bound), percent],
     ...routes.map(time),
-  ].filter(([, read]) => chosen.some((puzzle) => read(puzzle) != null));
+  ]);
   const matches = (puzzle) => !wanted || `${puzzle.id} ${statuses(puzzle)}`.toLowerCase().includes(wanted);
   table(byId("instances"), columns, chosen.filter(matches), showPuzzle);
 }
