@@ -82,3 +82,17 @@ fn the_textmate_grammar_is_json() {
         std::fs::read_to_string(format!("{ROOT}/editors/gridwright.tmLanguage.json")).unwrap();
     assert_eq!(serde_json::from_str::<serde_json::Value>(&text).unwrap()["fileTypes"][0], "gw");
 }
+
+#[test]
+fn a_kakuro_run_without_a_clue_has_no_repeats() {
+    let said = run("solve --model kakuro -", "# 3\\ 4\\\n\\5 . .\n# . .\n");
+    assert!(said.out.contains("infeasible"), "{}", said.out);
+}
+
+#[test]
+fn a_cell_in_no_room_is_a_mistake_in_the_puzzle() {
+    for name in ["norinori", "lits"] {
+        let said = run(&format!("solve --model {name} - --format jsonl"), "a a a\nb . b\nb b b\n");
+        assert!(said.out.contains("every cell needs a room"), "{}", said.out);
+    }
+}
