@@ -4,6 +4,7 @@
 //! After a mistake the lines of the remaining `given`s are still taken, so that the next instance
 //! starts in step.
 
+use super::lines::punctuation::OPENERS;
 use super::lines::{Line, Lines};
 use super::preamble::Preamble;
 use super::reader::Parts;
@@ -252,6 +253,14 @@ impl<'a> Givens<'a> {
             line.refuse_zero()?;
             let whole = Field { line, extent: line.content() };
             let field = Label::of(line, self.layout).map_or(whole, |(_, rest)| rest);
+            let is_cut = field.text().trim_end_matches(',').contains(',');
+            if count > 2 && is_cut && !field.text().contains(OPENERS) {
+                let error = Error::new("these commas may part lists, or the members of one");
+                return Err(line.blame(error.help(
+                    "write one list to a line with spaces in it, or all on one line with commas \
+                     between them",
+                )));
+            }
             match &mut side {
                 Some(side) => side.extend(field, expected.legend),
                 None => list.extend(field, expected.legend.entries),

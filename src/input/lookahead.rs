@@ -58,7 +58,18 @@ impl Givens<'_> {
                 }
                 (None, None) => {
                     let unread = lists.iter().copied().find(|&index| !self.slots[index].is_read)?;
-                    self.is_list(unread, at, is_apart).then_some(unread)?
+                    let is_list = self.is_list(unread, at, is_apart);
+                    let above = self.parts.last.as_ref().and_then(|it| Label::of(it, self.layout));
+                    if is_list
+                        && !is_apart
+                        && matches!(above, Some((Label::Given(index), _)) if lists.contains(&index))
+                    {
+                        let error =
+                            Error::new("this line may be a new list, or the rest of the last")
+                                .help("keep each list on one line, with its label");
+                        self.parts.fail(self.lines.peek(at)?.blame(error));
+                    }
+                    is_list.then_some(unread)?
                 }
             };
             self.lines.advance(at);

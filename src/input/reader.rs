@@ -144,6 +144,8 @@ impl Reader {
                 let hint = if matches!(inputs[index].shape, Shape::Margin(_)) {
                     "give lines like `top: 1 . 3` and `left: 2 2 .`, or type the clues around the \
                      grid and leave its corners empty"
+                } else if matches!(inputs[index].shape, Shape::Single(_)) {
+                    "give it a line of its own: its name, a colon and its value"
                 } else if index == 0 {
                     "start a comment with `//`"
                 } else {

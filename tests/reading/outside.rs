@@ -117,11 +117,25 @@ fn a_margin_may_hold_lists() {
         "top: 2, 0, 1 1\nleft: 1 1, 1, 1",
         "left:\n1 1\n1\n1\n\ntop:\n2\n0\n1 1",
         "top: [[2], [0], [1, 1]]\nleft: [[1, 1], [1], [1]]",
+        "top: [[2], [], [1, 1]]\nleft: [[1, 1], [1], [1]]",
         "top:,2,0,\"1 1\"\nleft:,1 1,1,1",
         "        1\n    2 0 1\n1 1 . . .\n  1 . . .\n  1 . . .",
     ];
     assert_reads(&model_of(NONOGRAM), &forms.map(|form| (form, "top: 2, 0, 1 1/left: 1 1, 1, 1")));
     assert_means(NONOGRAM, forms[0], "clue[0, 2] = [] and clue[1, 0] = [1, 1] and size(cells) = 9");
+}
+
+#[test]
+fn lists_that_may_be_cut_in_two_ways_are_refused() {
+    assert_holds(&model_of(NONOGRAM), &[("left: 1, 1\ntop:\n2\n1,1", &["error"])]);
+    let lines = model_of("given g: grid of int\ngiven thermo, arrow: list of list of cell");
+    assert_holds(&lines, &[("1 .\n. .\nthermo: r1c1 r1c2\n  r2c1 r2c2", &["error"])]);
+}
+
+#[test]
+fn a_square_may_have_its_rows_and_columns_numbered() {
+    let square = model_of("given clue: square of 1..width");
+    assert_reads(&square, &[("  1 2 3\n1 3 . .\n2 . . 2\n3 . . .", "3 . ./. . 2/. . .")]);
 }
 
 #[test]

@@ -54,7 +54,7 @@ pub(super) fn drop_labels(Rows { rows, style }: &mut Rows<'_>, legend: Legend<'_
     let are_rows_numbered = body.iter().all(|row| row.len() == count + 1)
         && are_counting(body.iter().map(|row| row[0].text()));
     // Numbers along two sides repeat each other, so they are not the clues of a chain.
-    let are_numbered = (*legend.entries == Entries::Positive || legend.is_square && has_corner)
+    let are_numbered = (*legend.entries == Entries::Positive || legend.is_square)
         && count.min(body.len()) > 1
         && are_rows_numbered
         && are_counting(labels);

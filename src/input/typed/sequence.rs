@@ -139,7 +139,14 @@ impl Side {
             false => members(field, entries)?,
         };
         self.spare = std::iter::from_fn(|| clues.pop_if(|last| last.text().is_empty())).count();
-        clues.into_iter().try_for_each(|clue| self.push(&members(clue, entries)?, legend))
+        for clue in clues {
+            if matches!(entries, Entries::List(_)) && clue.extent.trim_end().ends_with(OPENERS) {
+                self.clues.push((Some(Value::List([].into())), Some(clue.spot())));
+            } else {
+                self.push(&members(clue, entries)?, legend)?;
+            }
+        }
+        Ok(())
     }
 
     /// Adds one clue. Unless the margin holds lists, it is one field at most.
