@@ -88,7 +88,7 @@ impl Milp<'_> {
             let is_safe = lowering.fractions.are_safe || lowering.program.is_contradictory;
             let halt = match halt {
                 Some(Halt::GaveUp(_)) => Some(too_wide()),
-                halt => halt.or_else(|| (!is_safe && !(is_flat && point.is_some())).then(too_wide)),
+                halt => halt.or_else(|| (!(is_safe || is_flat && point.is_some())).then(too_wide)),
             };
             let whole = point.as_ref().map(|point| lowering.decode(point));
             let time =

@@ -240,7 +240,7 @@ fn of_solutions(Audit { findings, .. }: &Audit) -> Vec<String> {
         let which = match clues.len() {
             0 => return "no clue is spare".to_owned(),
             _ if values.iter().all_unique() => values.iter().join(", "),
-            ..=MOST_LISTED => listed(clues, "and"),
+            1..=MOST_LISTED => listed(clues, "and"),
             count => format!("the {count} that are marked"),
         };
         format!("spare clues, any one of which can go: {which}")

@@ -11,6 +11,9 @@ use crate::budget::Budget;
 use crate::flat::{Flat, Lit, Switch};
 use crate::record::Halt;
 
+/// Rules, and what is known already.
+type Premises = (Vec<Switch>, Vec<Lit>);
+
 /// The conflicts that may go into showing that one reason is not needed.
 const PATIENCE: u64 = 2000;
 
@@ -46,7 +49,7 @@ impl<'a> Reasons<'a> {
         step: Lit,
         known: &[Lit],
         distance: impl Fn(&Switch) -> u64,
-    ) -> Result<Option<(Vec<Switch>, Vec<Lit>)>, Halt> {
+    ) -> Result<Option<Premises>, Halt> {
         self.assumed.sort_by_cached_key(|switch| (distance(switch), switch.origin));
         let switches = self.assumed.iter().map(|switch| switch.is_on).collect_vec();
         let counts = std::iter::successors(Some(1), |count| Some(2 * count))

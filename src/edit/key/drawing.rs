@@ -146,7 +146,7 @@ impl Drawing {
             let pen = drawing.pen;
             let is_edge = |row: &Vec<char>| row.iter().any(|&sign| pen.arms(sign)[EAST] > 0);
             for row in std::mem::take(&mut drawing.rows) {
-                if !is_edge(&row) && drawing.rows.len() % 2 == 0 {
+                if !is_edge(&row) && drawing.rows.len().is_multiple_of(2) {
                     drawing.rows.push(Vec::new());
                 }
                 drawing.rows.push(row);
@@ -191,7 +191,8 @@ fn spaced(
     insets.sorted_by_key(|&(a, b)| (a + b, a.abs_diff(b))).find_map(|(before, after)| {
         let (start, end) = (ink.start() + before, ink.end().checked_sub(after)?);
         let pitch = (end.checked_sub(start)? / steps.max(1)).max(1);
-        let is_on_line = |at: &usize| (start..=end).contains(at) && (at - start) % pitch == 0;
+        let is_on_line =
+            |at: &usize| (start..=end).contains(at) && (at - start).is_multiple_of(pitch);
         let fits = start + steps * pitch == end && strokes.iter().all(is_on_line);
         fits.then(|| (start..=end).step_by(pitch).collect())
     })

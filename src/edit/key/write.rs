@@ -65,7 +65,8 @@ fn grid(entries: &BTreeMap<&Value, Value>, board: &Grid<Value>) -> Option<String
 fn drawing(entries: &BTreeMap<&Value, Value>, board: &Grid<Value>) -> Option<String> {
     let more = usize::from(matches!(entries.keys().next()?.part(0), Value::Corner(_)));
     let (height, width) = (2 * (board.height() + more) - 1, 2 * (board.width() + more) - 1);
-    let sign = |y: usize, x: usize| if y % 2 == 0 && x % 2 == 0 { '+' } else { ' ' };
+    let sign =
+        |y: usize, x: usize| if y.is_multiple_of(2) && x.is_multiple_of(2) { '+' } else { ' ' };
     let mut rows = (0..height).map(|y| (0..width).map(|x| sign(y, x)).collect_vec()).collect_vec();
     for (link, value) in entries {
         let signs = match value {

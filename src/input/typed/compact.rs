@@ -63,9 +63,7 @@ fn is_compact(rows: &[Row<'_>], legend: Legend<'_>) -> bool {
     let texts = || rows.iter().flatten().map(|field| field.text());
     let is_unknown = |text: &&str| legend.read(text).is_none();
     let is_grouped = |row: &Row<'_>| row.len() == 1 || row[0].line.text.contains('|');
-    if !rows.iter().all(is_grouped) {
-        false
-    } else if legend.is_pair || *legend.entries == Entries::Cell {
+    if !rows.iter().all(is_grouped) || legend.is_pair || *legend.entries == Entries::Cell {
         false
     } else if *legend.entries == Entries::Digit {
         texts().all(|text| !text.is_empty())

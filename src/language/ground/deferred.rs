@@ -170,11 +170,9 @@ impl Grounder<'_> {
                 self.members_of(piece)?;
             }
             Some((&Recipe::Size(piece, 0), size @ Symbol::Number(_)))
-                if is_equation && is_unguarded =>
+                if is_equation && is_unguarded && self.require_size(piece, size)? =>
             {
-                if self.require_size(piece, size)? {
-                    return Ok(());
-                }
+                return Ok(());
             }
             _ => {}
         }

@@ -25,6 +25,10 @@ const FEWEST_INDEXED: usize = 12;
 /// For each key, the positions of the members that have it, ascending.
 type Index = FxHashMap<Value, Vec<usize>>;
 
+type Indexed = (Symbol, Option<Rc<Index>>);
+
+type Call = (usize, bool, Vec<Identity>);
+
 /// Tells a symbol from others at once. Whoever keeps an address keeps its symbol too.
 #[derive(PartialEq, Eq, Hash)]
 pub(super) enum Identity {
@@ -42,9 +46,9 @@ impl Identity {
 /// Each entry has the symbols that its key was made of.
 #[derive(Default)]
 pub(super) struct Memo {
-    calls: FxHashMap<(usize, bool, Vec<Identity>), (Vec<Symbol>, Kept)>,
+    calls: FxHashMap<Call, (Vec<Symbol>, Kept)>,
     /// By the term that gives a member's keys, or null where they are the member's own members.
-    indexes: FxHashMap<(*const Term, Identity), (Symbol, Option<Rc<Index>>)>,
+    indexes: FxHashMap<(*const Term, Identity), Indexed>,
     pub(super) terms: usize,
 }
 
