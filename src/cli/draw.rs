@@ -81,7 +81,7 @@ pub(super) struct Draw {
 
 impl Draw {
     pub(super) fn run(self) -> Result<Exit, Error> {
-        let (kind, model) = (file_kind(&self.out)?, self.model.load()?);
+        let (kind, model) = (file_kind(&self.out)?, self.model.load(&self.inputs)?);
         let pages = Pages::new(kind).show(self.show).per_page(self.per_page.map_or(0, usize::from));
         let pages = self.title.iter().fold(pages, |pages, title| pages.title(title));
         let pages = self.paper.into_iter().fold(pages, Pages::paper);

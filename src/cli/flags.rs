@@ -11,7 +11,7 @@ use super::output::OutputFlags;
 use super::say;
 use crate::batch::files;
 use crate::error::Error;
-use crate::input::{Entry, Sources};
+use crate::input::{self, Entry, Sources};
 use crate::instance::{Id, Instance};
 use crate::milp::Formulation;
 use crate::solve::{Model, Options};
@@ -21,8 +21,8 @@ pub(super) type Entries = Box<dyn Iterator<Item = Entry> + Send>;
 #[derive(Args)]
 #[command(next_help_heading = "Model")]
 pub(super) struct ModelFlags {
-    /// A built-in model (see `gridwright models`) or a .gw file
-    #[arg(long, value_name = "NAME|FILE", default_value = "hidato", action = ArgAction::Set)]
+    /// A built-in model (see `gridwright models`) or a .gw file [default: the one that the input names, or hidato]
+    #[arg(long, value_name = "NAME|FILE", action = ArgAction::Set)]
     model: Vec<PathBuf>,
 
     /// Set one of the model's params, such as adjacency=hex. May repeat
@@ -47,14 +47,19 @@ impl ModelFlags {
         inputs.into_iter().chain(self.model.iter().filter(|path| path.is_file())).cloned().collect()
     }
 
-    pub(super) fn load(&self) -> Result<Model, Error> {
-        self.load_all().map(|mut models| models.remove(0))
+    pub(super) fn load(&self, inputs: &[PathBuf]) -> Result<Model, Error> {
+        self.load_all(inputs).map(|mut models| models.remove(0))
     }
 
     /// Only `compare` takes more than one. Each `--set` goes to those that have its param.
-    pub(super) fn load_all(&self) -> Result<Vec<Model>, Error> {
-        let mut models: Vec<_> =
-            self.model.iter().map(|path| self.load_one(path)).collect::<Result<_, _>>()?;
+    pub(super) fn load_all(&self, inputs: &[PathBuf]) -> Result<Vec<Model>, Error> {
+        let usual = self.model.is_empty().then(|| usual_model(inputs));
+        let mut models: Vec<_> = self
+            .model
+            .iter()
+            .chain(&usual)
+            .map(|path| self.load_one(path))
+            .collect::<Result<_, _>>()?;
         for (name, value) in &self.set {
             let has_it = |model: &Model| model.program.layout.has_param(name);
             let is_unknown = !models.iter().any(has_it);
@@ -76,6 +81,12 @@ impl ModelFlags {
         let model = self.hole.iter().fold(model, |model, mark| model.hole(mark));
         Ok(self.blank.iter().fold(model, |model, mark| model.blank(mark)))
     }
+}
+
+/// The built-in model that the first input names, or else Hidato.
+fn usual_model(inputs: &[PathBuf]) -> PathBuf {
+    let named = inputs.first().and_then(|path| input::named_model(path));
+    named.filter(|name| Model::built_in(name).is_ok()).map_or("hidato".into(), PathBuf::from)
 }
 
 /// A pipe can be read only once. A path that leads nowhere gives the same error each time.
@@ -197,7 +208,7 @@ impl BatchFlags {
     }
 
     pub(super) fn load_all(&self, keys: Option<&PathBuf>) -> Result<Vec<Model>, Error> {
-        let models = self.model.load_all()?;
+        let models = self.model.load_all(&self.inputs)?;
         let model = &models[0];
         self.protect(keys)?;
         if model.has_moves() && (self.unique || self.solutions.is_some()) {

@@ -88,7 +88,7 @@ pub(super) struct Generate {
 impl Generate {
     pub(super) fn run(self) -> Result<Exit, Error> {
         let (start, interrupt) = (Instant::now(), signals::on_ctrl_c());
-        let (model, options) = (self.model.load()?, self.limits.options().interrupt(&interrupt));
+        let (model, options) = (self.model.load(&[])?, self.limits.options().interrupt(&interrupt));
         let request = self.request(&model)?;
         let generator = match model.generator(&request, &options) {
             Err(Halt::Mistake(error)) => return Err(error),

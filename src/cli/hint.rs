@@ -38,7 +38,7 @@ pub(super) struct Hint {
 
 impl Hint {
     pub(super) fn run(self) -> Result<Exit, Error> {
-        let model = self.model.load()?;
+        let model = self.model.load(self.input.as_slice())?;
         let instance = flags::only_instance(&model, self.input.as_slice(), self.index)?;
         let progress = self.progress.map(|path| {
             let name = path.display().to_string();

@@ -73,7 +73,11 @@ impl<'a> Givens<'a> {
         while let Some(due) = givens.due() {
             if givens.is_left_out(due) {
                 givens.slots[due].is_read = true;
-            } else if givens.taken == 0 && !givens.take_preamble(due) || !givens.take_next(due) {
+            } else if givens.taken == 0 && !givens.take_preamble(due) {
+                return Some(due);
+            } else if !givens.has_begun() && givens.take_exchanged() {
+                return None;
+            } else if !givens.take_next(due) {
                 return Some(due);
             }
         }
@@ -122,7 +126,7 @@ impl<'a> Givens<'a> {
     fn take_preamble(&mut self, index: usize) -> bool {
         let (has_begun, last_height) = (self.has_begun(), *self.last_height);
         let (lines, settings, parts) = (&mut *self.lines, &mut *self.settings, &mut *self.parts);
-        Preamble { lines, settings, parts, has_begun, last_height }
+        Preamble { lines, settings, parts, reading: self.reading, has_begun, last_height }
             .take(self.reading.expected(index))
     }
 

@@ -18,6 +18,7 @@ mod blocks;
 mod counted;
 mod data;
 mod data_maps;
+mod exchange;
 mod formats;
 mod givens;
 mod jsonl;
@@ -37,6 +38,7 @@ mod sources;
 mod tsplib;
 mod typed;
 
+pub(crate) use exchange::named_model;
 pub(crate) use formats::notation::{Notation, Written};
 pub(crate) use key_grid::{key_grid, misfit};
 pub(crate) use keys::{KeyFile, Keys};

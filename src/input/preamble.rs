@@ -4,6 +4,7 @@ use super::lines::heading::{self, Heading};
 use super::lines::punctuation::bare;
 use super::lines::{Line, Lines};
 use super::reader::Parts;
+use super::reading::Reading;
 use super::tsplib;
 use super::typed::expected::Expected;
 use super::typed::label::{self, Label};
@@ -17,6 +18,7 @@ pub(super) struct Preamble<'a> {
     pub(super) lines: &'a mut Lines,
     pub(super) settings: &'a mut Settings,
     pub(super) parts: &'a mut Parts,
+    pub(super) reading: &'a Reading,
     /// An earlier `given` of this instance has been read.
     pub(super) has_begun: bool,
     /// The height of the latest grid, to which a `[Solution]` would belong.
@@ -81,6 +83,9 @@ impl Preamble<'_> {
 
     /// Tells what the next line is, and applies it if it is a setting or a size.
     fn note(&mut self, expected: Expected<'_>, has_size: bool) -> Option<Kind> {
+        if !self.has_begun && self.reading.is_exchanged(self.lines) {
+            return Some(Kind::Data);
+        }
         let shape = expected.shape;
         let is_marked = shape.has_board() && shape.entries() != Some(&Entries::Char);
         if matches!(shape, Shape::Square(_) | Shape::Grid(Entries::Positive)) {

@@ -43,6 +43,8 @@ pub(super) struct Parts {
     pub(super) last: Option<Line>,
     pub(super) givens: Vec<Given>,
     pub(super) params: Vec<Setting>,
+    /// Those that an address or a game id sets, for itself alone.
+    pub(super) own_params: Vec<(&'static str, String)>,
     /// The lines of its `[Solution]`, if keys are wanted.
     pub(super) key: Vec<Line>,
     /// Where each `given` stands.
@@ -165,6 +167,11 @@ impl Reader {
         match self.settings.with(parts.adjacency, &reading.layout) {
             Ok(params) => parts.params = params,
             Err(error) => parts.fail(error),
+        }
+        for (name, value) in std::mem::take(&mut parts.own_params) {
+            if parts.error.is_none() && reading.layout.has_param(name) {
+                parts.error = reading.layout.set(&mut parts.params, name, &value).err();
+            }
         }
         Some(parts)
     }

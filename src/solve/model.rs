@@ -199,6 +199,17 @@ impl Model {
         self.hash.as_deref()
     }
 
+    /// The instance's address at puzz.link, which [`instance`](Self::instance) reads too.
+    ///
+    /// # Errors
+    /// If the site has no type with this model's rules, or an address cannot hold all of the instance.
+    pub fn address(&self, instance: &Instance) -> Result<String, Error> {
+        if instance.0.layout != self.reading.fingerprint {
+            return Err(Error::new("this instance was read by a model with other `given`s"));
+        }
+        self.reading.address(instance)
+    }
+
     pub(crate) fn is_built_in(&self) -> bool {
         self.hash.is_none()
     }

@@ -50,12 +50,13 @@ fn the_folders_of_input_use_only_those_below_them() {
     for folder in entries.filter(|entry| entry.path().is_dir()) {
         let row = order.iter().position(|name| folder.file_name() == *name);
         let row = row.unwrap_or_else(|| panic!("the table has no row for {folder:?}"));
-        for file in fs::read_dir(folder.path()).unwrap().map(Result::unwrap) {
+        let files = walkdir::WalkDir::new(folder.path()).into_iter().map(Result::unwrap);
+        for file in files.filter(|file| file.file_type().is_file()) {
             let text = fs::read_to_string(file.path()).unwrap();
             let text = text.split("#[cfg(test)]").next().unwrap();
             let code: String = text.lines().filter(|line| !line.starts_with("//")).collect();
-            let parent = if file.file_name() == "mod.rs" { "super::" } else { "super::super::" };
-            for path in code.replace(parent, "crate::input::").split("crate::input::").skip(1) {
+            let parent = "super::".repeat(file.depth() + usize::from(file.file_name() != "mod.rs"));
+            for path in code.replace(&parent, "crate::input::").split("crate::input::").skip(1) {
                 let used = path.split(|c: char| !c.is_alphanumeric()).next().unwrap();
                 assert!(order[row..].contains(&used), "{} uses `{used}`", file.path().display());
                 uses += 1;

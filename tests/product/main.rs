@@ -12,6 +12,7 @@ mod crucible;
 mod desk;
 mod docs;
 mod draw;
+mod exchange;
 mod export;
 mod files;
 mod fixtures;

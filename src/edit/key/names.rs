@@ -55,8 +55,9 @@ impl Reader<'_> {
                 .ok_or_else(|| self.unknown_name(word)),
             _ => Err(self.only_as_json()),
         };
+        let lines = self.key.text.lines().filter(|line| !line.trim_start().starts_with("//"));
         let (words, count) = (
-            self.list(&self.lines).into_iter().flat_map(words).collect_vec(),
+            self.list(&lines.collect_vec()).into_iter().flat_map(words).collect_vec(),
             keys.map_or(1, |keys| keys.len()),
         );
         let by_key: FxHashMap<_, _> =

@@ -2,12 +2,15 @@
 //! name of the file. Most are turned into plain lines, and so are read as if they had been typed.
 
 mod ascent;
+pub(super) mod clues;
 pub(super) mod json;
 pub(super) mod notation;
 mod ods;
+pub(super) mod puzzlink;
 mod sdk;
 mod sheet;
 mod sudoku_line;
+pub(super) mod tatham;
 mod workbook;
 mod xlsx;
 
