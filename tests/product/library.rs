@@ -34,8 +34,8 @@ fn each_model_has_a_sample_with_one_solution_or_a_plan_by_both_engines() {
 /// A key is fixed text, so it notices a change that fools both engines and the judge alike.
 #[test]
 fn each_sample_has_a_key_that_matches() {
-    let without_keys = "atsp crucible diet facility hidato-flow jobshop knapsack longest-path masyu numberlink resilience sliding \
-        slitherlink stones tron tsp";
+    let without_keys =
+        "atsp crucible diet facility hidato-flow jobshop resilience sliding stones tron";
     for file in std::fs::read_dir(format!("{ROOT}/examples/library")).unwrap() {
         let path = file.unwrap().path();
         let name = path.file_stem().unwrap().to_str().unwrap();
