@@ -36,7 +36,7 @@ impl Default for Meter {
 }
 
 impl Meter {
-    pub(crate) fn new(Budget { deadline, bytes, interrupt }: Budget<'_>) -> Self {
+    pub(crate) fn new(Budget { deadline, bytes, interrupt, .. }: Budget<'_>) -> Self {
         let interrupt = interrupt.cloned();
         Self {
             deadline,
@@ -98,7 +98,7 @@ impl Meter {
         let margin = (freeing + self.winding_up).saturating_sub(OVERRUN);
         let early = |at: Instant| at.checked_sub(margin).unwrap_or(at);
         let (deadline, interrupt) = (self.deadline.map(early), self.interrupt.as_ref());
-        self.status = self.status.and(Budget { deadline, bytes: 0, interrupt }.check());
+        self.status = self.status.and(Budget { deadline, interrupt, ..Budget::UNLIMITED }.check());
         self.steps = STEPS_A_LOOK;
         self.status
     }

@@ -1,6 +1,7 @@
 //! Time, memory and interruption. Every engine carries a [`Budget`] and stops when it runs out.
 
 pub(crate) mod cap;
+mod gauge;
 mod meter;
 mod pacer;
 
@@ -8,6 +9,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+pub(crate) use gauge::Gauge;
 pub(crate) use meter::Meter;
 pub(crate) use pacer::Pacer;
 
@@ -47,10 +49,14 @@ pub(crate) struct Budget<'a> {
     deadline: Option<Instant>,
     bytes: usize,
     interrupt: Option<&'a Interrupt>,
+    gauge: Option<&'a Gauge>,
+    /// The gauge has been started on the objective at hand.
+    is_shown: bool,
 }
 
 impl<'a> Budget<'a> {
-    pub(crate) const UNLIMITED: Self = Self { deadline: None, bytes: usize::MAX, interrupt: None };
+    pub(crate) const UNLIMITED: Self =
+        Self { deadline: None, bytes: usize::MAX, interrupt: None, gauge: None, is_shown: false };
 
     pub(crate) fn new(
         start: Instant,
@@ -59,7 +65,27 @@ impl<'a> Budget<'a> {
         interrupt: Option<&'a Interrupt>,
     ) -> Self {
         let deadline = time.and_then(|time| start.checked_add(time));
-        Self { deadline, bytes, interrupt }
+        Self { deadline, bytes, interrupt, ..Self::UNLIMITED }
+    }
+
+    pub(crate) fn with_gauge(self, gauge: Option<&'a Gauge>) -> Self {
+        Self { gauge, ..self }
+    }
+
+    /// The budget for the model's own objective, which is a cost times `sign`. No other work is shown.
+    pub(crate) fn showing(self, sign: i64) -> Self {
+        self.gauge.inspect(|gauge| gauge.start(sign));
+        Self { is_shown: true, ..self }
+    }
+
+    /// The same budget, for work whose costs are not the objective's.
+    pub(crate) fn unshown(self) -> Self {
+        Self { is_shown: false, ..self }
+    }
+
+    /// Tells whoever watches of a solution's cost, or of a bound on all costs.
+    pub(crate) fn show(&self, best: Option<i64>, bound: Option<i64>) {
+        self.gauge.filter(|_| self.is_shown).inspect(|gauge| gauge.improve(best, bound));
     }
 
     /// The same budget, ending no later than `deadline`.

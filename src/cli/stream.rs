@@ -1,7 +1,9 @@
 //! A batch on the terminal: results to their destination; errors, progress and the summary to standard
 //! error; and the exit status.
 
+use std::collections::BTreeMap;
 use std::io::{self, BufWriter, IsTerminal, Write};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -12,6 +14,7 @@ use super::output::{Destination, Opened};
 use super::signals::on_ctrl_c;
 use super::{Exit, say};
 use crate::batch::{self, Ended, Sink};
+use crate::budget::Gauge;
 use crate::error::Error;
 use crate::input::{Entry, Read};
 use crate::instance::Instance;
@@ -43,6 +46,7 @@ pub(super) fn run<R: Render>(
     let options = options.interrupt(&interrupt);
     let again = (shows_progress && flags::can_read_twice(&flags.inputs))
         .then(|| flags::entries(&model, &flags.inputs));
+    let gauges = Gauges::default();
     let terminal = Terminal {
         out: BufWriter::with_capacity(1 << 16, destination),
         summary,
@@ -51,11 +55,17 @@ pub(super) fn run<R: Render>(
             .transpose()?
             .map(|all| Box::new(shard.take(all).skip(done as usize)) as Entries),
         bar: None,
+        gauges: gauges.clone(),
     };
     let work = move |nth, entry: Entry| {
         let index = shard.index(done + nth);
         let finish = |read| {
-            let result = work(&model, &options, read);
+            let result = match shows_progress {
+                true => {
+                    gauges.during(index, |gauge| work(&model, &options.clone().gauge(gauge), read))
+                }
+                false => work(&model, &options, read),
+            };
             (result.render(index, nth == 1, format, stamp.as_ref()), result.outcome())
         };
         isolated(index, || entry.read(&model.reading), finish)
@@ -102,6 +112,30 @@ pub(super) fn exit(summary: &Summary, was_stopped: bool) -> Exit {
     }
 }
 
+/// How each solve under way stands, by its instance's index.
+#[derive(Clone, Default)]
+struct Gauges(Arc<Mutex<BTreeMap<u64, Arc<Gauge>>>>);
+
+impl Gauges {
+    fn lock(&self) -> MutexGuard<'_, BTreeMap<u64, Arc<Gauge>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn during<T>(&self, index: u64, solve: impl FnOnce(Arc<Gauge>) -> T) -> T {
+        let gauge = self.lock().entry(index).or_default().clone();
+        let result = solve(gauge);
+        self.lock().remove(&index);
+        result
+    }
+
+    /// Of the earliest, since all results wait for it.
+    fn news(&self) -> Option<String> {
+        let gauges = self.lock();
+        let (index, gauge) = gauges.first_key_value()?;
+        Some(format!("#{index}: {}", gauge.standing()?))
+    }
+}
+
 struct Terminal {
     out: BufWriter<Destination>,
     summary: Summary,
@@ -109,6 +143,7 @@ struct Terminal {
     /// A second reading of the input, to give the bar its length.
     to_count: Option<Entries>,
     bar: Option<ProgressBar>,
+    gauges: Gauges,
 }
 
 impl Terminal {
@@ -164,7 +199,8 @@ impl Sink for Terminal {
         }
         if let Some(bar) = &self.bar {
             bar.set_position(self.summary.total() as u64);
-            bar.set_message(self.summary.counts());
+            let parts = self.gauges.news().into_iter().chain([self.summary.counts()]);
+            bar.set_message(parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("; "));
             bar.tick();
         }
         self.flush(None)

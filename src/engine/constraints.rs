@@ -30,8 +30,12 @@ pub(crate) fn solve(
     record.exact = (is_relaxed || program.has_fractions()).then(Box::default);
     record.duals = route.wants_duals.then(Vec::new);
     // The best answer is judged after its engine has stopped, which takes about as long as grounding.
-    let is_optimising = grounded.flat.objective.is_some();
-    let budget = if is_optimising { budget.leaving(start.elapsed()) } else { budget };
+    let budget = match &grounded.flat.objective {
+        // The gauge shows only whole numbers.
+        Some(_) if record.exact.is_some() => budget.leaving(start.elapsed()),
+        Some(objective) => budget.leaving(start.elapsed()).showing(objective.sense.sign()),
+        None => budget,
+    };
     let mut stats = std::mem::take(&mut record.stats);
     let ending = match route.engine {
         Engine::Search => {

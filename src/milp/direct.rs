@@ -40,7 +40,7 @@ impl Milp<'_> {
     ) -> Result<Option<(Vec<u32>, f64)>, Halt> {
         (self.stats.rows, self.stats.columns) = (program.rows.len(), program.columns.len());
         let Outcome { point, halt, .. } =
-            self.prover().cheapest(program, &Cuts::default(), f64::NEG_INFINITY);
+            self.prover(self.budget).cheapest(program, &Cuts::default(), f64::NEG_INFINITY);
         halt.map_or(Ok(()), Err)?;
         Ok(point.map(|point| {
             (point.iter().map(|value| *value as u32).collect(), program.cost.value(&point))

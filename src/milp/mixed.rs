@@ -78,8 +78,11 @@ impl Milp<'_> {
     ) -> Result<(), Halt> {
         let (flat, budget, scale) =
             (lowering.flat, self.budget, lowering.fractions.cost_scale.clone());
-        let (mut prover, mut exclusions, linked) =
-            (self.prover(), Exclusions::default(), flat.continuous.vars().unique().collect_vec());
+        let (mut prover, mut exclusions, linked) = (
+            self.prover(budget.unshown()),
+            Exclusions::default(),
+            flat.continuous.vars().unique().collect_vec(),
+        );
         let is_flat = lowering.program.cost.terms.is_empty();
         let enough = if is_flat { f64::INFINITY } else { f64::NEG_INFINITY };
         loop {

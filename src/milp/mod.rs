@@ -57,7 +57,7 @@ use rustc_hash::FxHashSet;
 use exclude::Exclusions;
 use highs::Settings;
 use lowering::Lowering;
-use precision::{WIDE, is_safe};
+use precision::{WIDE, is_safe, whole_bound};
 use program::Outcome;
 use proof::Prover;
 
@@ -74,11 +74,11 @@ pub(crate) struct Milp<'a> {
     pub(crate) nodes: &'a mut u64,
 }
 
-impl Milp<'_> {
+impl<'a> Milp<'a> {
     /// Visits every solution, by cutting off the last one and solving again.
     pub(crate) fn enumerate(&mut self, flat: &Flat, visit: &mut Visitor<'_>) -> Result<(), Halt> {
         let (mut lowering, mut exclusions) = (self.lower(flat)?, Exclusions::default());
-        let (mut prover, mut seen) = (self.prover(), FxHashSet::default());
+        let (mut prover, mut seen) = (self.prover(self.budget.unshown()), FxHashSet::default());
         loop {
             let Outcome { point, halt, .. } =
                 prover.cheapest(&mut lowering.program, &lowering.cuts, f64::INFINITY);
@@ -109,13 +109,11 @@ impl Milp<'_> {
             let bound = self.lp_bound(&mut lowering)?;
             least = least.max(bound.and_then(|bound| bound.ceil().to_i128()).unwrap_or(least));
         }
-        let mut prover = self.prover();
+        let mut prover = self.prover(self.budget);
         prover.tighten(&mut lowering.program, &lowering.cuts);
         let Outcome { point, bound, halt, .. } =
             prover.cheapest(&mut lowering.program, &lowering.cuts, least as f64);
-        // Costs are whole, so a bound rounds up, once the solver's tolerance is allowed for.
-        let bound = bound.map(|bound| (bound - 1e-6 * bound.abs().max(1.0)).ceil() as i64);
-        progress.bound = bound.max(least.try_into().ok());
+        progress.bound = bound.map(whole_bound).max(least.try_into().ok());
         progress.best = point.map(|point| lowering.decode(&point));
         halt.map_or(Ok(()), Err)
     }
@@ -141,7 +139,7 @@ impl Milp<'_> {
         Settings { without_presolve: self.stats.without_presolve, ..Settings::default() }
     }
 
-    fn prover(&mut self) -> Prover<'_> {
-        Prover::new(self.budget, self.settings(), self.nodes)
+    fn prover(&mut self, budget: Budget<'a>) -> Prover<'_> {
+        Prover::new(budget, self.settings(), self.nodes)
     }
 }

@@ -46,6 +46,11 @@ pub(super) fn is_safe(program: &Program) -> bool {
         && program.reach(&program.cost.terms) <= LARGEST_COST
 }
 
+/// Costs are whole, so a bound on them rounds up, once the tolerance is allowed for.
+pub(super) fn whole_bound(bound: f64) -> i64 {
+    (bound - USUAL_TOLERANCE * bound.abs().max(1.0)).ceil() as i64
+}
+
 pub(super) fn too_large() -> Halt {
     Halt::GaveUp(
         "the numbers are too large for MILP to prove this exactly; scale them down, or use search"

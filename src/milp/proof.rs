@@ -45,6 +45,7 @@ enum Turn {
 
 /// Answers a series of questions about one program.
 pub(super) struct Prover<'a> {
+    budget: Budget<'a>,
     highs: Highs<'a>,
     first: Settings,
     nodes: &'a mut u64,
@@ -54,7 +55,7 @@ pub(super) struct Prover<'a> {
 
 impl<'a> Prover<'a> {
     pub(super) fn new(budget: Budget<'a>, first: Settings, nodes: &'a mut u64) -> Self {
-        Self { highs: Highs::new(budget), first, nodes, expects_many: false }
+        Self { budget, highs: Highs::new(budget), first, nodes, expects_many: false }
     }
 
     /// Adds the cuts that the relaxation breaks, for as long as they raise its bound. Each saves rounds
@@ -100,10 +101,11 @@ impl<'a> Prover<'a> {
         turn: Turn,
         mut cutoff: Option<f64>,
     ) -> Outcome {
-        let (mut bound, mut mended) = (None, None);
+        let (mut bound, mut mended) = (None, None::<Vec<f64>>);
         loop {
             let mut outcome = match turn {
-                Turn::Highs(settings) => self.run(program, Settings { cutoff, ..settings }),
+                Turn::Highs(settings) => self
+                    .run(program, Settings { cutoff, shows_points: cuts.is_empty(), ..settings }),
                 #[cfg(test)]
                 Turn::Exact if SKIPS_EXACT.get() => Outcome::halted(too_large()),
                 Turn::Exact => exact::solve(program, cutoff),
@@ -122,6 +124,8 @@ impl<'a> Prover<'a> {
             {
                 (cutoff, mended) = (Some(self::cutoff(program, &point)), Some(point));
             }
+            let best = outcome.point.as_ref().or(mended.as_ref());
+            self.budget.show(best.map(|point| program.cost.value(point).round() as i64), None);
             if is_over {
                 return Outcome { point: outcome.point.or(mended), bound, ..outcome };
             }

@@ -104,7 +104,7 @@ pub(crate) fn optimise(
     progress: &mut Progress,
 ) -> Result<(), Halt> {
     let (formula, numbers) = translate(flat, budget)?;
-    objective::minimise(flat, &numbers, formula, nodes, progress)
+    objective::minimise(flat, &numbers, formula, budget, nodes, progress)
 }
 
 /// When optimal solutions are counted, the cost is bounded as it was in the optimisation.

@@ -14,7 +14,7 @@ use super::numbers::Numbers;
 use super::relaxation::Relaxation;
 use super::solver::Solver;
 use super::tallies::Count;
-use crate::budget::Limit;
+use crate::budget::{Budget, Limit};
 use crate::flat::{Flat, Objective, Progress};
 use crate::record::Halt;
 
@@ -78,6 +78,7 @@ pub(super) fn minimise(
     flat: &Flat,
     numbers: &Numbers,
     mut formula: Formula,
+    budget: Budget<'_>,
     nodes: &mut u64,
     progress: &mut Progress,
 ) -> Result<(), Halt> {
@@ -91,7 +92,7 @@ pub(super) fn minimise(
     let mut oracle = Oracle::new(formula, &cost, relaxation);
 
     progress.bound = Some(least + relaxed.clamp(0, cost.span.into()) as i64);
-    let outcome = close_gap(least + cost.span, progress, |target| {
+    let outcome = close_gap(least + cost.span, budget, progress, |target| {
         let values = oracle.ask(target - least)?.map(|assignment| numbers.values(&assignment));
         Ok(values.map(|values| (linear.value(&values) as i64, values)))
     });
@@ -103,9 +104,11 @@ pub(super) fn minimise(
 /// that costs at most its argument, with that cost.
 fn close_gap(
     most: i64,
+    budget: Budget<'_>,
     progress: &mut Progress,
     mut ask: impl FnMut(i64) -> Result<Option<(i64, Vec<i64>)>, Limit>,
 ) -> Result<(), Limit> {
+    budget.show(None, progress.bound);
     let Some((mut best, values)) = ask(most)? else { return Ok(()) };
     progress.best = Some(values);
     let gap = |best: i64, progress: &Progress| {
@@ -113,6 +116,7 @@ fn close_gap(
     };
     let mut step = gap(best, progress) / FIRST_STEP;
     while let gap @ 1.. = gap(best, progress) {
+        budget.show(Some(best), progress.bound);
         step = step.clamp(1, gap - gap / 2);
         match ask(best - step)? {
             Some((cost, values)) => {
@@ -121,5 +125,6 @@ fn close_gap(
             None => (progress.bound, step) = (Some(best - step + 1), 1),
         }
     }
+    budget.show(Some(best), progress.bound);
     Ok(())
 }

@@ -1,9 +1,10 @@
 //! What to find out, by which engine, and within what limits.
 
 use std::num::{NonZeroU64, NonZeroUsize};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use crate::budget::{Budget, Interrupt, Limit, cap};
+use crate::budget::{Budget, Gauge, Interrupt, Limit, cap};
 use crate::milp::Formulation;
 use crate::record::{Engine, Halt};
 
@@ -25,6 +26,7 @@ pub struct Options {
     pub(super) time_limit: Option<Duration>,
     pub(super) memory_limit: usize,
     pub(crate) interrupt: Option<Interrupt>,
+    pub(super) gauge: Option<Arc<Gauge>>,
 }
 
 impl Default for Options {
@@ -43,6 +45,7 @@ impl Default for Options {
             time_limit: Some(Duration::from_secs(60)),
             memory_limit: 2048 << 20,
             interrupt: None,
+            gauge: None,
         }
     }
 }
@@ -129,6 +132,11 @@ impl Options {
         Self { interrupt: Some(interrupt.clone()), ..self }
     }
 
+    /// Has an optimisation say on `gauge` how it stands.
+    pub(crate) fn gauge(self, gauge: Arc<Gauge>) -> Self {
+        Self { gauge: Some(gauge), ..self }
+    }
+
     /// The flags that ask for these options, apart from the engine and the formulation.
     pub(crate) fn as_flags(&self) -> String {
         let mebibytes = if self.memory_limit == usize::MAX { 0 } else { self.memory_limit >> 20 };
@@ -166,5 +174,6 @@ impl Options {
     pub(crate) fn budget(&self, start: Instant) -> Budget<'_> {
         let bytes = self.memory_limit.min(cap::most_bytes());
         Budget::new(start, self.time_limit, bytes, self.interrupt.as_ref())
+            .with_gauge(self.gauge.as_deref())
     }
 }

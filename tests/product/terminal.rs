@@ -93,3 +93,28 @@ fn each_shell_has_completions_and_the_version_names_highs() {
     }
     assert!(run("--version", "").out.contains("(HiGHS 1."));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_long_solve_shows_its_best_its_bound_and_its_gap() {
+    // Ten knapsacks at once: either engine soon has a bag, and neither can prove one the best.
+    let model = "find bag: subset of 1..150
+let weight(i, k) = 100 + (i * i * 31 + k * k * 17 + i * k * 7919) % 797
+rule sum(weight(i, k) for i in bag) <= 30000 for k in 1..10
+maximize sum(i + sum(weight(i, k) for k in 1..10) for i in bag)";
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("m.gw"), model).unwrap();
+    for engine in ["search", "milp"] {
+        // `script` gives the command a terminal.
+        let solve =
+            format!("stty cols 120; {BINARY} solve --model m.gw --engine {engine} --time-limit 4");
+        let mut script = std::process::Command::new("script");
+        script.args(["-qc", &solve, "/dev/null"]).env("TERM", "xterm").current_dir(&folder);
+        let screen = String::from_utf8(script.output().unwrap().stdout).unwrap();
+        let (_, last) = screen.rsplit_once("#1: best ").unwrap_or_else(|| panic!("{screen}"));
+        let words = last.split([' ', ',', '%']).filter_map(|word| word.parse().ok());
+        let [best, bound, gap]: [f64; 3] = words.take(3).collect::<Vec<_>>().try_into().unwrap();
+        assert!(0.0 < best && best <= bound, "{last}");
+        assert!((100.0 * (bound - best) / best - gap).abs() < 0.06, "{last}");
+    }
+}

@@ -20,7 +20,7 @@ use highs::Model;
 use highs_sys::{self as sys, HighsCallbackDataIn, HighsCallbackDataOut};
 use serde::{Deserialize, Serialize};
 
-use super::precision::tolerance;
+use super::precision::{tolerance, whole_bound};
 use super::program::{Col, Column, Outcome, Program};
 use super::rational::Place;
 use crate::budget::{Budget, Limit};
@@ -56,6 +56,8 @@ pub(super) struct Settings {
     /// A linear program is solved by the primal simplex, and not the dual one.
     pub(super) is_primal: bool,
     pub(super) wants_basis: bool,
+    /// No cut can take a point away, so each is shown as the best so far.
+    pub(super) shows_points: bool,
 }
 
 /// A series of runs on much the same program.
@@ -133,9 +135,15 @@ impl<'a> Highs<'a> {
             return Ok(());
         }
         budget.afford(bytes(program))?;
+        let shown = |news: Report| {
+            let point = news.point.as_ref().filter(|_| settings.shows_points);
+            let bound = news.bound.map(|bound| whole_bound(bound + program.cost.constant));
+            budget.show(point.map(|point| program.cost.value(point).round() as i64), bound);
+            news
+        };
         if !self.is_slow && is_small(program) {
             let moment = budget.until(Some(Instant::now() + MOMENT));
-            run(program, settings, moment, &mut |later| report.update(later));
+            run(program, settings, moment, &mut |later| report.update(shown(later)));
             self.is_slow = report.status.take_if(|status| is_cut_short(*status)).is_some();
             if !self.is_slow {
                 return Ok(());
@@ -143,7 +151,7 @@ impl<'a> Highs<'a> {
             budget.check()?;
         }
         let work = |tell: &mut dyn FnMut(Report)| run(program, settings, budget, tell);
-        worker::run(budget, work, &mut |later| report.update(later))
+        worker::run(budget, work, &mut |later| report.update(shown(later)))
     }
 
     fn ending(&self, status: sys::HighsInt) -> Result<(), Halt> {
