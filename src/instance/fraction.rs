@@ -23,7 +23,7 @@ const MOST_DIGITS: usize = 200;
 
 /// A decimal, or a fraction that has none, is rounded for people to read if it has more characters.
 const LONGEST_DECIMAL: usize = 16;
-const LONGEST_QUOTIENT: usize = 6;
+const LONGEST_QUOTIENT: usize = 5;
 
 pub(crate) fn fits(fraction: &Fraction) -> bool {
     fraction.numer().bits().max(fraction.denom().bits()) <= MOST_BITS

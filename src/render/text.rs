@@ -82,8 +82,10 @@ pub(super) fn comparison(comparison: &Comparison) -> String {
     let reason =
         comparison.reason().filter(|_| mistake.is_none()).or_else(|| runs[0].refutation.clone());
     let shown = runs.iter().find(|run| run.solution.is_some());
-    let is_alone = runs.iter().all(|run| run.engine == Engine::Milp);
-    let alone = is_alone.then(|| "search cannot take real unknowns, so only MILP ran".to_owned());
+    let mut firsts = runs.iter().unique_by(|run| &run.model);
+    let alone = firsts.find(|run| run.engine == Engine::Milp).map(|run| {
+        format!("search cannot take the real unknowns of {}, so only MILP ran on it", run.model)
+    });
     heading
         + &notes(alone, &[])
         + &notes(reason, runs)
