@@ -8,6 +8,7 @@ use super::lines::limits::LOOKAHEAD;
 use super::typed::fields::Field;
 use super::typed::label::{self, Label};
 use super::typed::sequence::List;
+use crate::error::Error;
 use crate::instance::{Entries, Shape};
 
 impl Givens<'_> {
