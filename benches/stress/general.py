@@ -73,7 +73,7 @@ CASES = [
     Case(
         "Pumpkin, a tour of 600 towns",
         "solve --model tsp grid.txt",
-        {"grid.txt": grid(600, lambda a, b: 1 + (a * a * 31 + b * b * 17 + a * b * 7919) % 997)},
+        {"grid.txt": grid(600, lambda a, b: 1 + (a * a * 31 + b * b * 31 + a * b * 7919) % 997)},
     ),
     Case("planner, wide states", "solve --model m.gw", WIDE_STATES),
     Case("graph, wide states", f"solve --model m.gw {MILP} --formulation graph", WIDE_STATES),

@@ -21,7 +21,8 @@ impl Models {
         }
         let width = BuiltIn::all().map(|model| model.name.len()).max().unwrap_or(0);
         let line = |model: &BuiltIn| {
-            let others = listed(model.other_names(), "and");
+            let others =
+                listed(model.other_names().filter(|it| !model.summary().starts_with(it)), "and");
             let others = if others.is_empty() { others } else { format!(" Also called {others}.") };
             format!("  {:width$}  {}{others}\n", model.name, model.summary())
         };

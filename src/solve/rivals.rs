@@ -71,7 +71,8 @@ impl Model {
             .try_fold(self.clone(), |model, it| model.set(&it.name, &it.value.to_string()))
             .and_then(|model| model.instance(instance.text()));
         let read = read.map_err(|error| {
-            Error::new(format!("{} cannot read {}: {}", self.name, instance.id(), error.message()))
+            let id = if instance.id().is_empty() { "the puzzle" } else { instance.id() };
+            Error::new(format!("{} cannot read {id}: {}", self.name, error.message()))
                 .help("models are compared on the same instances, so they need the same `given`s")
         })?;
         Ok(read.in_place_of(instance, self.reading.fingerprint))

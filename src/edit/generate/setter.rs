@@ -156,8 +156,9 @@ impl Setter {
         let draft = self.thin(&full.clued, &full.board.draft, &mut random, budget)?.instance;
         let (model, id) = (&self.model, Id::Place(String::new()));
         let written = model.reading.instance(id, draft.givens().to_vec(), draft.params().to_vec());
-        // A clue that `generate` has worked out may lie outside the range that the model declares.
-        let puzzle = model.reread(&written, model)?;
+        let puzzle = model.reread(&written, model).map_err(|error| {
+            error.help("each clue that `generate` works out must be one that its `given` allows")
+        })?;
         let mut record = model.solve(&puzzle, &Options::within(budget).unique(true));
         record.halt.take().map_or(Ok(()), Err)?;
         let (Some(solution), Some(true)) = (&record.solution, record.unique) else {
