@@ -12,7 +12,7 @@ const ADDRESSES: [(&str, &str, &str); 6] = [
     ("slitherlink", "2 3 .\n3 . 0\n. 0 .", "slither/3/3/2885a"),
     ("akari", ". # .\n. . 2", "akari/3/2/g.ic"),
     ("masyu", "w . b\n. b .", "masyu/3/2/b6"),
-    ("shikaku", "16 . .\n. . 3", "shikaku/3/2/-10j3"),
+    ("araf", "16 . .\n. . 3", "araf/3/2/-10j3"),
     ("kakuro", "\\ 4\\ 6\\\n\\3 . .\n\\7 . .", "kakuro/2/2/n4637"),
     ("nonogram", "top: 1 1, 0, 3\nleft: 1 1, 1, 1 1", "nonogram/3/3/11h3g111g11"),
 ];

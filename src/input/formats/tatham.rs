@@ -27,7 +27,7 @@ const GAMES: &[(&str, &[&str], Decoder)] = &[
     ("jigsaw", &["j"], jigsaw),
     ("kenken", &["", "m"], keen),
     ("killer", &["k"], killer),
-    ("kuromasu", &[""], |it, _, text| numbers(it, "clue", text)),
+    ("kuromasu", &[""], range),
     ("magnets", &[""], magnets),
     ("masyu", &[""], |it, _, text| signs(it, "pearl", text, &[('B', "b"), ('W', "w")])),
     ("mosaic", &[""], |it, _, text| signs(it, "clue", text, &[])),
@@ -214,6 +214,11 @@ fn rooms(clues: &mut Clues, given: &str, text: &str) -> Result<Vec<usize>, Flaw>
     );
     clues.put_rooms(given, &rooms);
     Ok(rooms)
+}
+
+fn range(clues: &mut Clues, _: &str, text: &str) -> Result<(), Flaw> {
+    clues.put_rows("circle", clues.width, &vec![Json::Null; clues.cells()]);
+    numbers(clues, "clue", text)
 }
 
 fn jigsaw(clues: &mut Clues, _: &str, text: &str) -> Result<(), Flaw> {
