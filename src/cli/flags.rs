@@ -83,10 +83,15 @@ impl ModelFlags {
     }
 }
 
-/// The built-in model that the first input names, or else Hidato.
+/// The built-in model that every input names, or else Hidato.
 fn usual_model(inputs: &[PathBuf]) -> PathBuf {
     let named = inputs.first().and_then(|path| input::named_model(path));
-    named.filter(|name| Model::built_in(name).is_ok()).map_or("hidato".into(), PathBuf::from)
+    let is_common = |name: &String| {
+        inputs[1..].iter().all(|path| input::named_model(path).as_ref() == Some(name))
+    };
+    named
+        .filter(|name| Model::built_in(name).is_ok() && is_common(name))
+        .map_or("hidato".into(), PathBuf::from)
 }
 
 /// A pipe can be read only once. A path that leads nowhere gives the same error each time.

@@ -226,8 +226,7 @@ fn what_solve_prints_is_a_key() {
         let name = path.file_stem().unwrap().to_str().unwrap();
         let command = |verb: &str| format!("{verb} --model {name} examples/library/{name}.txt");
         if !run(&format!("models {name}"), "").out.contains("\nfind ")
-            || ["diet", "facility", "hidato-flow", "jobshop", "atsp", "resilience", "tron"]
-                .contains(&name)
+            || ["diet", "facility", "hidato-flow", "resilience", "tron"].contains(&name)
         {
             continue;
         }

@@ -89,8 +89,8 @@ fn grids_and_tables_are_limited() {
     assert_limit(2000, "text:1:1: this hex grid has more than 2000 rows", |rows| {
         reading("hidato", &format!("1x{rows}mH:{}", "a".repeat(rows)))
     });
-    assert_limit(64, "text:3:3: this word has more than 64 characters", |length| {
-        reading("killer", &format!("3 .\n\na {}", "é".repeat(length)))
+    assert_limit(64, "text:5:3: this word has more than 64 characters", |length| {
+        reading("killer", &format!("3 .\n. .\n\na a\na {}", "é".repeat(length)))
     });
     let table = format!("9\ntent,1,2{}", ",".repeat(4_000_000));
     assert_starts(

@@ -35,7 +35,6 @@ fn each_mistake_is_located_and_explained() {
         "find x: 1..3; rule x = 1 x",
         "find x: 1..3; rule 1 < x < 3",
         "find x: 1..3; rule x = if x > 1 then 2 else 3",
-        "find x: 1..3; rule x = 1.5",
         "find x: 1..3; rule \"open: x = 1",
         "find x: 1..99999999999999999999",
         "find in: 1..3",

@@ -294,7 +294,7 @@ fn a_match_that_cannot_be_played_is_refused() {
         ("a b - --games 3", "an even number"),
         ("a b - --move-time 0", "above 0"),
         ("a b - --replay map.txt", "must end in .html"),
-        ("a b - --replay no/such/folder.html", "cannot be written"),
+        ("a b - --replay no/such/folder.html", "could not be written"),
         ("a b - --seed 1", "no room for random starts"),
     ] {
         let run = run(&format!("tron match {arguments}"), "3 1\n1#2\n");

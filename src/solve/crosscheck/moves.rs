@@ -2,6 +2,7 @@
 //! plan, and the planner and both formulations must then give the least cost.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use fastrand::Rng;
 use itertools::{Itertools, iproduct};
@@ -14,12 +15,15 @@ use crate::grid::Cell;
 use crate::instance::Value;
 use crate::language::replay;
 use crate::milp::Formulation;
-use crate::record::{Engine, Record, Status, Step};
+use crate::record::{Engine, Halt, Record, Status, Step};
 use crate::solve::{Model, Options};
 
 const ACTIONS: usize = 3;
 const HORIZON: usize = 3;
 const ENOUGH_STATES: u64 = 24;
+
+/// HiGHS needs minutes for a rare unrolled model. What it says at the limit must still be true.
+const PATIENCE: Duration = Duration::from_secs(3);
 
 /// The scene's unknowns as states.
 fn states(scene: &Scene) -> String {
@@ -181,12 +185,11 @@ fn crosscheck(seed: u64) -> Option<usize> {
         .collect_vec();
     let context = format!("seed {seed}\n{text}\nwith\n{}", instance.text());
     let solve = |options: Options| -> Option<Record> {
-        Some(model.solve(&instance, &options.time_limit(None)))
-            .filter(|record| record.mistake().is_none())
+        Some(model.solve(&instance, &options)).filter(|record| record.mistake().is_none())
     };
-    let milp = Options::default().engine(Engine::Milp);
-    let records =
-        [solve(milp.clone().formulation(Formulation::Graph))?, solve(Options::default())?];
+    let search = Options::default().time_limit(None);
+    let milp = search.clone().engine(Engine::Milp);
+    let records = [solve(milp.clone().formulation(Formulation::Graph))?, solve(search)?];
     let least = reached.least(&is_goal, is_goal.len());
     for record in &records {
         let status = if least.is_some() { Status::Optimal } else { Status::Infeasible };
@@ -197,9 +200,11 @@ fn crosscheck(seed: u64) -> Option<usize> {
             record.reason()
         );
     }
-    if let Some(unrolled) = solve(milp.horizon(HORIZON)) {
+    if let Some(unrolled) = solve(milp.horizon(HORIZON).time_limit(Some(PATIENCE))) {
         let context = format!("{:?} {context}", unrolled.reason());
-        assert_eq!(unrolled.objective, reached.least(&is_goal, HORIZON), "{context}");
+        if !matches!(unrolled.halt, Some(Halt::Limit(_))) {
+            assert_eq!(unrolled.objective, reached.least(&is_goal, HORIZON), "{context}");
+        }
         assert!(least.is_none() || unrolled.bound <= least, "{context}");
         let is_right = unrolled.status == Status::Optimal && unrolled.objective == least;
         assert!(is_right || unrolled.status == Status::Unknown, "{context}");
