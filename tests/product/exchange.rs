@@ -135,3 +135,11 @@ fn a_game_id_is_read_by_the_model_of_its_game() {
         assert_eq!(record.unique(), Some(true), "{name} {id}");
     }
 }
+
+#[test]
+fn a_border_within_a_room_is_refused() {
+    let lits = Model::built_in("lits").unwrap();
+    assert!(lits.instance("https://puzz.link/p?lits/2/2/00").is_ok());
+    let error = lits.instance("https://puzz.link/p?lits/2/2/g0").unwrap_err();
+    assert!(error.to_string().contains("a border within a room"), "{error}");
+}

@@ -110,8 +110,8 @@ impl Section {
                 let is_loose = |&(bit, (a, b)): &(Entry, (usize, usize))| {
                     bit.is_some() && rooms[a] == rooms[b]
                 };
-                // The types with numbered rooms have rules about crossing a border, even a loose one.
-                if totals.is_some() && edges.iter().any(is_loose) {
+                // Rules about crossing a border hold for a loose one too, which rooms cannot say.
+                if edges.iter().any(is_loose) {
                     return Err("it has a border within a room".to_owned());
                 }
                 clues.put_rooms(given, &rooms);
