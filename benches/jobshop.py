@@ -36,7 +36,9 @@ def main() -> None:
         print(f"{path.name:8} search {own} in {own_time:.3f} s", end="")
         print(f"  | cp-sat {theirs} in {peer_time:.3f} s", flush=True)
         own_total, peer_total = own_total + own_time, peer_total + peer_time
-    print(f"search {own_total:.3f} s, cp-sat {peer_total:.3f} s: {own_total / peer_total:.2f} times")
+    print(
+        f"search {own_total:.3f} s, cp-sat {peer_total:.3f} s: {own_total / peer_total:.2f} times"
+    )
 
 
 if __name__ == "__main__":
