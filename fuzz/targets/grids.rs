@@ -12,7 +12,8 @@ const PUZZLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/hidato/mo
 static MODELS: LazyLock<Vec<Model>> = LazyLock::new(|| {
     let built_in = |name| Model::built_in(name).unwrap();
     let given = |givens| Model::parse("own.gw", givens).unwrap();
-    let names = ["hidato", "hitori", "killer", "kakuro", "masyu", "crucible", "knapsack", "tsp", "sudoku"];
+    let names =
+        ["hidato", "hitori", "killer", "kakuro", "masyu", "crucible", "knapsack", "tsp", "sudoku"];
     let others = [
         built_in("hidato").set("adjacency", "hex").unwrap(),
         built_in("hidato").hole("_"),
@@ -22,7 +23,9 @@ static MODELS: LazyLock<Vec<Model>> = LazyLock::new(|| {
         built_in("sudoku"),
         built_in("nurikabe").blank("-1"),
         given("given count, way, wall: grid of (int, arrow, {\"#\", \"|\"})"),
-        given("given fleet: list of 1..9\ngiven seen: margin of 1..width\ngiven clue: square of int"),
+        given(
+            "given fleet: list of 1..9\ngiven seen: margin of 1..width\ngiven clue: square of int",
+        ),
         given("given runs: margin of list of int"),
         given(
             "given clue: square of 1..width\ngiven sign: links of {\"<\", \"v\"}\n\
@@ -30,7 +33,9 @@ static MODELS: LazyLock<Vec<Model>> = LazyLock::new(|| {
         ),
         given("given clue: corners of 0..4\ngiven dot: points of {\"o\"}"),
         built_in("jobshop"),
-        given("given n: int\ngiven a: list(n) of word\ngiven b: list(size(a) - 1) of 0..9\ngiven last: int"),
+        given(
+            "given n: int\ngiven a: list(n) of word\ngiven b: list(size(a) - 1) of 0..9\ngiven last: int",
+        ),
     ];
     names.map(built_in).into_iter().chain(others).collect()
 });
