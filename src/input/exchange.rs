@@ -40,8 +40,8 @@ impl Reading {
         let is_row = |line: &Line| {
             let has_word =
                 line.tokens().any(|token| token.matches(char::is_alphabetic).count() > 2);
-            !(line.is_idle() || line.is_empty_row() || has_word || is_whole(line))
-                && !line.text.contains(':')
+            let is_prose = has_word || line.text.contains(':');
+            !(line.is_idle() || line.is_empty_row() || is_prose || is_whole(line))
         };
         lines.peek(0).is_some_and(is_whole)
             && (!lines.peek(1).is_some_and(is_row) || lines.peek(2).is_some_and(is_whole))
