@@ -36,7 +36,7 @@ pub(crate) fn printable_lines(text: &str) -> String {
 }
 
 /// The text, or its first `most` characters and `…`.
-fn cut(text: &str, most: usize) -> Cow<'_, str> {
+pub(crate) fn cut(text: &str, most: usize) -> Cow<'_, str> {
     match text.char_indices().nth(most) {
         Some((end, _)) => format!("{}…", &text[..end]).into(),
         None => text.into(),

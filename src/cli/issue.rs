@@ -48,6 +48,5 @@ fn named(name: &str) -> Option<Model> {
     if name.ends_with(".gw") {
         return Path::new(name).is_file().then(|| Model::load(name).ok()).flatten();
     }
-    let spelt = |space| Model::built_in(&name.to_lowercase().replace(' ', space)).ok();
-    spelt("").or_else(|| spelt("-"))
+    Model::built_in(&name.to_lowercase().replace(' ', "")).ok()
 }

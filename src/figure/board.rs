@@ -183,21 +183,21 @@ impl Board {
         tubes.flat_map(|(_, places)| places).copied().collect()
     }
 
-    /// The cells that can be reached from `start`, side to side, through those that are open.
-    pub(super) fn piece(&self, start: Cell, is_open: impl Fn(Cell) -> bool) -> Cells {
-        let steps = if self.is_hex { Adjacency::Hex } else { Adjacency::Rook }.steps();
-        let (mut waiting, mut reached) = (vec![start], Cells::new());
-        while let Some(cell) = waiting.pop() {
-            if is_open(cell) && reached.insert(cell) {
-                waiting.extend(steps.iter().filter_map(|&step| cell.plus(step)));
-            }
-        }
-        reached
-    }
-
     pub(super) fn reshape(&mut self, has: impl Fn(&Self, Cell) -> bool) {
         self.shape = shape(self.shape.height(), self.shape.width(), |cell| has(self, cell));
     }
+}
+
+/// The cells that can be reached from `start`, side to side, through those that are open.
+pub(crate) fn piece(start: Cell, is_hex: bool, is_open: impl Fn(Cell) -> bool) -> Cells {
+    let steps = if is_hex { Adjacency::Hex } else { Adjacency::Rook }.steps();
+    let (mut waiting, mut reached) = (vec![start], Cells::new());
+    while let Some(cell) = waiting.pop() {
+        if is_open(cell) && reached.insert(cell) {
+            waiting.extend(steps.iter().filter_map(|&step| cell.plus(step)));
+        }
+    }
+    reached
 }
 
 fn shape(height: usize, width: usize, has: impl Fn(Cell) -> bool) -> Grid<()> {

@@ -18,7 +18,7 @@ use std::fmt::Debug;
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
-pub(crate) use board::{Board, Cells, Entry, Fill, Mark, Outline, Ruling, Slot, Stroke};
+pub(crate) use board::{Board, Cells, Entry, Fill, Mark, Outline, Ruling, Slot, Stroke, piece};
 pub(crate) use graph::Graph;
 use itertools::Itertools;
 use paint::Painter;

@@ -191,7 +191,8 @@ impl<'a> Painter<'a> {
         let mut spare_labels = (1..).map(|count| Value::word(&format!("#{count}")));
         for (label, cells) in groups.iter().filter(|_| is_clue) {
             // Lines alone cannot show that two pieces are one group.
-            let piece = |&first| self.board.piece(first, |cell| cells.contains(&cell));
+            let piece =
+                |&first| super::piece(first, self.board.is_hex, |cell| cells.contains(&cell));
             if cells.first().is_some_and(|first| piece(first) != *cells) {
                 let label = label.cloned().or_else(|| spare_labels.next())?;
                 self.labels.extend(cells.iter().map(|&cell| (cell, label.clone())));
@@ -245,7 +246,7 @@ impl<'a> Painter<'a> {
             return;
         };
         let is_wall = |cell| board.fills.get(&cell) == Some(&Fill::Wall);
-        let mut kept = board.piece(player, |cell| board.has(cell) && !is_wall(cell));
+        let mut kept = super::piece(player, board.is_hex, |cell| board.has(cell) && !is_wall(cell));
         kept.extend(board.taken().filter_map(Place::cell).chain(board.fills.keys().copied()));
         board.reshape(|board, cell| board.has(cell) && kept.contains(&cell));
     }

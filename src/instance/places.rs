@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::{Given, Instance, Value};
 use crate::error::Error;
 use crate::grid::Cell;
+use crate::words::cut;
 
 /// How many of a binding's characters an error shows.
 const BINDING_SHOWN: usize = 80;
@@ -97,13 +98,7 @@ impl Instance {
                 format!("{message}, at {key}")
             }
             _ if binding.is_empty() => message.to_owned(),
-            _ => {
-                let mut binding = binding.iter().join(", ");
-                if let Some((end, _)) = binding.char_indices().nth(BINDING_SHOWN) {
-                    binding.replace_range(end.., "…");
-                }
-                format!("{message}, for {binding}")
-            }
+            _ => format!("{message}, for {}", cut(&binding.iter().join(", "), BINDING_SHOWN)),
         };
         let given = clue.map(|(given, _)| given).or(givens.first().copied());
         self.blame(given.unwrap_or(0), clue.map(|(_, key)| key), Error::new(cause))

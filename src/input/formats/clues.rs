@@ -83,6 +83,14 @@ impl Clues {
         self.data.entry(given).or_insert(json!({}))[side] = entries.into();
     }
 
+    /// Deals the entries out to these sides, in order.
+    pub(super) fn put_sides(&mut self, given: &str, sides: &[&str], entries: Vec<Json>) {
+        let mut entries = entries.into_iter();
+        for side in sides {
+            self.put_side(given, side, &entries.by_ref().take(self.length(side)).collect_vec());
+        }
+    }
+
     /// How many clues this side of a margin has room for.
     pub(super) fn length(&self, side: &str) -> usize {
         if matches!(side, "top" | "bottom") { self.width } else { self.height }

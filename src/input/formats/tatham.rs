@@ -159,12 +159,8 @@ fn numbers(clues: &mut Clues, given: &str, text: &str) -> Result<(), Flaw> {
 }
 
 fn sides(clues: &mut Clues, given: &str, sides: &[&str], entries: Vec<Json>) -> Result<(), Flaw> {
-    let mut entries =
-        exactly(entries, sides.iter().map(|side| clues.length(side)).sum())?.into_iter();
-    for side in sides {
-        clues.put_side(given, side, &entries.by_ref().take(clues.length(side)).collect_vec());
-    }
-    Ok(())
+    let count = sides.iter().map(|side| clues.length(side)).sum();
+    exactly(entries, count).map(|entries| clues.put_sides(given, sides, entries))
 }
 
 /// Each letter is a gap and then a mark, which `mark` gives by the letter. `a` is a gap of `least`, and

@@ -38,16 +38,7 @@ impl KeyFile {
         puzzles: Option<&[String]>,
     ) -> Result<Self, Error> {
         let name: Arc<str> = path.display().to_string().into();
-        let is_board = |shape: &Shape| {
-            !matches!(
-                shape,
-                Shape::Single(_)
-                    | Shape::List(_)
-                    | Shape::Counted(..)
-                    | Shape::Table(_)
-                    | Shape::Matrix(_)
-            )
-        };
+        let is_board = |shape: &Shape| shape.has_board() && !matches!(shape, Shape::Matrix(_));
         let are_grids = layout.givens.iter().any(|input| is_board(&input.shape));
         let titled = |Page { mut lines, .. }: Page| {
             lines.begin("this file of keys");

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::scene::{Point, Run, Scene, closed, opened, point};
-use crate::figure::{Cells, Place};
+use crate::figure::{Cells, Place, piece};
 use crate::grid::Cell;
 
 /// From a hexagon's centre to its corners: 1 / √3.
@@ -124,19 +124,8 @@ impl Lattice {
         let around = span(|cell| cell.row).cartesian_product(span(|cell| cell.column));
         let around = around.map(|(row, column)| Cell::new(row, column));
         let holes: Cells = around.filter(|cell| !cells.contains(cell)).collect();
-        let corner = holes.first().copied().into_iter().collect();
-        &holes - &self.flood(corner, |cell| holes.contains(&cell))
-    }
-
-    /// The cells that can be reached from `seeds`, side to side, through those that are `open`.
-    fn flood(&self, mut seeds: Vec<Cell>, is_open: impl Fn(Cell) -> bool) -> Cells {
-        let mut reached = Cells::new();
-        while let Some(cell) = seeds.pop() {
-            if is_open(cell) && reached.insert(cell) {
-                seeds.extend((0..self.sides.len()).map(|side| self.across(cell, side)));
-            }
-        }
-        reached
+        let Some(&corner) = holes.first() else { return holes };
+        &holes - &piece(corner, self.sides.len() == HEXAGON.len(), |cell| holes.contains(&cell))
     }
 }
 

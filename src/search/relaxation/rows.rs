@@ -79,7 +79,11 @@ impl Row {
         Some(())
     }
 
-    fn count(facts: impl Iterator<Item = Fact>, low: usize, high: usize) -> Option<Self> {
+    pub(super) fn count(
+        facts: impl Iterator<Item = Fact>,
+        low: usize,
+        high: usize,
+    ) -> Option<Self> {
         Self::new(&facts.map(|fact| Term::Flag(1, fact)).collect_vec(), low as i64, high as i64)
     }
 }

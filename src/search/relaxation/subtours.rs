@@ -10,7 +10,6 @@ use itertools::Itertools;
 use super::rows::Row;
 use crate::flat::Trail;
 use crate::search::fact::Fact;
-use crate::search::inequality::Term;
 use crate::search::numbers::Numbers;
 
 /// A row that is broken by less than this is not worth adding.
@@ -74,8 +73,7 @@ impl Subtours {
                 // x(E(S)) + y_witness + Σ (1 − y_v) ≤ |S|, with v in S but for `own`.
                 let edges = self.edges.iter().filter(|edge| is_within(&edge.0)).map(|edge| edge.1);
                 let facts = edges.chain(others.map(|&point| !self.visited[point])).chain([witness]);
-                let terms = facts.map(|fact| Term::Flag(1, fact)).collect_vec();
-                rows.extend(Row::new(&terms, 0, inside.len() as i64));
+                rows.extend(Row::count(facts, 0, inside.len()));
             }
         }
         rows

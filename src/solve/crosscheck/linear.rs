@@ -143,7 +143,7 @@ impl Problem {
 
 #[test]
 fn random_linear_and_mixed_programs_have_the_result_of_enumeration() {
-    let count = std::env::var("GRIDWRIGHT_MODELS").map_or(120, |count| count.parse().unwrap());
+    let count = super::setting("GRIDWRIGHT_MODELS", 120);
     let mut endings = Vec::new();
     for seed in 0..count {
         let problem = Problem::random(&mut Rng::with_seed(seed));

@@ -123,14 +123,7 @@ impl Section {
             }
             Self::Sides(given, sides, code, words) => {
                 let count = sides.iter().map(|side| clues.length(side)).sum();
-                let mut entries = decoded(code.read(body, count)?, words)?.into_iter();
-                for side in sides {
-                    clues.put_side(
-                        given,
-                        side,
-                        &entries.by_ref().take(clues.length(side)).collect_vec(),
-                    );
-                }
+                clues.put_sides(given, sides, decoded(code.read(body, count)?, words)?);
             }
             Self::Runs(given) => {
                 let (down, across) = (height.div_ceil(2), width.div_ceil(2));
