@@ -14,6 +14,7 @@ use crate::error::Error;
 use crate::input::{self, Entry, Sources};
 use crate::instance::{Id, Instance};
 use crate::milp::Formulation;
+use crate::puzzles::BuiltIn;
 use crate::solve::{Model, Options};
 
 pub(super) type Entries = Box<dyn Iterator<Item = Entry> + Send>;
@@ -90,7 +91,7 @@ fn usual_model(inputs: &[PathBuf]) -> PathBuf {
         inputs[1..].iter().all(|path| input::named_model(path).as_ref() == Some(name))
     };
     named
-        .filter(|name| Model::built_in(name).is_ok() && is_common(name))
+        .filter(|name| BuiltIn::named(name).is_ok() && is_common(name))
         .map_or("hidato".into(), PathBuf::from)
 }
 

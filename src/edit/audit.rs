@@ -7,6 +7,7 @@ use std::time::Instant;
 
 use itertools::{EitherOrBoth, Itertools};
 
+use super::flattened::Flattened;
 use super::variants::Variants;
 use crate::budget::Budget;
 use crate::flat::{Flat, Switch};
@@ -96,8 +97,9 @@ impl Model {
         if let (Some(solution), Some(true)) = (&record.solution, record.unique) {
             findings.rating = self.rate(instance, solution, budget)?;
             if *explains {
+                let puzzle = Flattened::new(&self.program, instance, budget)?;
                 findings.steps =
-                    self.steps(instance, solution, &Default::default(), false, budget)?;
+                    self.steps(&puzzle, instance, solution, &Default::default(), false, budget)?;
             }
         }
         Variants::new(self, instance, *is_thorough, budget)?.examine(record, findings)

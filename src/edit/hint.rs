@@ -95,7 +95,8 @@ impl Model {
             let beyond = || Halt::GaveUp("this model's numbers are too wide for steps".to_owned());
             return Ok((
                 wrong,
-                self.steps(instance, solution, &written, true, budget)?.ok_or_else(beyond)?,
+                self.steps(&puzzle, instance, solution, &written, true, budget)?
+                    .ok_or_else(beyond)?,
             ));
         };
         // The answer to a tuned puzzle fills in its one grid of clues.

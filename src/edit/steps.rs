@@ -71,13 +71,13 @@ impl Model {
     /// simplest one that can be made at once.
     pub(super) fn steps(
         &self,
+        puzzle: &Flattened,
         instance: &Instance,
         solution: &Solution,
         written: &Filling,
         only_next: bool,
         budget: Budget<'_>,
     ) -> Result<Option<Vec<Inference>>, Halt> {
-        let puzzle = Flattened::new(&self.program, instance, budget)?;
         let filling = puzzle.filling_of(solution);
         let entered =
             puzzle.variables.iter().filter(|it| written.contains_key(&it.name)).map(|it| it.var);

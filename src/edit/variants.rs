@@ -217,7 +217,8 @@ impl<'a> Variants<'a> {
         let (mut entries, own) = (self.draft.entries(site.given)?, self.draft.entry(site));
         // A misprint changes one part.
         entries.retain(|entry| entry.iter().zip(&own).filter(|(new, old)| new != old).count() == 1);
-        entries.retain(|entry| Some(entry) != self.wall(site).as_ref());
+        let wall = self.wall(site);
+        entries.retain(|entry| Some(entry) != wall.as_ref());
         Some(entries)
     }
 

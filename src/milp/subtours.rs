@@ -85,6 +85,9 @@ impl Separator for Lowered<'_> {
     /// Karp's patching: two cycles become one if a → b and c → d give way to a → d and c → b. The
     /// cheapest such exchange is made, until one cycle is left or none can be.
     fn mend(&self, point: &mut [f64], program: &mut Program) {
+        if self.start.is_some() {
+            return;
+        }
         let marked @ Marked { graph, x, incidence, .. } = &self.marked;
         let costs: FxHashMap<_, _> =
             program.cost.terms.iter().map(|&(col, it)| (col.0, it)).collect();
@@ -96,7 +99,7 @@ impl Separator for Lowered<'_> {
                     .extend([[a, b], [b, a]].into_iter().take(self.ways()).map(|arc| (arc, *col)));
             }
         }
-        while self.start.is_none() && program.meter.work(10 * x.len()).is_ok() {
+        while program.meter.work(10 * x.len()).is_ok() {
             let piece_of = marked.pieces(point).1;
             let is_used = |arc| columns.get(&arc).is_some_and(|&col| point[col] > 0.5);
             let used = |v: usize, arc: fn(usize, usize) -> [usize; 2]| {

@@ -112,12 +112,15 @@ fn refuse_totals(rows: &[Vec<Field<'_>>]) -> Result<(), Error> {
         text.split(|sign: char| !sign.is_alphabetic()).any(|word| TOTALS.contains(&word))
     };
     let is_totals = |(at, row): &(usize, &Vec<Field<'_>>)| {
+        let (is_last, is_labelled) = (at + 1 == rows.len(), row.iter().any(is_label));
+        if !is_last && !is_labelled {
+            return false;
+        }
         let numbers = || row.iter().zip(&sums).filter_map(|(field, sum)| Some((wide(field)?, sum)));
         let totals = numbers().filter(|(own, all)| own + own == **all && !own.is_zero()).count();
-        let is_last = at + 1 == rows.len();
-        let is_unnamed = row[0].text().is_empty() && is_last && rows.len() > 2;
-        let is_no_chance = is_last && rows.len() > 4 && totals > 1 && totals == numbers().count();
-        totals > 0 && (row.iter().any(is_label) || is_unnamed || is_no_chance)
+        let is_unnamed = row[0].text().is_empty() && rows.len() > 2;
+        let is_no_chance = rows.len() > 4 && totals > 1 && totals == numbers().count();
+        totals > 0 && (is_labelled || is_unnamed || is_no_chance)
     };
     match rows.iter().enumerate().find(is_totals) {
         Some((_, row)) => Err(row[0]
