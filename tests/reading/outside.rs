@@ -139,6 +139,18 @@ fn a_square_may_have_its_rows_and_columns_numbered() {
 }
 
 #[test]
+fn a_row_of_nothing_among_cells_that_run_together_is_refused() {
+    assert_refuses(
+        &model_of("given clue: square of 1..width"),
+        &[
+            ("|1..4|\n|    |\n|....|\n|4..1|", "2:1: this row has no cells"),
+            ("| |\n|1..4|", "1:1: this row has no cells"),
+            ("1..4\n....\n....\n4..1\n,,", "5:1: this row has no cells"),
+        ],
+    );
+}
+
+#[test]
 fn sides_stay_with_their_own_puzzle() {
     let (first, second) = ("top: 1 0 0/. T .", "left: 1/T . .");
     assert_holds(

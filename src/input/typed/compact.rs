@@ -40,20 +40,25 @@ pub(crate) fn sudoku(line: &Line) -> Result<Rows<'_>, Error> {
 }
 
 /// Makes each character a field, if the rows are typed that way.
-pub(crate) fn spread(rows: &mut Rows<'_>, legend: Legend<'_>) -> Result<(), Error> {
-    if is_compact(&rows.rows, legend) { run_apart(rows) } else { Ok(()) }
+pub(crate) fn spread(rows: &mut Rows<'_>, first: &Line, legend: Legend<'_>) -> Result<(), Error> {
+    if is_compact(&rows.rows, legend) { run_apart(rows, first) } else { Ok(()) }
 }
 
-/// Makes each character a field.
-pub(super) fn run_apart(Rows { rows, style }: &mut Rows<'_>) -> Result<(), Error> {
+/// Makes each character a field. `first` is the grid's first line.
+pub(super) fn run_apart(Rows { rows, style }: &mut Rows<'_>, first: &Line) -> Result<(), Error> {
     if *style == Style::Lists {
         return Ok(());
     }
     let mut room = MOST_SQUARES;
     for row in rows {
+        let line = row[0].line;
         let signs = row.iter().flat_map(|field| field.characters());
         *row = signs.filter(|sign| !sign.text().is_empty()).take(room + 1).collect();
-        room = room.checked_sub(row.len()).ok_or_else(too_large)?;
+        if row.is_empty() {
+            let error = Error::new("this row has no cells");
+            return Err(line.blame(error.help("write `.` for each blank, or remove the line")));
+        }
+        room = room.checked_sub(row.len()).ok_or_else(|| first.blame(too_large()))?;
     }
     *style = Style::Compact;
     Ok(())

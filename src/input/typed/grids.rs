@@ -79,7 +79,7 @@ pub(crate) fn fields<'a>(
         return Err(lines[0].blame(Error::new("this border has no rows with it")));
     }
     if !expected.is_hex && size.is_none_or(|size| size.columns > 1) {
-        compact::spread(&mut rows, expected.legend).map_err(|error| lines[0].blame(error))?;
+        compact::spread(&mut rows, lines[0], expected.legend)?;
     }
     if rows.rows.iter().map(Vec::len).sum::<usize>() > MOST_SQUARES {
         return Err(lines[0].blame(too_large()));

@@ -165,11 +165,10 @@ pub(super) fn rows<'a>(lines: &[&'a Line], legend: Legend<'_>) -> Result<Rows<'a
     if rows.rows.is_empty() {
         return Err(none());
     }
-    let spread = match legend.is_terse() && rows.rows.iter().any(is_run_together) {
-        true => compact::run_apart(&mut rows),
-        false => compact::spread(&mut rows, legend),
-    };
-    spread.map_err(|error| lines[0].blame(error))?;
+    match legend.is_terse() && rows.rows.iter().any(is_run_together) {
+        true => compact::run_apart(&mut rows, lines[0])?,
+        false => compact::spread(&mut rows, lines[0], legend)?,
+    }
     if rows.rows.iter().map(Vec::len).sum::<usize>() > MOST_SQUARES {
         return Err(lines[0].blame(too_large()));
     }
