@@ -95,6 +95,27 @@ fn each_shell_has_completions_and_the_version_names_highs() {
 }
 
 #[test]
+fn completions_offer_both_built_in_models_and_files() {
+    for (shell, files) in [("zsh", "{_files; compadd hidato "), ("fish", "-F -a \"hidato ")] {
+        let script = run(&format!("completions {shell}"), "").out;
+        assert!(script.contains(files) && !script.contains("NAME_OR_FILE"), "{shell}");
+    }
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("sud oku.gw"), "").unwrap();
+    let offered = |words: &str, before: &str| {
+        let script = run("completions bash", "").out
+            + &format!(
+                "COMP_WORDS=(gridwright {words} sud); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
+                _gridwright gridwright sud {before}; printf '%s,' \"${{COMPREPLY[@]}}\""
+            );
+        let mut bash = assert_cmd::Command::new("bash");
+        String::from_utf8(bash.current_dir(&folder).write_stdin(script).unwrap().stdout).unwrap()
+    };
+    assert_eq!(offered("solve --model", "--model"), "sud oku.gw,sudoku,");
+    assert_eq!(offered("models", "models"), "sudoku,");
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn a_long_solve_shows_its_best_its_bound_and_its_gap() {
     // Ten knapsacks at once: either engine soon has a bag, and neither can prove one the best.
