@@ -91,6 +91,12 @@ impl Error {
         Err(first)
     }
 
+    /// This error, and then its others.
+    pub(crate) fn into_each(mut self) -> Vec<Self> {
+        let others = std::mem::take(&mut self.0.others);
+        [self].into_iter().chain(others).collect()
+    }
+
     pub(crate) fn new(cause: impl Into<String>) -> Self {
         let (help, file, place, others) = Default::default();
         Self(Box::new(Details { cause: cause.into(), help, file, place, others }))
@@ -247,8 +253,12 @@ impl Source {
         self.line_starts.partition_point(|&start| start <= span.start)
     }
 
+    pub(crate) fn start_of(&self, line: usize) -> usize {
+        self.line_starts[line - 1]
+    }
+
     pub(crate) fn error(&self, span: Span, cause: impl Into<String>) -> Error {
-        let start = self.line_starts[self.line_of(span) - 1];
+        let start = self.start_of(self.line_of(span));
         let text = self.text[start..].lines().next().unwrap_or("");
         Error::new(cause).in_file(&self.name).at(
             self.line_of(span),

@@ -31,6 +31,7 @@
 //! | Make puzzles | [`Model::generate`], with a [`Request`] |
 //! | Draw for print | [`Model::draw`], on [`Pages`] |
 //! | Hand a MILP to another solver | [`Model::export`] |
+//! | Help someone who is writing a model | [`Analysis`] |
 //!
 //! # Errors and limits
 //!
@@ -62,6 +63,7 @@
     )
 )]
 
+mod analysis;
 mod batch;
 mod budget;
 #[cfg(feature = "cli")]
@@ -78,6 +80,8 @@ mod grid;
 mod input;
 mod instance;
 mod language;
+#[cfg(feature = "cli")]
+mod lsp;
 mod milp;
 mod puzzles;
 mod random;
@@ -87,6 +91,7 @@ mod search;
 mod solve;
 mod words;
 
+pub use analysis::{Analysis, Diagnostic, Symbol, SymbolKind};
 pub use budget::Interrupt;
 #[cfg(feature = "cli")]
 pub use cli::run_command;

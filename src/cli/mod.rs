@@ -9,6 +9,7 @@ mod flags;
 mod generate;
 mod hint;
 mod issue;
+mod lsp;
 mod models;
 mod output;
 mod report;
@@ -76,6 +77,8 @@ enum Command {
     /// Play Tron, or referee a match between two programs
     #[command(subcommand)]
     Tron(tron::Tron),
+    /// Serve an editor as a language server, on standard input and output
+    Lsp(lsp::Lsp),
     /// Print a script that completes commands and flags in a shell
     Completions(completions::Completions),
 }
@@ -118,6 +121,7 @@ pub fn run_command(arguments: impl IntoIterator<Item: Into<OsString>>) -> u8 {
         Command::Report(command) => command.run(),
         Command::Completions(command) => command.run(),
         Command::Export(command) => command.run(),
+        Command::Lsp(command) => command.run(),
         Command::Models(command) => command.run(),
         Command::Sokoban(command) => command.run(),
         Command::Resilience(command) => command.run(),

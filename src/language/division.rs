@@ -3,12 +3,14 @@
 //! `1 / 2 * x` is well typed, and is always 0. It earns a warning where two numbers that are written out
 //! do not divide, and where one is divided by anything whole on its way into a sum of fractions.
 
+use itertools::Itertools;
+
 use super::program::{Exact, Node, Op, Program, Term};
 use crate::error::Error;
 use crate::instance::Value;
 
-/// The first such division. The model is valid all the same.
-pub(crate) fn doubtful_division(program: &Program) -> Option<Error> {
+/// Each such division, from the top. The model is valid all the same.
+pub(super) fn doubtful_divisions(program: &Program) -> impl Iterator<Item = Error> {
     let doubtful = Term::all_within(program.outermost_terms()).flat_map(|term| {
         let operands = match &term.node {
             Node::Apply(Op::Exact(Exact::Add | Exact::Subtract | Exact::Multiply), both) => {
@@ -21,9 +23,12 @@ pub(crate) fn doubtful_division(program: &Program) -> Option<Error> {
         let within = operands.iter().filter(move |it| written(it).is_some_and(is_inexact));
         alone.map(|_| term).into_iter().chain(within)
     });
-    let term = doubtful.min_by_key(|term| term.span.start)?;
-    let error = program.source.error(term.span, "this divides whole numbers, so it rounds down");
-    Some(error.help(format!("for a fraction, write `{}.0 / …`", written(term)?.0)))
+    let doubtful = doubtful.sorted_by_key(|term| term.span.start).unique_by(|term| term.span.start);
+    doubtful.filter_map(|term| {
+        let error =
+            program.source.error(term.span, "this divides whole numbers, so it rounds down");
+        Some(error.help(format!("for a fraction, write `{}.0 / …`", written(term)?.0)))
+    })
 }
 
 /// Of a whole division whose dividend is written out: that, and the divisor if it is too.

@@ -21,9 +21,7 @@ mod stored;
 mod syntax;
 mod types;
 
-#[cfg(test)]
 pub(crate) use builtins::{Word, words};
-pub(crate) use division::doubtful_division;
 pub(crate) use ground::{
     Choices, Machine, Unknowns, Unrolled, ground, ground_for_milp, ground_with_switches, unroll,
 };
@@ -31,7 +29,8 @@ pub(crate) use judge::recipe::{faults, patterns, written};
 pub(crate) use judge::{judge, replay, unmet_requirement};
 pub(crate) use program::Program;
 pub(crate) use recipe::{Part, Pattern, Written};
-pub(crate) use spelling::doubtful_word;
+pub(crate) use syntax::{RESERVED, continues_name, inner_words, is_name, statement_words};
+pub(crate) use types::{Offer, Survey, Target};
 
 use crate::error::{Error, File, Source};
 
@@ -41,4 +40,9 @@ const DEEPEST: usize = 200;
 pub(crate) fn compile(source: Source) -> Result<Program, Error> {
     let statements = syntax::parse(&source, File::Model)?;
     types::check(source, &statements)
+}
+
+/// What is allowed in a model, but most likely a slip.
+pub(crate) fn doubts(program: &Program) -> impl Iterator<Item = Error> {
+    spelling::doubtful_words(program).chain(division::doubtful_divisions(program))
 }

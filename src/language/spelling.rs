@@ -4,48 +4,48 @@
 //! earns a warning wherever the model itself lists the words: in a grid's shape, or in a domain. A list that
 //! depends on the instance proves nothing, and nor does a `param`, which can be set to any word.
 
+use itertools::Itertools;
+
 use super::program::{Comparison, Definition, Domain, Node, Op, Program, Term};
 use crate::error::Error;
 use crate::instance::{Entries, Value};
 use crate::words::listed;
 
-/// The first such word. The model is valid all the same.
-pub(crate) fn doubtful_word(program: &Program) -> Option<Error> {
-    check(program).err()
-}
-
-fn check(program: &Program) -> Result<(), Error> {
-    let mut terms = program.outermost_terms();
+/// Each such word. The model is valid all the same.
+pub(super) fn doubtful_words(program: &Program) -> impl Iterator<Item = Error> {
+    let (mut terms, mut writes) = (program.outermost_terms(), Vec::new());
     for action in &program.actions {
         terms.push(&action.cost);
         for write in &action.writes {
-            let state = program.states().nth(write.state).expect("a write names a state");
-            program.spell(&write.value, program.words_of_domain(&state.domain))?;
+            writes.push(write);
             terms.extend(write.clauses.iter().map(|clause| clause.term()));
             terms.extend(write.keys.iter().chain([&write.value]));
         }
     }
-    Term::all_within(terms).try_for_each(|term| match &term.node {
+    let writes = writes.into_iter().map(|write| {
+        let state = program.states().nth(write.state).expect("a write names a state");
+        (&write.value, program.words_of_domain(&state.domain))
+    });
+    let sides = Term::all_within(terms).filter_map(|term| match &term.node {
         Node::Apply(Op::Compare(Comparison::Equal | Comparison::NotEqual) | Op::In(_), sides) => {
-            program.spell(&sides[0], program.words_of(&sides[1]))?;
-            program.spell(&sides[1], program.words_of(&sides[0]))
+            Some([(&sides[0], &sides[1]), (&sides[1], &sides[0])])
         }
-        _ => Ok(()),
+        _ => None,
+    });
+    let compared = sides.flatten().map(|(side, other)| (side, program.words_of(other)));
+    let strays = writes.chain(compared).filter_map(|(term, known)| {
+        let known = known?;
+        let mut words = written(term).iter().filter_map(|term| Some((word(term)?, term.span)));
+        Some((words.find(|(word, _)| !known.contains(word))?, known))
+    });
+    strays.unique_by(|((_, span), _)| span.start).map(|((word, span), known)| {
+        let error = program.source.error(span, format!("\"{word}\" can never occur here"));
+        let known = listed(known.iter().map(|known| format!("\"{known}\"")), "or");
+        error.help(format!("it can be {known}"))
     })
 }
 
 impl Program {
-    /// Fails at a word that is written out in `term` and is not among those known.
-    fn spell(&self, term: &Term, known: Option<Vec<&str>>) -> Result<(), Error> {
-        let Some(known) = known else { return Ok(()) };
-        let mut words = written(term).iter().filter_map(|term| Some((word(term)?, term.span)));
-        words.find(|(word, _)| !known.contains(word)).map_or(Ok(()), |(word, span)| {
-            let error = self.source.error(span, format!("\"{word}\" can never occur here"));
-            let known = listed(known.iter().map(|known| format!("\"{known}\"")), "or");
-            Err(error.help(format!("it can be {known}")))
-        })
-    }
-
     /// The words that a term can be or hold, if the model lists them.
     fn words_of<'a>(&'a self, term: &'a Term) -> Option<Vec<&'a str>> {
         match &self.spelt_out(term).node {

@@ -192,7 +192,7 @@ impl Model {
     /// Something in a user's rules that is allowed, but most likely a slip.
     pub(crate) fn doubt(&self) -> Option<Error> {
         let program = self.hash.as_ref().map(|_| &self.program)?;
-        language::doubtful_word(program).or_else(|| language::doubtful_division(program))
+        language::doubts(program).next()
     }
 
     pub(crate) fn hash(&self) -> Option<&str> {

@@ -26,6 +26,7 @@ mod layers;
 mod library;
 mod limits;
 mod long_runs;
+mod lsp;
 mod mistakes;
 mod moves;
 mod numberlink;

@@ -26,6 +26,9 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use self::limits::{LONGEST_LINE, MOST_BYTES, MOST_LINES};
 use crate::error::{Error, exceeded};
 
+/// The byte-order mark and the space of no width, which are dropped wherever they stand.
+pub(crate) const INVISIBLE: [char; 2] = ['\u{feff}', '\u{200b}'];
+
 const PUZZLE: &str = "the text for one puzzle";
 
 #[derive(Clone, Debug)]
@@ -232,7 +235,7 @@ impl Lines {
         let mut text = text.unwrap_or_else(|not_utf8| decode(not_utf8.as_bytes(), self.declared));
         // Files that were joined together have byte-order marks in the middle too.
         if !text.is_ascii() {
-            text.retain(|c| !matches!(c, '\u{feff}' | '\u{200b}'));
+            text.retain(|c| !INVISIBLE.contains(&c));
         }
         if text == "\x1a" {
             text.clear(); // DOS marks the end of a file so.

@@ -28,9 +28,7 @@ fn is_global(word: &Word) -> bool {
 
 fn reference(heading: &str, is_listed: fn(&Word) -> bool) -> String {
     let row = |word: &Word| {
-        let example = |(expression, value)| format!("`{expression}` is `{value}`");
-        let examples = word.each_example().map(example).join(", and ");
-        format!("| `{}` | {} | {examples} |\n", word.signature, word.help)
+        format!("| `{}` | {} | {} |\n", word.signature, word.help, word.examples_in_prose())
     };
     let rows = words().filter(|word| is_listed(word)).map(row).join("");
     format!("| {heading} | Example |\n|---|---|---|\n{rows}")

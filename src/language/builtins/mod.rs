@@ -30,11 +30,9 @@ pub(crate) struct Word {
     /// As in `windows(h: number, w: number): list of sets of cells`.
     pub(crate) signature: &'static str,
     pub(super) operation: Operation,
-    #[cfg_attr(not(test), expect(dead_code, reason = "only the reference reads it"))]
     pub(crate) help: &'static str,
     /// One on each line, as `expression → value`, on the grid that the reference shows.
-    #[cfg_attr(not(test), expect(dead_code, reason = "only the reference reads it"))]
-    pub(crate) examples: &'static str,
+    examples: &'static str,
 }
 
 #[derive(Clone, Copy)]
@@ -45,6 +43,19 @@ pub(super) enum Operation {
     OnBoard(GridWord),
     /// This `let` of the prelude, counted from 0.
     Derived(usize),
+}
+
+impl Word {
+    /// Each expression, with its value.
+    fn each_example(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.examples.lines().filter_map(|line| line.trim_start_matches("# ").split_once(" → "))
+    }
+
+    /// As Markdown.
+    pub(crate) fn examples_in_prose(&self) -> String {
+        let example = |(expression, value)| format!("`{expression}` is `{value}`");
+        self.each_example().map(example).collect::<Vec<_>>().join(", and ")
+    }
 }
 
 /// Every form of every word, the primitives first.

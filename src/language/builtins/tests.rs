@@ -1,6 +1,6 @@
 //! Every example has its value, under both evaluators.
 
-use super::{Sort, Word, words};
+use super::{Sort, words};
 use crate::Model;
 use crate::budget::Budget;
 use crate::flat::Constraint;
@@ -11,14 +11,6 @@ const LOADS: &str = "find n: links -> {1}";
 
 /// The grid `g` that the examples speak of.
 pub(super) const GRID: &str = "1 1 2 2\n1 . . 2\n. . . .\n3 3 . .";
-
-impl Word {
-    /// Each expression, with its value.
-    pub(super) fn each_example(&self) -> impl Iterator<Item = (&str, &str)> {
-        let parts = |line: &'static str| line.trim_start_matches("# ").split_once(" → ").unwrap();
-        self.examples.lines().map(parts)
-    }
-}
 
 fn verdicts(condition: &str) -> [bool; 2] {
     verdicts_on(GRID, condition)

@@ -42,6 +42,11 @@ const A_SHAPE: &str = "a shape, like `grid of …`, `list of …`, `table of …
 const A_KIND: &str =
     "a range like 0..3, positive, int, digit, real, word, char, arrow or a set of words";
 
+/// The words for shapes and for entries.
+pub(super) fn shape_words() -> impl Iterator<Item = &'static str> {
+    SHAPES.map(|(word, _)| word).into_iter().chain(["table"]).chain(KINDS.map(|(word, _)| word))
+}
+
 pub(super) fn given(input: Input<'_>) -> Parsed<'_, Statement> {
     separated_pair(names, expect("`:`", sign(":")), expect(A_SHAPE, shape))
         .map(|(names, shape)| Statement::Given(names, shape))

@@ -60,7 +60,7 @@ pub(super) fn whole_statement(input: Input<'_>) -> Parsed<'_, Statement> {
     }
 }
 
-fn statement(input: Input<'_>) -> Parsed<'_, Statement> {
+pub(super) fn statement(input: Input<'_>) -> Parsed<'_, Statement> {
     let (rest, first) = expect("a statement", word)(input)?;
     if let Some((_, body)) = STATEMENTS.iter().find(|(keyword, _)| *keyword == first.text) {
         return body(rest);

@@ -8,19 +8,30 @@ use nom::sequence::delimited;
 use nom::{IResult, Input as _, Parser};
 use nom_locate::LocatedSpan;
 
+use super::lenient::StandIn;
 use super::tree::Name;
 use crate::error::{File, Span};
 use crate::instance::{Fraction, fraction};
 use crate::language::DEEPEST;
 use crate::words;
 
-/// The text that is left, with its file and the number of brackets that are open.
-pub(super) type Input<'a> = LocatedSpan<&'a str, (File, usize)>;
+/// The text that is left.
+pub(super) type Input<'a> = LocatedSpan<&'a str, Context>;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Context {
+    pub(super) file: File,
+    /// How many brackets are open.
+    pub(super) depth: usize,
+    /// Where something is [expected](expect) in vain, its [`StandIn`] will do.
+    pub(super) is_lenient: bool,
+}
 
 pub(super) type Parsed<'a, T> = IResult<Input<'a>, T, Unexpected>;
 
 /// No later release adds to these.
-const RESERVED: [&str; 9] = ["and", "else", "for", "if", "implies", "in", "not", "or", "then"];
+pub(crate) const RESERVED: [&str; 9] =
+    ["and", "else", "for", "if", "implies", "in", "not", "or", "then"];
 
 /// How many brackets may be open at once.
 const MOST_BRACKETS: usize = DEEPEST / 4;
@@ -87,12 +98,15 @@ pub(super) fn expected<'a, T>(what: &str, input: Input<'a>) -> Parsed<'a, T> {
 }
 
 /// Makes it an error if `parser` does not apply.
-pub(super) fn expect<'a, T>(
+pub(super) fn expect<'a, T: StandIn>(
     what: &'static str,
     mut parser: impl Parser<Input<'a>, Output = T, Error = Unexpected>,
 ) -> impl FnMut(Input<'a>) -> Parsed<'a, T> {
     move |input| match parser.parse(input) {
-        Err(nom::Err::Error(_)) => expected(what, input),
+        Err(nom::Err::Error(_)) => {
+            let stand_in = input.extra.is_lenient.then(|| T::stand_in(span_between(input, input)));
+            stand_in.flatten().map_or_else(|| expected(what, input), |it| Ok((input, it)))
+        }
         other => other,
     }
 }
@@ -102,13 +116,15 @@ pub(super) fn nested<'a, T>(
     mut parser: impl Parser<Input<'a>, Output = T, Error = Unexpected>,
 ) -> impl FnMut(Input<'a>) -> Parsed<'a, T> {
     move |input| {
-        if input.extra.1 >= MOST_BRACKETS {
+        let outer = input.extra;
+        if outer.depth >= MOST_BRACKETS {
             let cause =
                 format!("this is nested more than {MOST_BRACKETS} deep, which is the limit");
             return fail(span_between(input, input), cause, None);
         }
-        let (rest, value) = parser.parse(input.map_extra(|(file, depth)| (file, depth + 1)))?;
-        Ok((rest.map_extra(|(file, depth)| (file, depth - 1)), value))
+        let inner = Context { depth: outer.depth + 1, ..outer };
+        let (rest, value) = parser.parse(input.map_extra(|_| inner))?;
+        Ok((rest.map_extra(|_| outer), value))
     }
 }
 
@@ -137,7 +153,7 @@ pub(super) fn span_between(from: Input<'_>, to: Input<'_>) -> Span {
 /// So many bytes from the start of `input`.
 fn span_at(input: Input<'_>, bytes: usize) -> Span {
     let start = input.location_offset();
-    Span { file: input.extra.0, start, end: start + bytes }
+    Span { file: input.extra.file, start, end: start + bytes }
 }
 
 pub(super) fn sign<'a>(sign: &'static str) -> impl FnMut(Input<'a>) -> Parsed<'a, ()> {
@@ -151,7 +167,7 @@ pub(super) fn sign<'a>(sign: &'static str) -> impl FnMut(Input<'a>) -> Parsed<'a
     }
 }
 
-fn continues_name(c: char) -> bool {
+pub(crate) fn continues_name(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 

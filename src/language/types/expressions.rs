@@ -27,6 +27,7 @@ impl<'a> Checker<'a> {
             Form::Literal(value) => Ok(self.constant(value.clone(), literal_type(value), span)),
             Form::Name(name) => self.name(name),
             Form::Call(name, arguments) => {
+                self.note_use(name);
                 if let Some(root) = self.rounded_root(name, arguments, span)? {
                     return Ok(root);
                 }
@@ -79,7 +80,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn local(&self, name: &Name) -> Option<usize> {
-        self.locals.iter().rposition(|(local, _)| *local == name.text)
+        self.locals.iter().rposition(|(local, _)| local.text == name.text)
     }
 
     pub(super) fn defined(&self, name: &Name) -> Option<(usize, Meaning<'a>)> {
@@ -88,6 +89,7 @@ impl<'a> Checker<'a> {
     }
 
     fn name(&mut self, name: &Name) -> Checked {
+        self.note_use(name);
         self.unbroken(name)?;
         if let Some(local) = self.local(name) {
             return Ok(self.term(Node::Local(local), self.locals[local].1.clone(), name.span));
@@ -116,7 +118,7 @@ impl<'a> Checker<'a> {
             let cause = format!("`{}` is used before its definition on line {line}", name.text);
             return self.error(name.span, cause);
         }
-        let locals = self.locals.iter().map(|(local, _)| *local);
+        let locals = self.locals.iter().map(|(local, _)| local.text.as_str());
         let defined = self.names[..self.visible].iter().map(|(known, _)| known.text.as_str());
         let error = self.error(name.span, format!("there is no `{}`", name.text));
         if let Some(help) = builtins::instead_of(&name.text) {
@@ -195,6 +197,9 @@ impl<'a> Checker<'a> {
             },
             _ => return Err(self.mismatch(&whole, "a table row or a cell")),
         };
+        if let Some(survey) = &mut self.survey {
+            survey.choice(field, &names);
+        }
         let Some(part) = names.iter().position(|name| *name == field.text) else {
             let error = self.error(field.span, format!("{} has no `{}`", whole.kind, field.text));
             return Err(error

@@ -53,6 +53,7 @@ impl<'a> Checker<'a> {
         if !is_root || !self.is_built_in(name, &["floor", "ceil", "round"]) {
             return Ok(None);
         }
+        self.note_use(inner);
         let arguments = radicand.iter().chain(places).map(|expr| self.expression(expr));
         let arguments = arguments.collect::<Checked<_>>()?;
         let mut term = self.builtin_call(name, arguments, span)?;

@@ -24,6 +24,15 @@ const MOST_PARTS: usize = 1_000_000;
 
 impl<'a> Checker<'a> {
     pub(super) fn expression(&mut self, expr: &'a Expr) -> Checked {
+        let (locals, depth) = (self.locals.len(), self.depth);
+        self.within_limits(expr).or_else(|error| {
+            self.locals.truncate(locals);
+            self.depth = depth;
+            self.forgiven(expr.span).ok_or(error)
+        })
+    }
+
+    fn within_limits(&mut self, expr: &'a Expr) -> Checked {
         if self.locals.len() > MOST_NAMES {
             return Err(self.past(expr.span, MOST_NAMES, "names"));
         }

@@ -18,12 +18,14 @@ mod recipe;
 mod recovery;
 mod requirements;
 mod show;
+mod survey;
 mod tuples;
 
 use rustc_hash::FxHashMap;
 
 pub(super) use kind::Type;
 use recovery::Recovery;
+pub(crate) use survey::{Offer, Survey, Target};
 
 use super::program::{Definition, Domain, Find, Program, Rule, Term};
 use super::syntax::tree::{Declared, Expr, Form, Name, Statement};
@@ -49,7 +51,7 @@ struct Checker<'a> {
     places: FxHashMap<&'a str, usize>,
     /// How many of the names are in scope. A function's body sees only those before it.
     visible: usize,
-    locals: Vec<(&'a str, Type)>,
+    locals: Vec<(&'a Name, Type)>,
     /// The function for each (name, argument types) seen so far.
     instances: FxHashMap<(usize, Vec<Type>), usize>,
     /// Every name that the file defines, for the hint that one is used too early.
@@ -57,6 +59,8 @@ struct Checker<'a> {
     /// Where the model uses the derived word that is being checked.
     caller: Span,
     recovery: Recovery<'a>,
+    /// Only for an editor.
+    survey: Option<Survey>,
     has_grid: bool,
     /// A `state` has been declared.
     has_state: bool,
@@ -66,35 +70,7 @@ struct Checker<'a> {
 }
 
 pub(super) fn check(source: Source, statements: &[Statement]) -> Checked<Program> {
-    let mut checker = Checker {
-        program: Program {
-            source,
-            layout: Layout::default(),
-            globals: Vec::new(),
-            mixed: Vec::new(),
-            definitions: Vec::new(),
-            functions: Vec::new(),
-            requirements: Vec::new(),
-            rules: Vec::new(),
-            actions: Vec::new(),
-            objective: None,
-            shown: Vec::new(),
-            recipe: Default::default(),
-            given_kinds: Vec::new(),
-        },
-        names: Vec::new(),
-        places: FxHashMap::default(),
-        visible: 0,
-        locals: Vec::new(),
-        instances: FxHashMap::default(),
-        all_names: statements.iter().flat_map(defined_names).collect(),
-        has_grid: statements.iter().any(has_board),
-        caller: Span::default(),
-        recovery: Recovery::default(),
-        has_state: false,
-        depth: 0,
-        parts: 0,
-    };
+    let mut checker = Checker::new(source, statements);
     if statements.is_empty() {
         let error = Error::new("this model has no statements");
         return Err(error.in_file(&checker.program.source.name));
@@ -128,6 +104,39 @@ fn defined_names(statement: &Statement) -> Vec<&Name> {
 }
 
 impl<'a> Checker<'a> {
+    fn new(source: Source, statements: &'a [Statement]) -> Self {
+        Self {
+            program: Program {
+                source,
+                layout: Layout::default(),
+                globals: Vec::new(),
+                mixed: Vec::new(),
+                definitions: Vec::new(),
+                functions: Vec::new(),
+                requirements: Vec::new(),
+                rules: Vec::new(),
+                actions: Vec::new(),
+                objective: None,
+                shown: Vec::new(),
+                recipe: Default::default(),
+                given_kinds: Vec::new(),
+            },
+            names: Vec::new(),
+            places: FxHashMap::default(),
+            visible: 0,
+            locals: Vec::new(),
+            instances: FxHashMap::default(),
+            all_names: statements.iter().flat_map(defined_names).collect(),
+            has_grid: statements.iter().any(has_board),
+            caller: Span::default(),
+            recovery: Recovery::default(),
+            survey: None,
+            has_state: false,
+            depth: 0,
+            parts: 0,
+        }
+    }
+
     fn error(&self, span: Span, cause: impl Into<String>) -> Error {
         self.program.source.error(self.located(span), cause)
     }
@@ -191,12 +200,18 @@ impl<'a> Checker<'a> {
         self.places.insert(&name.text, self.names.len());
         self.names.push((name, meaning));
         self.visible = self.names.len();
+        self.note_global(self.visible - 1);
         Ok(())
     }
 
     fn define(&mut self, name: &'a Name, kind: Type, definition: Definition) -> Checked<()> {
         self.program.definitions.push(definition);
         self.declare(name, Meaning::Value(self.program.definitions.len() - 1, kind))
+    }
+
+    fn bind(&mut self, name: &'a Name, kind: Type) {
+        self.note_local(name, &kind);
+        self.locals.push((name, kind));
     }
 
     fn param(&mut self, name: &'a Name, default: &Value) -> Checked<()> {
@@ -248,6 +263,7 @@ impl<'a> Checker<'a> {
         };
         self.allow_name(self.names[at].0)?;
         let function = self.function(parameters, body, key.1.clone(), at)?;
+        self.note_instance(self.names[at].0, parameters, &key.1, function);
         self.instances.insert(key, function);
         Ok(function)
     }
@@ -260,8 +276,8 @@ impl<'a> Checker<'a> {
         kinds: Vec<Type>,
         visible: usize,
     ) -> Checked<usize> {
-        let names = parameters.iter().map(|name| name.text.as_str());
-        let locals = std::mem::replace(&mut self.locals, names.zip(kinds).collect());
+        let locals = std::mem::take(&mut self.locals);
+        parameters.iter().zip(kinds).for_each(|(name, kind)| self.bind(name, kind));
         let visible = std::mem::replace(&mut self.visible, visible);
         let body = self.expression(body);
         (self.locals, self.visible) = (locals, visible);

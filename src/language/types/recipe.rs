@@ -48,7 +48,8 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn generated_given(&self, name: &Name) -> Checked<usize> {
+    fn generated_given(&mut self, name: &Name) -> Checked<usize> {
+        self.note_use_among(name, 0);
         let names = self.program.layout.givens.iter().map(|input| input.name.as_str());
         names.clone().position(|known| known == name.text).ok_or_else(|| {
             let cause = format!("only a `given` can be generated, and `{}` is not one", name.text);
@@ -56,7 +57,7 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn generated_grid(&self, name: &Name) -> Checked<usize> {
+    fn generated_grid(&mut self, name: &Name) -> Checked<usize> {
         let given = self.generated_given(name)?;
         match self.program.layout.givens[given].shape.is_grid() {
             true => Ok(given),

@@ -67,8 +67,13 @@ impl<'a> Checker<'a> {
         Ok(self.apply(Op::Zip, [keys, list(self, value, clauses)], kind, span))
     }
 
-    fn style(&self, name: &tree::Name, term: &Term) -> Checked<Style> {
+    fn style(&mut self, name: &tree::Name, term: &Term) -> Checked<Style> {
         let names = || Style::ALL.iter().map(|(name, _)| *name);
+        if let Some(survey) = &mut self.survey {
+            let fits = |style: Style| term.kind == Type::Never || takes(style, &term.kind).0;
+            let fitting = Style::ALL.iter().filter(|(_, style)| fits(*style));
+            survey.choice(name, &fitting.map(|(name, _)| *name).collect::<Vec<_>>());
+        }
         let Some(style) = Style::named(&name.text) else {
             let error = self.error(name.span, format!("there is no style `{}`", name.text));
             let help = format!("the styles are {}", listed(names(), "and"));

@@ -37,7 +37,8 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn known_map(&self, entries: Term, span: Span) -> Term {
-        let Type::Tuple(parts) = entries.kind.member() else { unreachable!("it has an entry") };
+        // Only entries whose mistake has been forgiven are no tuples.
+        let Type::Tuple(parts) = entries.kind.member() else { return entries };
         self.apply(Op::Map, [entries], Type::map(parts[0].clone(), parts[1].clone(), None), span)
     }
 
@@ -45,7 +46,7 @@ impl<'a> Checker<'a> {
     pub(super) fn pattern(&mut self, pattern: &'a tree::Pattern, kind: Type) -> Checked<Pattern> {
         let (parts, span) = match pattern {
             tree::Pattern::Name(name) => {
-                self.locals.push((&name.text, kind));
+                self.bind(name, kind);
                 return Ok(Pattern::Whole);
             }
             tree::Pattern::Parts(parts, span) => (parts, *span),
