@@ -25,11 +25,12 @@
 //! | Read puzzles | [`Model::instance`] for a text, [`Model::instances`] for a file or a folder |
 //! | Choose the engine, the questions and the limits | [`Options`], [`Formulation`], [`Interrupt`] |
 //! | Solve | [`Model::solve`] gives a [`Record`], and [`Model::compare`] a [`Comparison`] |
+//! | Solve many, on every core | [`Model::batch`] |
 //! | Read an answer | [`Solution`], or serialize it for values of any kind |
 //! | Audit and grade | [`Model::audit`] gives an [`Audit`] |
 //! | Help someone who is stuck | [`Model::hint`] |
 //! | Make puzzles | [`Model::generate`], with a [`Request`] |
-//! | Draw for print | [`Model::draw`], on [`Pages`] |
+//! | Draw for print | [`Model::draw`], on [`Pages`]; [`Model::picture`] for a record |
 //! | Hand a MILP to another solver | [`Model::export`] |
 //! | Help someone who is writing a model | [`Analysis`] |
 //!
@@ -92,6 +93,7 @@ mod solve;
 mod words;
 
 pub use analysis::{Analysis, Diagnostic, Symbol, SymbolKind};
+pub use batch::Batch;
 pub use budget::Interrupt;
 #[cfg(feature = "cli")]
 pub use cli::run_command;

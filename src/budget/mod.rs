@@ -5,6 +5,8 @@ mod gauge;
 mod meter;
 mod pacer;
 
+use std::fmt;
+use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -17,18 +19,42 @@ pub(crate) use pacer::Pacer;
 const GRACE: Duration = Duration::from_millis(400);
 
 /// A switch that stops running solves from another thread. They end as at a time limit.
-#[derive(Clone, Debug, Default)]
-pub struct Interrupt(Arc<AtomicBool>);
+#[derive(Clone, Default)]
+pub struct Interrupt(Arc<Switch>);
+
+#[derive(Default)]
+struct Switch {
+    is_on: AtomicBool,
+    poll: Option<Box<dyn Fn() -> bool + Send + Sync + RefUnwindSafe>>,
+}
+
+impl fmt::Debug for Interrupt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Interrupt").field(&self.0.is_on).finish()
+    }
+}
 
 impl Interrupt {
+    /// A switch that also goes on once `should_stop` says so, for a host that has to be asked, such as an
+    /// interpreter with signals of its own.
+    ///
+    /// It is called thousands of times a second on the thread that solves, so it must be quick. On Unix
+    /// it is also called in the process that is forked for HiGHS, where it must take no lock.
+    pub fn polling(should_stop: impl Fn() -> bool + Send + Sync + RefUnwindSafe + 'static) -> Self {
+        Self(Arc::new(Switch { poll: Some(Box::new(should_stop)), ..Switch::default() }))
+    }
+
     /// Stops every solve that holds a clone of this switch, and any that starts later. It stays on.
     pub fn trigger(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.0.is_on.store(true, Ordering::Relaxed);
     }
 
     /// Whether this switch, or a clone of it, has been triggered.
     pub fn is_triggered(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        if self.0.poll.as_ref().is_some_and(|should_stop| should_stop()) {
+            self.trigger();
+        }
+        self.0.is_on.load(Ordering::Relaxed)
     }
 }
 

@@ -138,10 +138,7 @@ impl Generate {
         request = self.difficulty.into_iter().fold(request, Request::difficulty);
         request = self.title.iter().fold(request, |request, title| request.title(title));
         if let Some(path) = &self.mask {
-            // A mask is one plain grid, whatever the model reads.
-            let reader =
-                if model.hooks.generates { model.clone() } else { Model::built_in("hidato")? };
-            request = request.mask(only(&reader, path, "a mask is one grid")?);
+            request = request.mask(only(&model.mask_reader(), path, "a mask is one grid")?);
         }
         if let Some(path) = &self.from {
             request = request.draft(only(model, path, "a draft is one puzzle")?);

@@ -4,8 +4,9 @@ use super::Cell;
 use crate::error::Error;
 
 /// The pattern that the clues of a new puzzle make.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Symmetry {
     /// The clues may be anywhere

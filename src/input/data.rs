@@ -19,6 +19,11 @@ use crate::instance::{Column, Entries, Given, Row, Shape, Value};
 use crate::words::quoted;
 
 pub(super) fn read(data: &Json, reading: &Reading, is_hex: bool) -> Result<Vec<Given>, Error> {
+    // Only its own reader checks what its solver relies on.
+    if reading.notation.is_some() {
+        let error = Error::new("this model has a notation of its own, and takes no values");
+        return Err(error.help("give the instance as text"));
+    }
     let inputs = &reading.layout.givens;
     let names = || inputs.iter().map(|input| input.name.as_str());
     let listing = || format!("this model's `given`s are: {}", names().join(", "));
@@ -89,12 +94,13 @@ impl Field<'_> {
             Shape::List(_) | Shape::Counted(..) => {
                 self.value(&Entries::List(Box::new(entries.clone())), json).map(Given::Value)
             }
-            Shape::Table(columns) => self.table(columns, json).map(Given::Value),
+            Shape::Table(columns) => self.table(columns, &*self.records(json)?).map(Given::Value),
+            Shape::Matrix(_) => self.matrix(json).map(Given::Grid),
             Shape::Margin(_) if !are_pairs => self.sides(json, board),
             Shape::Margin(_) | Shape::Links(_) => self.pairs(shape, json, board),
             Shape::Corners(_) | Shape::Points(_) if are_pairs => self.pairs(shape, json, board),
             _ => {
-                let grid = self.rows(json)?;
+                let grid = self.rows(self.unlabelled(json)?, Self::square)?;
                 if self.legend.is_square {
                     square::refuse_oblong(grid.height(), grid.width())?;
                 }
@@ -155,7 +161,11 @@ impl Field<'_> {
         }
     }
 
-    fn rows(&self, json: &Json) -> Result<Grid<Value>, Error> {
+    pub(super) fn rows(
+        &self,
+        json: &Json,
+        square: fn(&Self, &Json) -> Result<Square<Value>, Error>,
+    ) -> Result<Grid<Value>, Error> {
         let rows = self
             .list("a list of rows", json)?
             .iter()
@@ -169,7 +179,7 @@ impl Field<'_> {
         }
         Ok(Grid::new(
             width,
-            rows.into_iter().flatten().map(|json| self.square(json)).try_collect()?,
+            rows.into_iter().flatten().map(|json| square(self, json)).try_collect()?,
         ))
     }
 
@@ -184,6 +194,9 @@ impl Field<'_> {
         };
         let kinds = columns.iter().enumerate().map(kind).collect_vec();
         let row = |(position, row): (usize, &Json)| {
+            if row.as_array().is_some_and(|fields| fields.len() > names.len()) {
+                return Err(self.refuse(&format!("rows of {}", names.join(", ")), row));
+            }
             let entries = kinds.iter().enumerate().map(|(at, kind)| {
                 let lacking = || self.refuse(&format!("`{}` in each row", names[at]), row);
                 self.value(kind, &field(row, at).ok_or_else(lacking)?)

@@ -13,7 +13,7 @@ use super::reader::Reader;
 use super::reading::Reading;
 use super::{Read, Unreadable, quick};
 use crate::error::Error;
-use crate::instance::{Given, Id, Instance, Places};
+use crate::instance::{Id, Instance};
 
 /// Values of any type stay as they are spelt, so a large or a deep one costs nothing.
 #[derive(Deserialize)]
@@ -77,8 +77,7 @@ fn instance(
     let text =
         text.ok_or_else(|| line.blame(Error::new("this line has no `text` field, and no `data`")))?;
     if let Some(grid) = quick::read(&text, reading, &settings) {
-        let instance = reading.instance(id(None), vec![Given::Grid(grid)], settings);
-        return Ok(instance.with_places(Places { file: place, givens: Vec::new() }));
+        return Ok(reading.of_grid(id(None), grid, settings, place));
     }
     let mut reader = Reader::of(text, settings);
     let mut parts = reader.next_parts(reading).unwrap_or_default();

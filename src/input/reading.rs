@@ -8,9 +8,9 @@ use super::typed::expected::Expected;
 use super::typed::marks::Legend;
 use super::{Read, Unreadable, data, plain, settle};
 use crate::error::Error;
-use crate::grid::Adjacency;
+use crate::grid::{Adjacency, Grid};
 use crate::instance::{
-    Contents, Entries, Given, Id, Input, Instance, Layout, Places, Setting, Shape,
+    Contents, Entries, Given, Id, Input, Instance, Layout, Places, Setting, Shape, Value,
 };
 
 /// How to read: the model's layout, and what the user has said about the files.
@@ -66,6 +66,18 @@ impl Reading {
             key: None,
             places: Places::default(),
         }))
+    }
+
+    /// The instance of a grid that was read the [`quick`](super::quick) way, from `file`.
+    pub(crate) fn of_grid(
+        &self,
+        id: Id,
+        grid: Grid<Value>,
+        params: Vec<Setting>,
+        file: String,
+    ) -> Instance {
+        let places = Places { file, givens: Vec::new() };
+        self.instance(id, vec![Given::Grid(grid)], params).with_places(places)
     }
 
     /// The instance that these `given`s make as they were read, once its blanks are settled.

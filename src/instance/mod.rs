@@ -150,8 +150,12 @@ impl Instance {
         self
     }
 
-    pub(crate) fn titled(mut self, title: String) -> Self {
-        Arc::make_mut(&mut self.0).id = Id::Title(title);
+    pub(crate) fn titled(self, title: String) -> Self {
+        self.called(Id::Title(title))
+    }
+
+    pub(crate) fn called(mut self, id: Id) -> Self {
+        Arc::make_mut(&mut self.0).id = id;
         self
     }
 

@@ -19,7 +19,8 @@ use crate::record::Halt;
 const LONGEST_NOTE: usize = 250;
 
 /// The kind of file that a MILP is exported as.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum FileFormat {
     /// The LP format of CPLEX.

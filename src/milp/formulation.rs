@@ -10,7 +10,8 @@ use crate::flat::Global;
 /// A way to write a global constraint, or a model of moves, as rows of a MILP.
 ///
 /// It applies to each global that has it. The others keep their default.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Formulation {
     /// A binary for each place and value.

@@ -6,7 +6,8 @@ use crate::budget::Limit;
 use crate::error::Error;
 
 /// The two routes to an answer. They share no solving code.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Engine {
     /// Exact search: the puzzle's tuned solver if it has one, else the general one.

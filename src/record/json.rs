@@ -1,5 +1,7 @@
 //! Records as JSON. Scripts depend on these field names: see `docs/command-line.md`.
 
+use std::collections::BTreeMap;
+
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::{Comparison, Dual, Exact, Record, Solution, Stats, Step, StoppedBy};
@@ -122,8 +124,14 @@ impl Serialize for Exactly<'_> {
 
 impl Serialize for Dual {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.write(Form::Nearest, serializer)
+    }
+}
+
+impl Dual {
+    fn write<S: Serializer>(&self, form: Form, serializer: S) -> Result<S::Ok, S::Error> {
         let (mut map, nothing) = (serializer.serialize_map(None)?, Solution::default());
-        let part = |value| Part(&nothing, value, Form::Nearest);
+        let part = |value| Part(&nothing, value, form);
         let [slack, dual] = [&self.slack, &self.dual].map(|number| Value::from(number.clone()));
         map.serialize_entry("rule", &*self.rule)?;
         map.serialize_entry("for", &List(self.binding.iter().map(part)))?;
@@ -148,6 +156,47 @@ enum Form {
     Exact,
     /// A fraction is a string, so that reading it again gives the same.
     Setting,
+    /// A fraction is an object, like `{"/": "2911750/27"}`.
+    Tagged,
+}
+
+impl Record {
+    /// The `objective`, `bound`, `solution` and `duals` of its JSON, for a reader that has exact
+    /// numbers. Each that is not a whole number of 64 bits is an object, like `{"/": "2911750/27"}`.
+    pub fn exactly(&self) -> impl Serialize {
+        Tagged(self)
+    }
+}
+
+struct Tagged<'a, T>(&'a T);
+
+impl Serialize for Tagged<'_, Record> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (Self(record), mut map) = (self, serializer.serialize_map(None)?);
+        let (Exact { objective, bound }, nothing) = (record.scores(), Solution::default());
+        let [objective, bound] = [objective, bound].map(|it| it.map(Value::from));
+        let part = |value| Part(&nothing, value, Form::Tagged);
+        match &record.digits {
+            Some(digits) => map.serialize_entry("objective", &tag(digits))?,
+            None => optional(&mut map, "objective", objective.as_ref().map(part))?,
+        }
+        optional(&mut map, "bound", bound.as_ref().map(part))?;
+        let solution = record.solution().or(record.relaxed());
+        optional(&mut map, "solution", solution.map(|it| Whole(it, Form::Tagged)))?;
+        let duals = record.duals.as_ref().filter(|_| solution.is_some());
+        optional(&mut map, "duals", duals.map(|duals| List(duals.iter().map(Tagged))))?;
+        map.end()
+    }
+}
+
+impl Serialize for Tagged<'_, Dual> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.write(Form::Tagged, serializer)
+    }
+}
+
+fn tag(number: &impl ToString) -> impl Serialize {
+    BTreeMap::from([("/", number.to_string())])
 }
 
 struct Whole<'a>(&'a Solution, Form);
@@ -199,13 +248,15 @@ impl Serialize for Part<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self(solution, value, form) = *self;
         let part = move |value| Part(solution, value, form);
-        let key = move |key| Part(solution, key, Form::Nearest);
+        let key_form = if form == Form::Tagged { form } else { Form::Nearest };
+        let key = move |key| Part(solution, key, key_form);
         match value {
             Value::Int(number) if form == Form::Exact => serializer.collect_str(number),
             Value::Fraction(number) => match form {
                 Form::Nearest => fraction::nearest(number).serialize(serializer),
                 Form::Exact => serializer.collect_str(number),
                 Form::Setting => serializer.collect_str(value),
+                Form::Tagged => tag(number).serialize(serializer),
             },
             Value::Int(number) => number.serialize(serializer),
             Value::Truth(truth) => truth.serialize(serializer),

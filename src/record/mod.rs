@@ -269,7 +269,8 @@ impl Record {
         matches!(self.halt, Some(Halt::Fault(_)))
     }
 
-    pub(crate) fn mistake(&self) -> Option<&Error> {
+    /// The mistake in the model or the instance, if that is why the status is [`Status::Error`].
+    pub fn mistake(&self) -> Option<&Error> {
         match &self.halt {
             Some(Halt::Mistake(error)) => Some(error),
             _ => None,

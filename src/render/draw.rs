@@ -6,11 +6,14 @@ use std::time::Instant;
 use itertools::Itertools;
 
 use super::picture::{self, Book, Exhibit, FileKind, Paper, Show};
-use crate::budget::Limit;
+use crate::budget::{Interrupt, Limit};
 use crate::error::Error;
 use crate::instance::Instance;
-use crate::record::{Engine, Halt, Stopped};
+use crate::record::{Engine, Halt, Record, Status, Stopped};
 use crate::solve::{Failure, Model, Options};
+
+/// In squares of one grid.
+const MOST_ON_SCREEN: usize = 40_000;
 
 /// What to draw, and on what pages.
 #[derive(Clone, Debug)]
@@ -184,6 +187,27 @@ impl Model {
         let report = report.ok_or(Halt::Limit(Limit::Interrupt))?;
         let warnings = book.exhibits.iter().filter_map(Exhibit::warning).chain(report.warnings);
         Ok(Drawing { bytes, pages: report.pages, warnings: warnings.collect() })
+    }
+
+    /// The answer in one of this model's records as SVG, or else its puzzle under the reason why it has
+    /// none. Nothing is solved again.
+    ///
+    /// There is no picture of another model's record, of an error or a relaxation, or of a grid too
+    /// large for a screen.
+    pub fn picture(&self, record: &Record) -> Option<String> {
+        let instance = record.instance.clone().filter(|it| self.admit(it).is_ok())?;
+        let is_own = *record.model == *self.name() && record.model_hash.as_deref() == self.hash();
+        let is_small = instance.grids().all(|grid| grid.squares().len() <= MOST_ON_SCREEN);
+        let has_figure = !matches!(record.status, Status::Error | Status::Relaxed)
+            && (record.solution.is_some() || self.needs_input());
+        (is_own && is_small && has_figure).then_some(())?;
+        let (title, record) = (instance.title().map(str::to_owned), Some(record.clone()));
+        let (model, author, grade) = (self.clone(), None, None);
+        let exhibits = vec![Exhibit { number: 1, title, author, grade, model, instance, record }];
+        let book = Book { pages: Pages::new(FileKind::Svg).show(Show::Answers), exhibits };
+        let mut svg = String::new();
+        let save = |_, file| String::from_utf8(file).map(|file| svg = file);
+        book.print(false, &Interrupt::default(), save).ok().and(Some(svg))
     }
 }
 

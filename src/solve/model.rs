@@ -14,7 +14,7 @@ use crate::figure::Illustrator;
 use crate::input::{self, Keys, Reader, Reading, Sources};
 use crate::instance::{Id, Instance, Value};
 use crate::language::{self, Program};
-use crate::milp::Subject;
+use crate::milp::{Formulation, Subject};
 use crate::puzzles::{BuiltIn, Hooks, Solver};
 use crate::record::{Digest, Halt};
 
@@ -53,6 +53,11 @@ impl Model {
         let model =
             Self { name: name.into(), program: Arc::new(program), hash: None, hooks, reading };
         setting.into_iter().try_fold(model, |model, (param, value)| model.set(param, value))
+    }
+
+    /// The name of each built-in model, in the order of `gridwright models`.
+    pub fn built_in_names() -> impl Iterator<Item = &'static str> {
+        BuiltIn::all().map(|built_in| built_in.name)
     }
 
     /// The model in a file.
@@ -127,7 +132,7 @@ impl Model {
     /// If the values do not fit the model's `given`s.
     pub fn instance_of(&self, data: &impl Serialize) -> Result<Instance, Error> {
         let data = serde_json::to_value(data).map_err(|error| Error::new(error.to_string()))?;
-        let (id, reading) = (Id::Place(format!("{}#1", self.name)), &self.reading);
+        let (id, reading) = (self.id_at(1), &self.reading);
         let instance = reading.of_data(id, &data, reading.settings.clone(), "data")?;
         reading.admit(instance).map_err(|unreadable| unreadable.error)
     }
@@ -137,13 +142,22 @@ impl Model {
     /// # Errors
     /// If the text does not fit the model's `given`s, or holds more than one instance.
     pub fn instance(&self, text: &str) -> Result<Instance, Error> {
-        let mut reader = Reader::of(text.to_owned(), self.reading.settings.clone());
+        let settings = self.reading.settings.clone();
+        if let Some(grid) = input::quick::read(text, &self.reading, &settings) {
+            return Ok(self.reading.of_grid(self.id_at(1), grid, settings, "text".to_owned()));
+        }
+        let mut reader = Reader::of(text.to_owned(), settings);
         let mut next = || reader.next(&self.reading, "text", &self.name);
         match (next(), next()) {
             (Some(Err(unreadable)), _) | (_, Some(Err(unreadable))) => Err(unreadable.error),
             (Some(Ok(instance)), None) => self.reading.admit(instance).map_err(|it| it.error),
             _ => Err(Error::new("the text goes on after its first instance")),
         }
+    }
+
+    /// For an instance that comes from no file, and has no title.
+    pub(crate) fn id_at(&self, place: u64) -> Id {
+        Id::Place(format!("{}#{place}", self.name))
     }
 
     /// The instances in a file or a folder, in order, read as they are asked for. One that cannot be
@@ -163,6 +177,14 @@ impl Model {
     pub fn read_keys(mut self) -> Self {
         self.reading.keys = Keys::Attached;
         self
+    }
+
+    /// The model that reads a `Request::mask` for this one. A mask is one plain grid,
+    /// whatever the `given`s are.
+    #[must_use]
+    pub fn mask_reader(&self) -> Self {
+        let plain = || Self::built_in("hidato").expect("it is built in");
+        if self.hooks.generates { self.clone() } else { plain() }
     }
 
     /// An error unless this model has read the instance, or one that reads alike.
@@ -189,8 +211,21 @@ impl Model {
         &self.name
     }
 
+    /// The text of its file.
+    pub fn text(&self) -> &str {
+        &self.program.source.text
+    }
+
+    /// One formulation for each different MILP that it has, the default first. A model with no global
+    /// and no moves has none to choose from.
+    pub fn formulations(&self) -> Vec<Formulation> {
+        let subjects = self.subjects();
+        let named = |wanted| Formulation::choices(wanted, &subjects).first().copied();
+        Formulation::all_for(&subjects).into_iter().filter_map(|it| it.or(named(it))).collect()
+    }
+
     /// Something in a user's rules that is allowed, but most likely a slip.
-    pub(crate) fn doubt(&self) -> Option<Error> {
+    pub fn doubt(&self) -> Option<Error> {
         let program = self.hash.as_ref().map(|_| &self.program)?;
         language::doubts(program).next()
     }

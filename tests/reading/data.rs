@@ -47,6 +47,9 @@ fn values_are_written_as_in_solutions() {
     assert!(refusal("sudoku", json!({"clue": [[1, 2]]})).contains("must be square"));
     assert!(refusal("sudoku", json!({"clue": [[1, 3], [0, 0]]})).contains("is 3 at (1, 2)"));
     assert!(refusal("knapsack", json!({"capacity": 1})).contains("has no `items`"));
+    assert!(refusal("sokoban", json!({"map": [["@"]]})).contains("as text"));
+    let ragged = json!({"columns": ["a", "b"], "index": ["b", "a"], "data": [[1, 2], [3]]});
+    assert!(refusal("atsp", json!({"distance": ragged})).contains("for each label"));
 }
 
 fn rows(rng: &mut Rng, height: usize, width: usize, entries: &[Json]) -> Json {

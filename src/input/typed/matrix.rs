@@ -262,14 +262,16 @@ fn by_labels(mut place: Placement, labels: &Edges<'_>) -> Result<(Placement, Lab
     ))
 }
 
+pub(crate) fn is_infinite(text: &str) -> bool {
+    ["inf", "infinity", "∞"].contains(&&*text.to_lowercase())
+}
+
 /// A matrix has no holes, so their marks are blanks too, as is an infinite distance.
 fn entry(field: Field<'_>, legend: Legend<'_>) -> Result<Square<Value>, Error> {
     match legend.read(field.text()) {
         Some(Mark::Value(value)) => Ok(Square::Filled(value)),
         Some(_) => Ok(Square::Blank),
-        None if ["inf", "infinity", "∞"].contains(&&*field.text().to_lowercase()) => {
-            Ok(Square::Blank)
-        }
+        None if is_infinite(field.text()) => Ok(Square::Blank),
         None => Err(field.blame(legend.refuse(field.text()))),
     }
 }

@@ -48,7 +48,8 @@ const SCREEN_CELL: f32 = 27.0;
 const MOST_SQUARES: usize = 1_000_000;
 
 /// The kind of file that a drawing is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum FileKind {
     /// Scalable Vector Graphics, with the pages one below another
@@ -58,8 +59,9 @@ pub enum FileKind {
 }
 
 /// What a drawing holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Show {
     /// The puzzles, and then their answers

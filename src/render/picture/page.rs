@@ -25,8 +25,9 @@ const ASIDE: Style = Style::new(11.0, Weight::Regular, Align::Right);
 const FOOT: Style = Style::new(9.0, Weight::Regular, Align::Centre);
 
 /// The size of a page.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Paper {
     /// 210 by 297 mm
