@@ -11,6 +11,9 @@ use crate::error::Error;
 use crate::instance::{Entries, Value};
 use crate::words::listed;
 
+/// A domain of more words is not looked through, since each comparison would take that long.
+const MOST_WORDS: usize = 1000;
+
 /// Each such word. The model is valid all the same.
 pub(super) fn doubtful_words(program: &Program) -> impl Iterator<Item = Error> {
     let (mut terms, mut writes) = (program.outermost_terms(), Vec::new());
@@ -70,7 +73,8 @@ impl Program {
             Domain::Map(_, values) => self.words_of_domain(values),
             Domain::Member(set) | Domain::Subset(set) => {
                 let members = written(self.spelt_out(set));
-                members.iter().map(word).collect::<Option<_>>().filter(|_| !members.is_empty())
+                let is_listed = (1..=MOST_WORDS).contains(&members.len());
+                is_listed.then(|| members.iter().map(word).collect())?
             }
         }
     }
