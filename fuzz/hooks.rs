@@ -12,11 +12,13 @@ use crate::instance::Entries;
 use crate::puzzles::tron;
 use crate::record::{Shard, Stamp, Stored};
 use crate::render::report;
-use crate::{Error, Instance, Model, Options};
+use crate::{Analysis, Error, Instance, Model, Options};
 
-/// Parses and checks a model file.
+/// Parses and checks a model file, and then asks about it as an editor would.
 pub fn model(bytes: &[u8]) {
     with_file(bytes, |path| Model::load(path).map_or_else(|error| shows(&error), drop));
+    let (analysis, middle) = (Analysis::new(&String::from_utf8_lossy(bytes)), bytes.len() / 2);
+    let _ = (analysis.symbol(middle), analysis.completions(middle), analysis.rename(middle, "x"));
 }
 
 /// Reads a file of instances with their keys, and then reads each one's clean text.

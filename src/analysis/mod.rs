@@ -33,7 +33,7 @@ use crate::language::{self, Survey, Target};
 /// assert_eq!(analysis.symbol(22).unwrap().signatures, ["find total: number"]);
 /// assert_eq!(analysis.mentions(22), [5..10, 22..27]);
 /// ```
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Analysis {
     text: Text,
     diagnostics: Vec<Diagnostic>,

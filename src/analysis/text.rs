@@ -8,7 +8,7 @@ use crate::input::INVISIBLE;
 /// In bytes, of each of the [`INVISIBLE`] characters.
 const WIDTH: usize = INVISIBLE[0].len_utf8();
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Text {
     pub(super) source: Source,
     /// For each character that was dropped, its offset in the original text and in the clean one.

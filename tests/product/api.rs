@@ -24,6 +24,8 @@ const _: fn() = || {
     fn is_error<T: std::error::Error + Eq>() {}
     fn is_stream(_: impl Iterator<Item = Result<Instance, Error>> + Send + 'static) {}
 
+    is_shared::<(gridwright::Analysis, gridwright::Diagnostic, gridwright::Symbol)>();
+
     is_shared::<(Model, Options, Instance, Record, Solution, Comparison, Interrupt, Error)>();
     is_word(&[Engine::Search, Engine::Milp]);
     is_word(&[Status::Solved, Status::Optimal, Status::Infeasible, Status::Unknown, Status::Error]);

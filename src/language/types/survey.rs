@@ -17,7 +17,7 @@ use crate::language::syntax::{self, tree::Name};
 const MOST_SIGNATURES: usize = 8;
 
 /// The names of a model. Each is known by the byte at which it starts.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Survey {
     /// Each name where it is defined or used, with its end.
     pub(crate) mentions: BTreeMap<usize, (usize, Target)>,
@@ -36,7 +36,7 @@ pub(crate) enum Target {
     Outside,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Defined {
     pub(crate) bytes: Range<usize>,
     /// The word of its statement, or `""` for a binder or a parameter.
@@ -48,7 +48,7 @@ pub(crate) struct Defined {
     is_vague: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Offer {
     /// The definitions in scope, the innermost first.
     Scope(Vec<usize>),
