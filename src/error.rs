@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use annotate_snippets::renderer::DecorStyle;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use serde::{Serialize, Serializer};
 
 use crate::words::{nearest, printable, printable_lines};
 
@@ -205,6 +206,17 @@ impl fmt::Debug for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// An object with `file`, `line`, `column`, `extent`, `message` and `hint`, and without its others.
+impl Serialize for Error {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let fields = serde_json::json!({
+            "file": self.file(), "line": self.line(), "column": self.column(), "extent": self.extent(),
+            "message": self.message(), "hint": self.hint(),
+        });
+        fields.serialize(serializer)
+    }
+}
 
 /// Like `this hand has more than 3 cards, which is the limit`.
 pub(crate) fn exceeded(subject: impl fmt::Display, most: usize, unit: &str) -> Error {

@@ -31,6 +31,7 @@
 //! | Help someone who is stuck | [`Model::hint`] |
 //! | Make puzzles | [`Model::generate`], with a [`Request`] |
 //! | Draw for print | [`Model::draw`], on [`Pages`]; [`Model::picture`] for a record |
+//! | Build an editor | [`Model::worksheet`] gives a [`Worksheet`], which takes [`Edit`]s and gives [`View`]s |
 //! | Hand a MILP to another solver | [`Model::export`] |
 //! | Help someone who is writing a model | [`Analysis`] |
 //!
@@ -100,7 +101,7 @@ pub use cli::run_command;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run_command_line;
-pub use edit::{Puzzles, Request};
+pub use edit::{Edit, Puzzles, Request, Worksheet};
 pub use error::Error;
 pub use grid::Symmetry;
 pub use instance::Instance;
@@ -110,5 +111,5 @@ pub use record::{
     Stopped, StoppedBy, Verdict,
 };
 pub use render::picture::{FileKind, Paper, Show};
-pub use render::{Drawing, Pages};
-pub use solve::{Model, Options};
+pub use render::{Drawing, Pages, View};
+pub use solve::{Listing, Model, Options};

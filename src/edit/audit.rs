@@ -14,7 +14,7 @@ use crate::flat::{Flat, Switch};
 use crate::grid::{Cell, Grid};
 use crate::instance::{Instance, Key, Value};
 use crate::language;
-use crate::record::{Audit, Findings, Halt, Marking, RuleInstance, Status};
+use crate::record::{Audit, Findings, Halt, Marking, Record, RuleInstance, Status};
 use crate::search;
 use crate::solve::{Model, Options, guarded};
 
@@ -61,11 +61,7 @@ impl Model {
             }),
             None => self.examine_rules(instance, key, budget, audit),
         };
-        if let (Some(one), Some(other)) = (&audit.record.solution, &audit.record.rival) {
-            let pairs = one.values.iter().zip(&other.values);
-            let differences = pairs.flat_map(|((_, one), (_, other))| differences(one, other));
-            audit.findings.differs = Some(cells_of(differences, instance.board()));
-        }
+        audit.findings.differs = differing_cells(&audit.record, instance);
         ending
     }
 
@@ -142,6 +138,13 @@ pub(super) fn rule_instance(
     let is_cell = |part: &Value| matches!(part, Value::Pair(cell) if at.contains(cell));
     let binding = (!parts.into_iter().all(is_cell)).then(|| origin.binding.iter().join(", "));
     RuleInstance { rule: origin.name.to_string(), at, binding, values: origin.binding.to_vec() }
+}
+
+/// Where the solution and its rival differ, if there are two.
+pub(super) fn differing_cells(record: &Record, instance: &Instance) -> Option<Vec<Cell>> {
+    let pairs = record.solution.as_ref()?.values.iter().zip(&record.rival.as_ref()?.values);
+    let differences = pairs.flat_map(|((_, one), (_, other))| differences(one, other));
+    Some(cells_of(differences, instance.board()))
 }
 
 /// The keys at which two maps differ, or the members that only one of two sets has.

@@ -39,22 +39,8 @@ impl Model {
         progress: Option<&Key>,
         options: &Options,
     ) -> Result<Hint, Halt> {
-        if !self.has_steps() {
-            let cause = format!("{} has no hints, since its answer is a best one", self.name());
-            return Err(Error::new(cause).into());
-        }
         let budget = options.budget(Instant::now());
-        let mut record = self.solve(instance, &options.clone().engine(Engine::Search).unique(true));
-        record.halt.take().map_or(Ok(()), Err)?;
-        let (Some(solution), Some(true)) = (&record.solution, record.unique) else {
-            let fault = if record.status == Status::Infeasible {
-                "no solution"
-            } else {
-                "several solutions"
-            };
-            let error = Error::new(format!("{} has {fault}, and so no hint", instance.id()));
-            return Err(error.help("`check` says which clues are at fault, or missing").into());
-        };
+        let solution = &self.only_solution(instance, options)?;
         let (wrong, steps) =
             guarded("the hint", || self.next_steps(instance, solution, progress, budget))
                 .flatten()?;
@@ -65,6 +51,29 @@ impl Model {
             ([], steps) => steps.iter().map(|step| &step.text).join("\n"),
         };
         Ok(Hint::new(instance.id(), wrong, steps, text))
+    }
+
+    /// The solution that hints lead to.
+    pub(super) fn only_solution(
+        &self,
+        instance: &Instance,
+        options: &Options,
+    ) -> Result<Solution, Halt> {
+        if !self.has_steps() {
+            let cause = format!("{} has no hints, since its answer is a best one", self.name());
+            return Err(Error::new(cause).into());
+        }
+        let record = self.solve(instance, &options.clone().engine(Engine::Search).unique(true));
+        record.halt.map_or(Ok(()), Err)?;
+        record.solution.filter(|_| record.unique == Some(true)).ok_or_else(|| {
+            let fault = if record.status == Status::Infeasible {
+                "no solution"
+            } else {
+                "several solutions"
+            };
+            let error = Error::new(format!("{} has {fault}, and so no hint", instance.id()));
+            error.help("`check` says which clues are at fault, or missing").into()
+        })
     }
 
     /// The wrong entries, or else the steps up to the next value.
@@ -91,13 +100,23 @@ impl Model {
         if !wrong.is_empty() {
             return Ok((wrong, Vec::new()));
         }
+        Ok((wrong, self.steps_after(&puzzle, instance, solution, &written, budget)?))
+    }
+
+    /// The steps from what is `written`, all of which is right, up to the next value.
+    pub(super) fn steps_after(
+        &self,
+        puzzle: &Flattened,
+        instance: &Instance,
+        solution: &Solution,
+        written: &Filling,
+        budget: Budget<'_>,
+    ) -> Result<Vec<Inference>, Halt> {
         let Some(explain) = self.hooks.explain else {
             let beyond = || Halt::GaveUp("this model's numbers are too wide for steps".to_owned());
-            return Ok((
-                wrong,
-                self.steps(&puzzle, instance, solution, &written, true, budget)?
-                    .ok_or_else(beyond)?,
-            ));
+            return self
+                .steps(puzzle, instance, solution, written, true, budget)?
+                .ok_or_else(beyond);
         };
         // The answer to a tuned puzzle fills in its one grid of clues.
         let mut draft = super::clues::Draft::new(&self.program.layout, instance);
@@ -105,6 +124,6 @@ impl Model {
             .iter()
             .for_each(|((_, keys), value)| draft.set(0, &keys[0], Square::Filled(value.clone())));
         let steps = explain(&draft.instance, solution, budget)?.into_iter();
-        Ok((wrong, steps.take_while_inclusive(|step| step.writes.is_empty()).collect()))
+        Ok(steps.take_while_inclusive(|step| step.writes.is_empty()).collect())
     }
 }

@@ -88,6 +88,11 @@ impl<'a> Variants<'a> {
         Ok(())
     }
 
+    /// Only the values that are forced already.
+    pub(super) fn only_forced(&mut self, solution: &Solution) -> Result<Option<Vec<Clue>>, Halt> {
+        self.within_allowance(|own| own.forced(solution))
+    }
+
     fn within_allowance<T>(
         &mut self,
         find: impl FnOnce(&mut Self) -> Result<T, Stop>,

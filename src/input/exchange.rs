@@ -119,6 +119,12 @@ pub(crate) fn named_model(path: &Path) -> Option<String> {
     } else if path.is_file() {
         File::open(path).ok()?.take(PREFACE).read_to_end(&mut start).ok()?;
     }
+    model_named_in(&start)
+}
+
+/// The same, of an input's contents.
+pub(crate) fn model_named_in(contents: &[u8]) -> Option<String> {
+    let start = contents[..contents.len().min(PREFACE as usize)].to_vec();
     let mut lines = Lines::open(io::Cursor::new(start)).ok()?;
     let preface = lines.window(LOOKAHEAD).iter().filter(|line| !line.is_idle());
     for line in preface {

@@ -18,6 +18,7 @@ mod blocks;
 mod counted;
 mod data;
 mod data_maps;
+mod entered;
 mod exchange;
 mod formats;
 mod frames;
@@ -39,7 +40,8 @@ mod sources;
 mod tsplib;
 mod typed;
 
-pub(crate) use exchange::named_model;
+pub(crate) use entered::Typist;
+pub(crate) use exchange::{model_named_in, named_model};
 pub(crate) use formats::notation::{Notation, Written};
 pub(crate) use key_grid::{key_grid, misfit};
 pub(crate) use keys::{KeyFile, Keys};
@@ -50,6 +52,7 @@ pub(crate) use plain_grids::arrange;
 pub(crate) use reader::Reader;
 pub(crate) use reading::Reading;
 pub(crate) use sources::{Entry, Sources, read_model};
+pub(crate) use typed::grids::finish as finish_grid;
 pub(crate) use typed::settings::is_typo;
 
 use crate::error::Error;

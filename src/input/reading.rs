@@ -81,7 +81,7 @@ impl Reading {
     }
 
     /// The instance that these `given`s make as they were read, once its blanks are settled.
-    pub(super) fn settled(
+    pub(crate) fn settled(
         &self,
         id: Id,
         mut givens: Vec<Given>,

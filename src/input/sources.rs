@@ -106,10 +106,15 @@ enum Open {
     Json { lines: Lines, count: usize },
 }
 
+enum Origin {
+    Path(PathBuf),
+    Contents(Vec<u8>),
+}
+
 pub(crate) struct Sources {
     reading: Reading,
     /// The files still to open, the next one last.
-    waiting: Vec<(Result<PathBuf, Error>, Names)>,
+    waiting: Vec<(Result<Origin, Error>, Names)>,
     /// The sheets of a workbook that are still to read.
     pages: std::vec::IntoIter<(Lines, Names)>,
     open: Option<(Open, Arc<Names>)>,
@@ -119,15 +124,25 @@ pub(crate) struct Sources {
 impl Sources {
     /// The path `-` is standard input.
     pub(crate) fn new(paths: &[PathBuf], reading: Reading) -> Self {
-        let waiting = paths.iter().rev().flat_map(|path| files(path).into_iter().rev()).collect();
+        let files = paths.iter().rev().flat_map(|path| files(path).into_iter().rev());
+        let waiting = files.map(|(path, names)| (path.map(Origin::Path), names)).collect();
         Self { reading, waiting, pages: Vec::new().into_iter(), open: None, count: 0 }
     }
 
-    fn pages(&self, path: &Path) -> Result<Vec<Page>, Error> {
+    /// One file that has been read already.
+    pub(crate) fn of(name: &str, contents: Vec<u8>, reading: Reading) -> Self {
+        let names = Names { path: name.to_owned(), id: name.to_owned() };
+        Self { waiting: vec![(Ok(Origin::Contents(contents)), names)], ..Self::new(&[], reading) }
+    }
+
+    fn pages(&self, origin: Origin) -> Result<Vec<Page>, Error> {
         let content = content(&self.reading);
-        match path == Path::new("-") {
-            true => formats::open(io::stdin(), content),
-            false => formats::open(File::open(path).map_err(|error| cannot_read(&error))?, content),
+        match origin {
+            Origin::Contents(bytes) => formats::open(io::Cursor::new(bytes), content),
+            Origin::Path(path) if path == Path::new("-") => formats::open(io::stdin(), content),
+            Origin::Path(path) => {
+                formats::open(File::open(path).map_err(|error| cannot_read(&error))?, content)
+            }
         }
     }
 
@@ -194,7 +209,7 @@ impl Sources {
                 continue;
             }
             let (path, names) = self.waiting.pop()?;
-            let pages = |path: PathBuf| catch_unwind(AssertUnwindSafe(|| self.pages(&path)));
+            let pages = |path| catch_unwind(AssertUnwindSafe(|| self.pages(path)));
             let pages = match path.and_then(|path| pages(path).unwrap_or_else(|_| Err(crashed()))) {
                 Ok(pages) => pages.into_iter().map(|page| (page.lines, names.of_sheet(page.name))),
                 Err(error) => return Some(names.unreadable(error)),

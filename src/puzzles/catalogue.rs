@@ -8,6 +8,8 @@ use crate::error::Error;
 pub(crate) struct BuiltIn {
     pub(crate) name: &'static str,
     pub(crate) text: &'static str,
+    /// A file of instances.
+    pub(crate) sample: &'static str,
     pub(crate) hooks: Hooks,
 }
 
@@ -16,9 +18,13 @@ macro_rules! built_in {
         built_in!($name, Hooks::NOTHING)
     };
     ($name:literal, $hooks:expr) => {
+        built_in!($name, $hooks, concat!("library/", $name))
+    };
+    ($name:literal, $hooks:expr, $sample:expr) => {
         BuiltIn {
             name: $name,
             text: include_str!(concat!("../../models/", $name, ".gw")),
+            sample: include_str!(concat!("../../examples/", $sample, ".txt")),
             hooks: $hooks,
         }
     };
@@ -26,7 +32,10 @@ macro_rules! built_in {
 
 /// Each under its heading.
 pub(crate) const GROUPS: &[(&str, &[BuiltIn])] = &[
-    ("Numbers along a path", &[built_in!("hidato", hidato::HOOKS), built_in!("numbersnake")]),
+    (
+        "Numbers along a path",
+        &[built_in!("hidato", hidato::HOOKS, "hidato/monday"), built_in!("numbersnake")],
+    ),
     (
         "Sudoku and Latin squares",
         &[

@@ -138,7 +138,7 @@ fn picture(Audit { record, findings, .. }: &Audit) -> String {
 
 /// The clues that a rule is about, each as its `given` and its key. They are in the `given`s that the
 /// rule names, at the places that it is applied to.
-fn clues_of(rule: &RuleInstance, record: &Record) -> Vec<(usize, Value)> {
+pub(super) fn clues_of(rule: &RuleInstance, record: &Record) -> Vec<(usize, Value)> {
     let givens = record.illustrator.iter().flat_map(|model| model.givens_of_rule(&rule.rule));
     // A binder like `(a, b)` takes a link apart.
     let link = rule.values.as_array().map(|[a, b]| Value::link(a.clone(), b.clone()));
@@ -168,7 +168,7 @@ fn side_by_side(left: &str, right: &str) -> String {
     left.lines().zip_longest(right.lines()).enumerate().map(row).join("\n")
 }
 
-fn of_conflict(Audit { record, findings, .. }: &Audit) -> Vec<String> {
+pub(super) fn of_conflict(Audit { record, findings, .. }: &Audit) -> Vec<String> {
     let mut notes = Vec::new();
     let Some(rules) = findings.conflict.as_ref().or(findings.core.as_ref()) else { return notes };
     notes.push(match findings.conflict {
@@ -223,7 +223,7 @@ fn binding(rule: &RuleInstance, record: &Record) -> Option<String> {
     rule.place(record.instance.as_ref()?)
 }
 
-fn of_solutions(Audit { findings, .. }: &Audit) -> Vec<String> {
+pub(super) fn of_solutions(Audit { findings, .. }: &Audit) -> Vec<String> {
     let differs = findings.differs.as_ref().filter(|cells| !cells.is_empty());
     let differs = differs.map(|cells| match cells.len() {
         ..=MOST_LISTED => format!("they differ at {}", listed(cells, "and")),

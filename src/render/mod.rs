@@ -11,6 +11,7 @@ pub(crate) mod report;
 mod sketch;
 mod summary;
 mod text;
+mod view;
 
 use serde::Serialize;
 
@@ -19,6 +20,7 @@ pub use draw::{Drawing, Pages};
 pub(crate) use generated::generated;
 pub(crate) use json::json_line;
 pub(crate) use summary::{Outcome, Summary};
+pub use view::View;
 
 use crate::record::{Comparison, Numbered, Record, Stamp};
 

@@ -22,26 +22,48 @@ impl Model {
         self.compare_under(instance, options, &listed.collect_vec())
     }
 
+    /// As [`compare`](Self::compare), under every formulation that the model has. `watch` sees each run
+    /// as it ends.
+    pub fn compare_all(
+        &self,
+        instance: &Instance,
+        options: &Options,
+        watch: impl FnMut(&Record),
+    ) -> Comparison {
+        self.compare_watched(instance, options, &Formulation::all_for(&self.subjects()), watch)
+    }
+
     pub(crate) fn compare_under(
         &self,
         instance: &Instance,
         options: &Options,
         formulations: &[Option<Formulation>],
     ) -> Comparison {
+        self.compare_watched(instance, options, formulations, |_| {})
+    }
+
+    fn compare_watched(
+        &self,
+        instance: &Instance,
+        options: &Options,
+        formulations: &[Option<Formulation>],
+        mut watch: impl FnMut(&Record),
+    ) -> Comparison {
+        let run = |route| self.run(instance, options, route);
         let milp = |&formulation: &_| Route {
             wants_lp_bound: true,
             ..Route::new(Engine::Milp, formulation)
         };
         let search = (!self.program.has_reals()).then(|| Route::new(Engine::Search, None));
         let routes = search.into_iter().chain(formulations.iter().map(milp));
-        let runs = routes.map(|route| self.run(instance, options, route)).collect();
+        let runs = routes.map(run).inspect(&mut watch).collect();
         let mut comparison = weigh(runs, self.program.sense());
         if comparison.verdict == Verdict::Disagree {
             // Presolve is where HiGHS most often goes wrong, so show what it says without.
             let routes = formulations
                 .iter()
                 .map(|formulation| Route { without_presolve: true, ..milp(formulation) });
-            comparison.runs.extend(routes.map(|route| self.run(instance, options, route)));
+            comparison.runs.extend(routes.map(run).inspect(watch));
         }
         comparison
     }

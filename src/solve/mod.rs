@@ -5,6 +5,7 @@ mod compare;
 mod crosscheck;
 mod evidence;
 mod export;
+mod listing;
 mod model;
 mod options;
 mod rivals;
@@ -13,6 +14,7 @@ mod trial;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
+pub use listing::Listing;
 pub use model::Model;
 pub use options::Options;
 

@@ -142,6 +142,11 @@ impl Model {
     /// # Errors
     /// If the text does not fit the model's `given`s, or holds more than one instance.
     pub fn instance(&self, text: &str) -> Result<Instance, Error> {
+        self.reading.admit(self.as_typed(text)?).map_err(|unreadable| unreadable.error)
+    }
+
+    /// The one instance in `text`, whose numbers may be outside their ranges.
+    pub(crate) fn as_typed(&self, text: &str) -> Result<Instance, Error> {
         let settings = self.reading.settings.clone();
         if let Some(grid) = input::quick::read(text, &self.reading, &settings) {
             return Ok(self.reading.of_grid(self.id_at(1), grid, settings, "text".to_owned()));
@@ -150,7 +155,7 @@ impl Model {
         let mut next = || reader.next(&self.reading, "text", &self.name);
         match (next(), next()) {
             (Some(Err(unreadable)), _) | (_, Some(Err(unreadable))) => Err(unreadable.error),
-            (Some(Ok(instance)), None) => self.reading.admit(instance).map_err(|it| it.error),
+            (Some(Ok(instance)), None) => Ok(instance),
             _ => Err(Error::new("the text goes on after its first instance")),
         }
     }
@@ -166,9 +171,22 @@ impl Model {
         &self,
         path: P,
     ) -> impl Iterator<Item = Result<Instance, Error>> + use<P> {
+        self.read(Sources::new(&[path.as_ref().to_owned()], self.reading.clone()))
+    }
+
+    /// As [`instances`](Self::instances), from the contents of a file. Ids and errors call it `name`, and
+    /// no file is opened.
+    pub fn instances_in(
+        &self,
+        name: &str,
+        contents: Vec<u8>,
+    ) -> impl Iterator<Item = Result<Instance, Error>> + use<> {
+        self.read(Sources::of(name, contents, self.reading.clone()))
+    }
+
+    fn read(&self, sources: Sources) -> impl Iterator<Item = Result<Instance, Error>> + use<> {
         let reading = self.reading.clone();
-        Sources::new(&[path.as_ref().to_owned()], reading.clone())
-            .map(move |entry| entry.read(&reading).map_err(|unreadable| unreadable.error))
+        sources.map(move |entry| entry.read(&reading).map_err(|unreadable| unreadable.error))
     }
 
     /// Has the instances that are read from now on keep their keys for [`audit`](Self::audit): a

@@ -44,3 +44,4 @@ mod stones;
 mod stopping;
 mod terminal;
 mod tron;
+mod worksheets;

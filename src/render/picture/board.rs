@@ -36,7 +36,9 @@ pub(super) struct Plate<'a> {
     shades: BTreeMap<Cell, Grey>,
 }
 
-pub(super) fn scene(board: &Board) -> Scene {
+/// It has three pins: the place (0, 0), and those one row below it and one column to its right. It leaves
+/// room for a cell at each place of `room`.
+pub(super) fn scene(board: &Board, room: &[Place]) -> Scene {
     let plate = Plate::new(board);
     let mut scene = plate.lattice.scene();
     for &grey in plate.shades.values().unique() {
@@ -58,7 +60,9 @@ pub(super) fn scene(board: &Board) -> Scene {
         signs::draw(&mut scene, sign, plate.lattice.at(place), &setting);
     }
     lettering::letter(&mut scene, &plate);
-    plate.with_margins(scene)
+    let pins = [(0, 0), (1, 0), (0, 1)].map(|(row, column)| Place { row, column });
+    scene.pins.extend(pins.map(|place| plate.lattice.at(place)));
+    plate.with_margins(scene, room)
 }
 
 impl<'a> Plate<'a> {
@@ -262,7 +266,7 @@ impl<'a> Plate<'a> {
     }
 
     /// Makes room for what stands outside the cells.
-    fn with_margins(&self, mut inner: Scene) -> Scene {
+    fn with_margins(&self, mut inner: Scene, room: &[Place]) -> Scene {
         let Self { board, lattice, .. } = self;
         let size = point(inner.width, inner.height);
         let is_framed = board.ruling == Ruling::Dots
@@ -278,7 +282,9 @@ impl<'a> Plate<'a> {
         let on_border = board.taken().filter(|place| place.cell().is_none());
         let on_border =
             on_border.flat_map(|place| [-0.34, 0.34].map(|by| lattice.at(place) + point(by, by)));
-        for at in on_border.chain(lettering::reach(self)) {
+        let room =
+            room.iter().flat_map(|&place| [-0.6, 0.6].map(|by| lattice.at(place) + point(by, by)));
+        for at in on_border.chain(lettering::reach(self)).chain(room) {
             least = point(least.x.min(at.x), least.y.min(at.y));
             most = point(most.x.max(at.x), most.y.max(at.y));
         }

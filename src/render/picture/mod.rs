@@ -5,6 +5,7 @@
 //! | A [`Figure`], and a plan as several | [`panels`], [`plan`], [`tour`], [`lists`] |
 //! | Its board | [`board`], [`lettering`], [`signs`], [`lattice`] |
 //! | Pictures on pages | [`page`], [`slots`], [`caption`] |
+//! | A figure that is edited on a screen | [`screen`] |
 //! | Paths and text, and the files that hold them | [`scene`], [`font`], [`svg`], [`pdf`] |
 
 mod board;
@@ -19,6 +20,7 @@ mod panels;
 mod pdf;
 mod plan;
 mod scene;
+pub(super) mod screen;
 mod signs;
 mod slots;
 mod svg;
@@ -228,8 +230,12 @@ impl Exhibit {
 
 /// The figure as SVG that is part of a web page, and so uses that page's fonts.
 pub(super) fn inline(figure: &Figure) -> String {
+    inline_scene(panels::scene(figure))
+}
+
+fn inline_scene(picture: Scene) -> String {
     let (mut scene, margin) = (Scene::default(), point(0.2, 0.2) * SCREEN_CELL);
-    scene.place(panels::scene(figure), margin, SCREEN_CELL);
+    scene.place(picture, margin, SCREEN_CELL);
     (scene.width, scene.height) = (scene.width + margin.x, scene.height + margin.y);
     svg::inline(&scene)
 }

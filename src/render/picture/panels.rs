@@ -2,7 +2,7 @@
 
 use super::scene::{Scene, point};
 use super::{board, gantt, lists, tour};
-use crate::figure::{Body, Figure, Panel};
+use crate::figure::{Board, Body, Figure, Panel};
 
 /// Between two pictures, in cells.
 const GAP: f32 = 1.2;
@@ -12,12 +12,17 @@ pub(super) fn scene(figure: &Figure) -> Scene {
 }
 
 pub(super) fn pictures(figure: &Figure) -> Scene {
+    pictures_with(figure, |own| board::scene(own, &[]))
+}
+
+/// `draw` is given each board, in order.
+pub(super) fn pictures_with(figure: &Figure, mut draw: impl FnMut(&Board) -> Scene) -> Scene {
     let is_named =
         |panel: &Panel| panel.caption.is_some() && !matches!(panel.body, Body::Text { .. });
     let has_names = figure.panels.iter().any(is_named);
     let picture = |Panel { caption, body }: &Panel| {
         let picture = match body {
-            Body::Board(own) => board::scene(own),
+            Body::Board(own) => draw(own),
             Body::Table { rows, chosen } => {
                 lists::rows(rows, chosen.as_deref().unwrap_or_default())
             }

@@ -159,11 +159,13 @@ pub(super) struct Scene {
     pub(super) width: f32,
     pub(super) height: f32,
     pub(super) marks: Vec<Mark>,
+    /// Points that are not drawn, but move with the marks, and so tell where a part has come to lie.
+    pub(super) pins: Vec<Point>,
 }
 
 impl Scene {
     pub(super) fn new(width: f32, height: f32) -> Self {
-        Self { width, height, marks: Vec::new() }
+        Self { width, height, ..Self::default() }
     }
 
     pub(super) fn fill(&mut self, runs: Vec<Run>, grey: Grey) {
@@ -211,6 +213,8 @@ impl Scene {
                 }
             }
         }
+        part.pins.iter_mut().for_each(shift);
+        self.pins.append(&mut part.pins);
         self.marks.append(&mut part.marks);
         self.width = self.width.max(corner.x + part.width * scale);
         self.height = self.height.max(corner.y + part.height * scale);

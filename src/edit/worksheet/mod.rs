@@ -1,0 +1,165 @@
+//! A puzzle that is being made by hand.
+//!
+//! Its text is all that there is to keep. Each change is made to the values, written out, and read
+//! again, and it is refused unless the same values come back. So the board and the text cannot differ.
+//!
+//! | File | Knows |
+//! |---|---|
+//! | [`fields`] | what a model's `given`s offer for entry, and where |
+//! | [`change`] | each [`Edit`] |
+//! | [`frame`] | the size of a board as it is seen, also if it is hex |
+//! | [`knowledge`] | the verdict, the findings that follow it, and hints |
+
+mod change;
+mod fields;
+mod frame;
+mod knowledge;
+
+pub use change::Edit;
+pub(crate) use fields::{Field, Setting};
+pub(crate) use frame::Size;
+use itertools::Itertools;
+pub(crate) use knowledge::{Knowledge, Partial};
+
+use crate::error::Error;
+use crate::grid::{Cell, Grid, Square};
+use crate::instance::{Entries, Given, Id, Input, Instance, Places, Scope, Shape, Value};
+use crate::solve::Model;
+
+/// The side of a blank board.
+const SIDE: usize = 6;
+
+/// A puzzle in an editor. Unlike an [`Instance`] it may be unfinished, and have numbers out of range.
+///
+/// ```
+/// use gridwright::{Edit, Model};
+///
+/// let sheet = Model::built_in("hidato")?.worksheet("1 .\n. .")?;
+/// let sheet = sheet.edit(&Edit::Write { field: 0, at: vec![[4, 4]], text: "4".into() })?;
+/// assert_eq!(sheet.text(), "1 .\n. 4\n");
+/// # Ok::<(), gridwright::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Worksheet {
+    pub(crate) model: Model,
+    pub(crate) instance: Instance,
+    text: String,
+}
+
+impl Model {
+    /// The worksheet that has this text.
+    ///
+    /// # Errors
+    /// If the text is not one instance in the shapes of the model's `given`s.
+    pub fn worksheet(&self, text: &str) -> Result<Worksheet, Error> {
+        Ok(Worksheet { model: self.clone(), instance: self.as_typed(text)?, text: text.to_owned() })
+    }
+
+    /// The worksheet whose text is this instance, with its title and its settings.
+    ///
+    /// # Errors
+    /// If that text would be read as another instance.
+    pub fn worksheet_of(&self, instance: &Instance) -> Result<Worksheet, Error> {
+        self.written(instance, "")
+    }
+
+    /// A worksheet with an empty board, and the least value for each other `given`.
+    ///
+    /// # Errors
+    /// If the model cannot read such an instance.
+    pub fn blank_worksheet(&self) -> Result<Worksheet, Error> {
+        if self.reading.notation.is_some() {
+            return Err(Error::new(format!("{} has no blank board", self.name())));
+        }
+        let (id, params) = (Id::Place(self.name().to_owned()), self.reading.settings.clone());
+        let givens = self.program.layout.givens.iter().map(blank).collect();
+        let instance = self.reading.settled(id, givens, params, Places::default());
+        self.written(&instance.map_err(|unreadable| unreadable.error)?, "")
+    }
+
+    /// Writes the instance out, with the remarks and the key of an `earlier` text.
+    fn written(&self, instance: &Instance, earlier: &str) -> Result<Worksheet, Error> {
+        let key = earlier.to_ascii_lowercase().find("[solution]").unwrap_or(earlier.len());
+        let (earlier, key) = earlier.split_at(key);
+        let remarks = earlier.lines().filter_map(remark).map(|line| line + "\n").join("");
+        let title = instance.title().map(|title| format!("title: {}\n", title.lines().join(" ")));
+        let params = instance.params().iter().zip(&self.reading.settings);
+        let changed = params.filter(|(own, usual)| !(own.is_default && usual.is_default));
+        let settings = changed.map(|(it, _)| format!("{}: {}\n", it.name, it.value)).join("");
+        let text = [&title.unwrap_or_default(), &remarks, &settings, instance.text()].concat();
+        let is_same = |sheet: &Worksheet| {
+            (sheet.instance.givens(), sheet.instance.params())
+                == (instance.givens(), instance.params())
+        };
+        // A key of another size would be taken for a second puzzle, so it becomes a remark.
+        let remarked = key.lines().map(|line| format!("// {line}\n")).join("");
+        let read = |text: String| self.worksheet(&text).ok().filter(is_same);
+        read(text.clone() + key).or_else(|| read(remarked + &text)).ok_or_else(|| {
+            Error::new("that puzzle cannot be written as a text that reads back the same")
+        })
+    }
+}
+
+impl Worksheet {
+    /// What to keep, and to give to [`Model::worksheet`] again.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The puzzle, for solving, drawing or exporting.
+    ///
+    /// # Errors
+    /// If a number is outside its range.
+    pub fn instance(&self) -> Result<Instance, Error> {
+        self.model.reading.admit(self.instance.clone()).map_err(|unreadable| unreadable.error)
+    }
+
+    /// Its model, with each `param` as its text sets it.
+    pub fn model(&self) -> Model {
+        let changed = self.instance.params().iter().zip(&self.model.reading.settings);
+        let mut changed = changed.filter(|(own, usual)| own != usual);
+        let model = changed.try_fold(self.model.clone(), |model, (own, _)| {
+            model.set(&own.name, &own.value.to_string())
+        });
+        model.expect("a setting is written as it is read")
+    }
+
+    fn inputs(&self) -> &[Input] {
+        &self.model.program.layout.givens
+    }
+}
+
+/// The part of a line that is the user's own note, and no part of the instance.
+fn remark(line: &str) -> Option<String> {
+    let line = line.trim();
+    let is_word = |word: &str| word.chars().filter(|c| c.is_alphabetic()).count() > 2;
+    let comment = line.match_indices("//").find(|(at, _)| !line[..*at].ends_with(':'));
+    match line.strip_prefix('#').filter(|rest| rest.split(' ').any(is_word)) {
+        Some(rest) => Some(format!("//{rest}")),
+        None if line.to_lowercase().starts_with("author:") => Some(line.to_owned()),
+        None if line.to_lowercase().starts_with("title:") => None,
+        None => comment.map(|(at, _)| line[at..].to_owned()),
+    }
+}
+
+fn blank(input: &Input) -> Given {
+    let board = |square| Grid::new(SIDE, vec![square; SIDE * SIDE]);
+    let least = |entries: &Entries| match entries {
+        Entries::Range(range) => Value::Int(range.0[0].value(Scope::default()).unwrap_or(1)),
+        Entries::Arrow => Value::Pair(Cell::NORTH),
+        Entries::Cell => Value::Pair(Cell::new(1, 1)),
+        _ if entries.are_numbers() => Value::Int(1),
+        _ => Value::word(entries.words().next().unwrap_or("a")),
+    };
+    match &input.shape {
+        Shape::Grid(Entries::Char) => Given::Grid(board(Square::Filled(Value::word(".")))),
+        shape if shape.is_grid() => Given::Grid(board(Square::Blank)),
+        shape if shape.has_board() => Given::Clues {
+            map: Value::map([].into(), [].into()),
+            board: Some(board(Square::Blank)),
+        },
+        Shape::Single(entries) => Given::Value(least(entries)),
+        Shape::Table(_) => Given::Value(Value::set([])),
+        _ => Given::Value(Value::List([].into())),
+    }
+}
