@@ -90,6 +90,8 @@ mod random;
 mod record;
 mod render;
 mod search;
+#[cfg(feature = "cli")]
+mod serve;
 mod solve;
 mod words;
 

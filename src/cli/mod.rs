@@ -14,6 +14,7 @@ mod models;
 mod output;
 mod report;
 mod resilience;
+mod serve;
 mod signals;
 mod sokoban;
 mod solve;
@@ -62,6 +63,8 @@ enum Command {
     Generate(generate::Generate),
     /// Draw puzzles and their answers as an SVG or PDF file
     Draw(draw::Draw),
+    /// Open the workbench: write a model and draft a puzzle in the browser
+    Serve(serve::Serve),
     /// Merge results files into one, or into an HTML page
     Report(report::Report),
     /// Write one instance's MILP as an LP or MPS file
@@ -118,6 +121,7 @@ pub fn run_command(arguments: impl IntoIterator<Item: Into<OsString>>) -> u8 {
         Command::Check(command) => command.run(),
         Command::Generate(command) => command.run(),
         Command::Hint(command) => command.run(),
+        Command::Serve(command) => command.run(),
         Command::Report(command) => command.run(),
         Command::Completions(command) => command.run(),
         Command::Export(command) => command.run(),

@@ -37,6 +37,7 @@ mod relaxations;
 mod report;
 mod resilience;
 mod rivals;
+mod server;
 mod sheet;
 mod show;
 mod sokoban;

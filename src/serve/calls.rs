@@ -1,0 +1,221 @@
+//! What the page may ask. A name in a call is only ever a label, or that of a built-in model.
+
+use std::time::Duration;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use clap::ValueEnum;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::stream::Line;
+use crate::edit::{Edit, Request, Worksheet};
+use crate::error::Error;
+use crate::instance::Instance;
+use crate::milp::FileFormat;
+use crate::record::Stopped;
+use crate::render::Pages;
+use crate::render::picture::FileKind;
+use crate::solve::Model;
+
+/// For what is asked after every edit, and for what is asked by a button.
+const SHORT: Duration = Duration::from_secs(10);
+const LONG: Duration = Duration::from_secs(60);
+
+/// Of one file.
+const MOST_PUZZLES: usize = 200;
+
+/// The rows or the columns of a new puzzle.
+const LONGEST_SIDE: usize = 100;
+
+#[derive(Deserialize)]
+pub(super) struct Call {
+    /// The model's.
+    name: String,
+    /// The model's text, unless it is built in.
+    source: Option<String>,
+    /// The puzzle's.
+    #[serde(default)]
+    text: String,
+    #[serde(flatten)]
+    question: Question,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "ask", rename_all = "lowercase")]
+enum Question {
+    /// The `text` and its `view` after any edit, and then a `view` for each stage of the audit.
+    Check {
+        edit: Option<Edit>,
+    },
+    /// The `text` of a blank board.
+    Blank,
+    Hint {
+        written: Vec<usize>,
+    },
+    /// Each `run`, and then the `verdict`.
+    Compare {
+        narrow: bool,
+    },
+    /// The `text` of a new puzzle.
+    Generate(Order),
+    /// The `bytes` of a file in Base64, and its `warnings`.
+    Download {
+        kind: Download,
+    },
+    /// The `name` of the model for a file, and then the `text` or the `error` of each puzzle in it.
+    Open {
+        file: String,
+        bytes: String,
+    },
+    /// The `listing` of each built-in model, or only of the named one, with a sample.
+    Gallery {
+        all: bool,
+    },
+}
+
+#[derive(Deserialize)]
+struct Order {
+    rows: usize,
+    columns: usize,
+    keep: Keep,
+    difficulty: Option<String>,
+    symmetry: String,
+    seed: u64,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Keep {
+    Nothing,
+    Shape,
+    Clues,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Download {
+    Pdf,
+    Svg,
+    Lp,
+}
+
+impl Call {
+    pub(super) fn answer(&self, line: &Line) -> Result<(), Stopped> {
+        let model = match &self.source {
+            Some(source) => Model::parse(&format!("{}.gw", self.name), source)?,
+            None => Model::built_in(&self.name)?,
+        };
+        let sheet = || model.worksheet(&self.text);
+        match &self.question {
+            Question::Check { edit } => {
+                let sheet = edit.iter().try_fold(sheet()?, |sheet, edit| sheet.edit(edit))?;
+                line.send(json!({"text": sheet.text(), "view": sheet.view()}));
+                line.solve(SHORT, |options| {
+                    sheet.check(&options, |view| line.send(json!({"view": view})))
+                })?;
+            }
+            Question::Blank => line.send(json!({"text": model.blank_worksheet()?.text()})),
+            Question::Hint { written } => {
+                let sheet = sheet()?;
+                line.send(
+                    json!({"view": line.solve(SHORT, |options| sheet.hint(written, &options))??}),
+                );
+            }
+            Question::Compare { narrow } => {
+                let instance = sheet()?.instance()?;
+                let comparison = line.solve(LONG, |options| {
+                    let options = options.unique(true).narrow(*narrow);
+                    model.compare_all(&instance, &options, |run| line.send(json!({"run": run})))
+                })?;
+                line.send(json!({"verdict": comparison.verdict().to_string(), "reason": comparison.reason()}));
+            }
+            Question::Generate(order) => generate(&model, sheet(), order, line)?,
+            Question::Download { kind } => download(&model, sheet()?.instance()?, *kind, line)?,
+            Question::Open { file, bytes } => {
+                let bytes =
+                    BASE64_STANDARD.decode(bytes).map_err(|why| Error::new(why.to_string()))?;
+                let named = Model::named_in(&bytes)
+                    .filter(|it| self.source.is_none() || it.name() != self.name);
+                line.send(json!({"name": named.as_ref().map_or(&*self.name, Model::name)}));
+                open(&named.unwrap_or(model), file, bytes, line)?;
+            }
+            Question::Gallery { all } => {
+                for listing in Model::listings().filter(|it| *all || it.name == model.name()) {
+                    let model = Model::built_in(listing.name)?;
+                    for sample in model.instances_in(listing.name, listing.sample.into()).take(1) {
+                        let sheet = model.worksheet_of(&sample?)?;
+                        line.send(
+                            json!({"listing": listing, "text": sheet.text(), "view": sheet.view()}),
+                        );
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn generate(
+    model: &Model,
+    sheet: Result<Worksheet, Error>,
+    order: &Order,
+    line: &Line,
+) -> Result<(), Stopped> {
+    fn named<T: ValueEnum>(name: &str) -> Result<T, Error> {
+        T::from_str(name, true).map_err(Error::new)
+    }
+    let set = sheet.as_ref().map_or_else(|_| model.clone(), Worksheet::model);
+    let draft = || set.instance(sheet?.text());
+    let request = Request::default().seed(order.seed).symmetry(named(&order.symmetry)?);
+    let mut request = match order.keep {
+        Keep::Nothing if order.rows.max(order.columns) > LONGEST_SIDE => {
+            return Err(Error::new(format!(
+                "a new puzzle has at most {LONGEST_SIDE} rows and columns"
+            ))
+            .into());
+        }
+        Keep::Nothing => request.size(order.rows, order.columns),
+        Keep::Shape => request.mask(draft()?),
+        Keep::Clues => request.draft(draft()?),
+    };
+    if let Some(grade) = &order.difficulty {
+        request = request.difficulty(named(grade)?);
+    }
+    if let Some(made) =
+        line.solve(LONG, |options| set.generate(&request, &options)?.next().transpose())??
+    {
+        line.send(json!({"text": model.worksheet_of(made.puzzle())?.text()}));
+    }
+    Ok(())
+}
+
+fn download(model: &Model, instance: Instance, kind: Download, line: &Line) -> Result<(), Stopped> {
+    let (bytes, warnings) = line.solve(LONG, |options| -> Result<_, Stopped> {
+        let pages = Pages::new(match kind {
+            Download::Pdf => FileKind::Pdf,
+            Download::Svg => FileKind::Svg,
+            Download::Lp => {
+                return Ok((model.export(&instance, &options, FileFormat::Lp)?.into(), Vec::new()));
+            }
+        });
+        let drawing = model.draw(&[instance], &pages, &options)?;
+        Ok((drawing.bytes().to_vec(), drawing.warnings().to_vec()))
+    })??;
+    line.send(json!({"bytes": BASE64_STANDARD.encode(bytes), "warnings": warnings}));
+    Ok(())
+}
+
+fn open(model: &Model, file: &str, bytes: Vec<u8>, line: &Line) -> Result<(), Error> {
+    for (count, read) in model.instances_in(file, bytes).enumerate() {
+        if count == MOST_PUZZLES {
+            return Err(Error::new(format!(
+                "only the first {MOST_PUZZLES} puzzles of a file are opened"
+            )));
+        }
+        line.send(match read.and_then(|it| Ok((model.worksheet_of(&it)?, it))) {
+            Ok((sheet, instance)) => json!({"id": instance.id(), "text": sheet.text()}),
+            Err(error) => json!({"error": error}),
+        });
+    }
+    Ok(())
+}
