@@ -101,9 +101,21 @@ enum Download {
 
 impl Call {
     pub(super) fn answer(&self, line: &Line) -> Result<(), Stopped> {
-        let model = match &self.source {
-            Some(source) => Model::parse(&format!("{}.gw", self.name), source)?,
-            None => Model::built_in(&self.name)?,
+        let contents = match &self.question {
+            Question::Open { bytes, .. } => {
+                BASE64_STANDARD.decode(bytes).map_err(|why| Error::new(why.to_string()))?
+            }
+            _ => Vec::new(),
+        };
+        // A file may name another model, but a changed copy of the one that it names is kept.
+        let (name, model) = match (Model::named_in(&contents), &self.source) {
+            (Some(named), _) if named.name() != self.name => (named.name().to_owned(), named),
+            (_, Some(source)) => {
+                (self.name.clone(), Model::parse(&format!("{}.gw", self.name), source)?)
+            }
+            (named, None) => {
+                (self.name.clone(), named.map_or_else(|| Model::built_in(&self.name), Ok)?)
+            }
         };
         let sheet = || model.worksheet(&self.text);
         match &self.question {
@@ -117,9 +129,8 @@ impl Call {
             Question::Blank => line.send(json!({"text": model.blank_worksheet()?.text()})),
             Question::Hint { written } => {
                 let sheet = sheet()?;
-                line.send(
-                    json!({"view": line.solve(SHORT, |options| sheet.hint(written, &options))??}),
-                );
+                let view = line.solve(SHORT, |options| sheet.hint(written, &options))??;
+                line.send(json!({"view": view}));
             }
             Question::Compare { narrow } => {
                 let instance = sheet()?.instance()?;
@@ -127,17 +138,14 @@ impl Call {
                     let options = options.unique(true).narrow(*narrow);
                     model.compare_all(&instance, &options, |run| line.send(json!({"run": run})))
                 })?;
-                line.send(json!({"verdict": comparison.verdict().to_string(), "reason": comparison.reason()}));
+                let verdict = comparison.verdict().to_string();
+                line.send(json!({"verdict": verdict, "reason": comparison.reason()}));
             }
             Question::Generate(order) => generate(&model, sheet(), order, line)?,
             Question::Download { kind } => download(&model, sheet()?.instance()?, *kind, line)?,
-            Question::Open { file, bytes } => {
-                let bytes =
-                    BASE64_STANDARD.decode(bytes).map_err(|why| Error::new(why.to_string()))?;
-                let named = Model::named_in(&bytes)
-                    .filter(|it| self.source.is_none() || it.name() != self.name);
-                line.send(json!({"name": named.as_ref().map_or(&*self.name, Model::name)}));
-                open(&named.unwrap_or(model), file, bytes, line)?;
+            Question::Open { file, .. } => {
+                line.send(json!({"name": name}));
+                open(&model, file, contents, line)?;
             }
             Question::Gallery { all } => {
                 for listing in Model::listings().filter(|it| *all || it.name == model.name()) {

@@ -164,6 +164,7 @@ visit("every built-in opens, and each board takes an edit and gives it back", as
 
 visit("a pasted grid, an address and a dropped file are opened, and text stays text", async (bench) => {
   assert.equal(await bench.paste("6,,9\n,2,8\n1,,"), "6 . 9\n. 2 8\n1 . .\n");
+  await bench.model.fill("");
   await bench.paste("https://puzz.link/p?slither/3/3/2885a");
   assert.equal(await bench.page.innerText("#choose"), "slitherlink");
   assert.equal(await bench.paste("1 2\n3 oops"), "1 2\n3 oops");
@@ -188,6 +189,7 @@ visit("a generated puzzle can be solved by its hints", async (bench) => {
   await bench.page.click("#generate");
   await bench.page.fill("#order [name=rows]", "4");
   await bench.page.fill("#order [name=columns]", "4");
+  await bench.page.fill("#order [name=seed]", "1");
   await bench.page.click("#make");
   const blanks = (await bench.changedFrom(before)).split(".").length - 1;
   assert.match(await bench.verdict(), /^Unique/);

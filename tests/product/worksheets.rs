@@ -174,6 +174,27 @@ fn each_verdict_has_its_marks_and_a_limit_is_unknown() {
 }
 
 #[test]
+fn several_solutions_show_what_they_share_or_with_no_board_one_of_them() {
+    let view = |model, text| {
+        checked(&Model::parse("m", model).unwrap().worksheet(text).unwrap(), &Options::default())
+    };
+    let plain = view("find x, y: 1..2\nrule x = 2", "");
+    assert_eq!(plain["notes"], json!(["one of them is shown", "forced already: x = 2"]));
+    assert!(plain["picture"]["svg"].as_str().unwrap().contains(">y = "));
+
+    let model = "given clue: grid of int
+find n: cells -> 1..2 -> 1..2
+rule n[c][k] = 2 for c in cells, k in 1..2 if c not in clue or k = 1
+show clue, n[c][1] + n[c][2] for c in cells";
+    let nested = view(model, "7 . .");
+    assert_eq!(
+        (&nested["notes"][0], count(&nested, "open")),
+        (&json!("5 values forced, and 1 open"), 1)
+    );
+    assert_eq!(nested["picture"]["svg"].as_str().unwrap().matches("</text></g>").count(), 2);
+}
+
+#[test]
 fn hints_lead_to_the_end_of_a_puzzle() {
     for (model, text, count) in
         [("hidato", "6 . 9\n. 2 8\n1 . .", 4), ("sudoku", "1 . . .\n. . 3 .\n. 4 . .\n. . . 2", 12)]

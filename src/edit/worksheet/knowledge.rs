@@ -9,6 +9,7 @@ use super::Worksheet;
 use crate::edit::audit::differing_cells;
 use crate::edit::flattened::{Filling, Flattened, Variable};
 use crate::edit::variants::Variants;
+use crate::figure::Place;
 use crate::instance::{Instance, Value};
 use crate::record::{Audit, Clue, Engine, Halt, Record, Solution, Status};
 use crate::solve::{Failure, Options, guarded};
@@ -26,6 +27,8 @@ pub(crate) struct Knowledge {
 pub(crate) struct Partial {
     pub(crate) settled: FxHashSet<Value>,
     pub(crate) open: Vec<Value>,
+    /// How many variables are open.
+    pub(crate) unsettled: usize,
     /// The variables that hints have settled, by their order.
     pub(crate) written: Vec<usize>,
 }
@@ -41,12 +44,16 @@ impl Worksheet {
                 model.failure(Failure { id: String::new(), halt: error.into() }, Engine::Search)
             }
         };
-        let partial = (record.unique == Some(false)).then(Partial::default);
+        let has_outline =
+            record.unique.is_some() && model.has_steps() && !model.program.has_reals();
+        // With no board to mark the open places on, one of the solutions says more than a part of it.
+        let is_partial = has_outline && record.unique == Some(false) && instance.board().is_some();
+        let partial = is_partial.then(Partial::default);
         let mut known = Knowledge { audit: Audit::new(record), partial, halt: None };
         known.audit.findings.differs = differing_cells(&known.audit.record, instance);
         tell(&known);
         let Record { unique, status, .. } = known.audit.record;
-        if unique.is_some() && model.has_steps() && !model.program.has_reals() {
+        if has_outline {
             known.halt = guarded("the audit", || self.outline(&mut known, options)).flatten().err();
             tell(&known);
         }
@@ -71,7 +78,7 @@ impl Worksheet {
             return Ok(());
         }
         findings.forced = Variants::new(model, instance, false, budget)?.only_forced(solution)?;
-        if let Some(forced) = &findings.forced {
+        if let (Some(forced), Some(_)) = (&findings.forced, &known.partial) {
             let puzzle = Flattened::new(&model.program, instance, budget)?;
             let values = Values::new(&puzzle, instance, solution);
             known.partial = Some(values.partial(values.among(forced)));
@@ -132,18 +139,21 @@ impl Values {
         self.entries.iter().positions(is_said).collect()
     }
 
-    /// A key is settled only if all the variables at it are.
+    /// A key is settled only if all the variables at it are. One with several keys is at its place.
     fn partial(&self, written: Vec<usize>) -> Partial {
         let is_written: FxHashSet<_> = written.iter().collect();
         let keys = self.entries.iter().enumerate().filter_map(|(at, entry)| {
             entry.as_ref().map(|(clue, is_printed)| {
-                (clue.at.clone(), *is_printed || is_written.contains(&at))
+                let keys = if let Value::List(keys) = &clue.at { &keys[..] } else { &[] };
+                let key = keys.iter().find(|key| Place::of(key).is_some()).unwrap_or(&clue.at);
+                (key.clone(), *is_printed || is_written.contains(&at))
             })
         });
         let (settled, open): (Vec<_>, Vec<_>) = keys.partition(|(_, is_settled)| *is_settled);
+        let unsettled = open.len();
         let open: FxHashSet<_> = open.into_iter().map(|(key, _)| key).collect();
         let settled =
             settled.into_iter().map(|(key, _)| key).filter(|key| !open.contains(key)).collect();
-        Partial { settled, open: open.into_iter().sorted().collect(), written }
+        Partial { settled, open: open.into_iter().sorted().collect(), unsettled, written }
     }
 }

@@ -63,9 +63,12 @@ pub(super) fn notes(Knowledge { audit, partial, halt }: &Knowledge) -> Vec<Strin
     }
     notes.extend(of_conflict(audit));
     match partial {
-        None => notes.extend(of_solutions(audit)),
+        None => {
+            notes.extend((record.unique == Some(false)).then(|| "one of them is shown".to_owned()));
+            notes.extend(of_solutions(audit));
+        }
         Some(partial) => {
-            let open = partial.open.len();
+            let open = partial.unsettled;
             let forced = findings.forced.as_ref().map(|it| counted(it.len(), "value"));
             notes.extend(forced.map(|forced| format!("{forced} forced, and {open} open")));
             let add = findings.add.as_ref().map(|clues| listed(clues, "and"));
