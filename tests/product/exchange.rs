@@ -137,9 +137,26 @@ fn a_game_id_is_read_by_the_model_of_its_game() {
 }
 
 #[test]
-fn a_border_within_a_room_is_refused() {
-    let lits = Model::built_in("lits").unwrap();
-    assert!(lits.instance("https://puzz.link/p?lits/2/2/00").is_ok());
-    let error = lits.instance("https://puzz.link/p?lits/2/2/g0").unwrap_err();
+fn a_border_within_a_room_counts_or_is_refused() {
+    let norinori = Model::built_in("norinori").unwrap();
+    assert!(norinori.instance("https://puzz.link/p?norinori/2/2/00").is_ok());
+    let error = norinori.instance("https://puzz.link/p?norinori/2/2/g0").unwrap_err();
     assert!(error.to_string().contains("a border within a room"), "{error}");
+
+    // Of the eight tetrominoes in two rows of three, four have both of the first two cells.
+    // With two borders across it, a row of three cannot stay white.
+    for (name, address, count) in [
+        ("lits", "lits/3/2/00", 8),
+        ("lits", "lits/3/2/g0", 4),
+        ("heyawake", "heyawake/3/2/00g", 11),
+        ("heyawake", "heyawake/3/2/o0g", 6),
+    ] {
+        let address = format!("https://puzz.link/p?{address}");
+        let model = Model::built_in(name).unwrap();
+        let puzzle = model.instance(&address).unwrap();
+        let counted = model.solve(&puzzle, &Options::default().solutions(100));
+        assert_eq!(counted.count(), Some(count), "{address}");
+        let written = run(&format!("export --to url --model {name} -"), puzzle.text());
+        assert_eq!(written.out.trim(), address);
+    }
 }

@@ -5,6 +5,7 @@
 
 mod codes;
 mod kakuro;
+mod rooms;
 mod sections;
 mod types;
 

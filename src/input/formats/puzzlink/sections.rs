@@ -4,10 +4,11 @@ use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
 use super::codes::{Body, Code, Entry, PER_DIRECTION, UNTOLD, digit, value};
+use super::rooms::Plan;
 use crate::input::formats::clues::{Clues, Flaw, items};
 
 /// The name of a `given` or a `param` of the model.
-type Name = &'static str;
+pub(super) type Name = &'static str;
 
 /// The entries that stand for a word, such as `#`. Any other entry is a number.
 pub(super) type Words = &'static [(i64, &'static str)];
@@ -23,8 +24,7 @@ pub(super) enum Section {
     Labels(Name),
     Corners(Name),
     Points(Name, Words),
-    /// The borders of rooms, and perhaps then a number for each room.
-    Rooms(Name, Option<Name>),
+    Rooms(Plan),
     /// These sides of a margin, in order.
     Sides(Name, &'static [&'static str], Code, Words),
     /// A nonogram's lists, each from the grid outwards in room for its longest.
@@ -43,12 +43,12 @@ pub(super) enum Section {
     Fixed(Name, fn(usize) -> usize),
 }
 
-const BITS: Code = Code::Packed(5, 2);
+pub(super) const BITS: Code = Code::Packed(5, 2);
 
 /// Up, down, left and right.
 const WAYS: [[i64; 2]; 4] = [[-1, 0], [1, 0], [0, -1], [0, 1]];
 
-fn decoded(entries: Vec<Entry>, words: Words) -> Result<Vec<Json>, Flaw> {
+pub(super) fn decoded(entries: Vec<Entry>, words: Words) -> Result<Vec<Json>, Flaw> {
     let clue = |entry: Entry| match (entry, words.iter().find(|(code, _)| Some(*code) == entry)) {
         (_, Some((_, word))) => Ok(if word.is_empty() { Json::Null } else { (*word).into() }),
         (Some(UNTOLD), _) => Err("it has a clue `?`, which this model lacks".to_owned()),
@@ -57,7 +57,7 @@ fn decoded(entries: Vec<Entry>, words: Words) -> Result<Vec<Json>, Flaw> {
     entries.into_iter().map(clue).collect()
 }
 
-fn encoded(clues: &[Json], words: Words) -> Result<Vec<Entry>, Flaw> {
+pub(super) fn encoded(clues: &[Json], words: Words) -> Result<Vec<Entry>, Flaw> {
     let entry = |clue: &Json| match (clue.as_i64(), words.iter().find(|(_, word)| clue == word)) {
         _ if clue.is_null() => Ok(None),
         (_, Some(&(code, _))) | (Some(code @ 0..), _) => Ok(Some(code)),
@@ -100,27 +100,7 @@ impl Section {
                 let entries = Code::Dots.read(body, (2 * height - 1) * (2 * width - 1))?;
                 clues.put_rows(given, 2 * width - 1, &decoded(entries, words)?);
             }
-            Self::Rooms(given, totals) => {
-                let mut edges = Vec::new();
-                for own in clues.edges() {
-                    edges.extend(BITS.read(body, own.len())?.into_iter().zip(own));
-                }
-                let rooms =
-                    clues.rooms(edges.iter().filter(|(bit, _)| bit.is_none()).map(|edge| edge.1));
-                let is_loose = |&(bit, (a, b)): &(Entry, (usize, usize))| {
-                    bit.is_some() && rooms[a] == rooms[b]
-                };
-                // Rules about crossing a border hold for a loose one too, which rooms cannot say.
-                if edges.iter().any(is_loose) {
-                    return Err("it has a border within a room".to_owned());
-                }
-                clues.put_rooms(given, &rooms);
-                if let Some(totals) = totals {
-                    let entries =
-                        Code::Hex.read(body, rooms.iter().max().map_or(0, |last| last + 1))?;
-                    clues.put_by_room(totals, &rooms, decoded(entries, &[(UNTOLD, "")])?);
-                }
-            }
+            Self::Rooms(plan) => plan.read(body, clues)?,
             Self::Sides(given, sides, code, words) => {
                 let count = sides.iter().map(|side| clues.length(side)).sum();
                 clues.put_sides(given, sides, decoded(code.read(body, count)?, words)?);
@@ -214,7 +194,7 @@ impl Section {
             Self::Points(given, words) => {
                 Code::Dots.write(&encoded(&clues.take_rows(given), words)?)
             }
-            Self::Rooms(given, totals) => write_rooms(clues, given, totals),
+            Self::Rooms(plan) => plan.write(clues),
             Self::Sides(given, sides, code, words) => code.write(&encoded(
                 &sides.iter().flat_map(|side| clues.take_side(given, side)).collect_vec(),
                 words,
@@ -286,33 +266,6 @@ impl Section {
             },
         }
     }
-}
-
-fn write_rooms(clues: &mut Clues, given: Name, totals: Option<Name>) -> Result<String, Flaw> {
-    let (labels, edges) = (clues.take_rows(given), clues.edges());
-    if labels.len() != clues.cells() || labels.iter().any(|label| label.is_null() || *label == "#")
-    {
-        return Err("it has a square that is in no room".to_owned());
-    }
-    let rooms = clues.rooms(edges.concat().into_iter().filter(|&(a, b)| labels[a] == labels[b]));
-    let count = rooms.iter().max().map_or(0, |last| last + 1);
-    if count != labels.iter().map(Json::to_string).unique().count() {
-        return Err("it has a room in several pieces".to_owned());
-    }
-    let bits = |edges: &Vec<(usize, usize)>| {
-        BITS.write(&edges.iter().map(|&(a, b)| Some((rooms[a] != rooms[b]).into())).collect_vec())
-    };
-    let mut text: String = edges.iter().map(bits).try_collect()?;
-    if let Some(totals) = totals {
-        let mut by_room = vec![None; count];
-        for (total, &room) in encoded(&clues.take_rows(totals), &[])?.into_iter().zip(&rooms) {
-            if total.is_some_and(|total| by_room[room].replace(total).is_some()) {
-                return Err("it has two numbers in one room".to_owned());
-            }
-        }
-        text += &Code::Hex.write(&by_room)?;
-    }
-    Ok(text)
 }
 
 /// The lengths of the ships, longest first: one of the usual fleets, or a picture of each ship.

@@ -2,6 +2,7 @@
 
 use super::codes::Code::{self, Digits, Gaps, Hex, Packed, Small};
 use super::codes::UNTOLD;
+use super::rooms::Plan;
 use super::sections::Section::{self, *};
 use super::sections::Words;
 
@@ -35,8 +36,11 @@ const LETTERS: Words =
 const SHIPS: Words = &[(0, "~"), (1, "^"), (2, "v"), (3, "<"), (4, ">"), (5, "m"), (6, "o")];
 
 const NUMBERS: Section = Cells("clue", Hex, &[]);
-const ROOMS: Section = Rooms("room", None);
-const NUMBERED_ROOMS: Section = Rooms("room", Some("total"));
+const PLAIN: Plan = Plan::of("room");
+const NUMBERED: Plan = Plan { totals: Some("total"), ..PLAIN };
+const ROOMS: Section = Rooms(PLAIN);
+const NUMBERED_ROOMS: Section = Rooms(NUMBERED);
+const REGIONS: Section = Rooms(Plan::of("region"));
 const CIRCLES: Section = NumbersOr("clue", "circle", "o");
 const COUNTS: Section = Sides("count", TWO_SIDES, Hex, IDLE);
 
@@ -55,14 +59,14 @@ pub(super) const TYPES: &[Type] = &[
     of("fillomino", &["fillomino"], &[NUMBERS]),
     of("galaxies", &["tentaisho"], &[Points("dot", &[(1, "o"), (2, "o")])]),
     of("hashi", &["hashi", "hashikake", "bridges"], &[Cells("island", Hex, &[])]),
-    of("heyawake", &["heyawake", "heyawacky"], &[NUMBERED_ROOMS]),
+    of("heyawake", &["heyawake", "heyawacky"], &[Rooms(Plan { inner: Some("border"), ..NUMBERED })]),
     of("hitori", &["hitori"], &[Cells("n", Digits(36), &[])]),
     of("kakurasu", &["box"], &[Sides("total", TWO_SIDES, Digits(32), &[])]),
     of("kakuro", &["kakuro"], &[Totals("down", "across")]),
     of("kuromasu", &["kurodoko"], &[CIRCLES]),
     of("kurotto", &["kurotto"], &[CIRCLES]),
-    of("lits", &["lits"], &[ROOMS]),
-    of("magnets", &["magnets"], &[Poles("count"), Rooms("plate", None)]),
+    of("lits", &["lits"], &[Rooms(Plan { inner: Some("border"), ..PLAIN })]),
+    of("magnets", &["magnets"], &[Poles("count"), Rooms(Plan::of("plate"))]),
     of("masyu", &["masyu", "mashu", "pearl"], &[Cells("pearl", THIRDS, STONES)]),
     of("nonogram", &["nonogram"], &[Runs("clue")]),
     of("norinori", &["norinori"], &[ROOMS]),
@@ -82,9 +86,9 @@ pub(super) const TYPES: &[Type] = &[
     of("slant", &["gokigen"], &[Corners("clue")]),
     of("slitherlink", &["slither", "slitherlink"], &[Cells("clue", Small, IDLE)]),
     of("snake", &["snake"], &[Cells("end", THIRDS, &[(2, "o")]), COUNTS]),
-    of("starbattle", &["starbattle"], &[Param("stars"), Rooms("region", None)]),
+    of("starbattle", &["starbattle"], &[Param("stars"), REGIONS]),
     of("sudoku", &["sudoku"], &[NUMBERS]),
-    of("suguru", &["suguru"], &[Rooms("region", None), NUMBERS]),
+    of("suguru", &["suguru"], &[REGIONS, NUMBERS]),
     of("tatamibari", &["tatamibari"], &[Cells("sign", Hex, &[(1, "|"), (2, "-"), (3, "+")])]),
     of("tents", &["tents"], &[COUNTS, Cells("tree", Gaps, &[(1, "T")])]),
     of("yajilin", &["yajilin", "yajirin"], &[Arrows("count", "way")]),
