@@ -93,6 +93,21 @@ impl<'a> Draft<'a> {
         }
     }
 
+    /// False if what a `generate` has worked out is a number outside the range of its `given`.
+    pub(super) fn admits(&self, Part { given, value, .. }: &Part) -> bool {
+        match (self.layout.givens[*given].entries(), value) {
+            (Some(Entries::Range(range)), Value::Int(number)) => {
+                range.within(self.scope()).is_none_or(|range| range.contains(number))
+            }
+            _ => true,
+        }
+    }
+
+    fn scope(&self) -> Scope<'_> {
+        let instance = &self.instance;
+        Scope { board: instance.board(), givens: instance.givens(), params: instance.params() }
+    }
+
     /// Puts in what a `generate` has worked out.
     pub(super) fn write(&mut self, Part { given, key, value }: Part) {
         match key {
@@ -140,11 +155,8 @@ impl<'a> Draft<'a> {
 
     /// What one `given` declares that it may hold.
     pub(super) fn values(&self, given: usize) -> Option<Vec<Value>> {
-        let instance = &self.instance;
-        let scope =
-            Scope { board: instance.board(), givens: instance.givens(), params: instance.params() };
         let numbers = match self.layout.givens[given].entries()? {
-            Entries::Range(range) => range.within(scope)?,
+            Entries::Range(range) => range.within(self.scope())?,
             Entries::Digit => 0..=9,
             Entries::OneOf(words) => {
                 return Some(words.iter().map(|word| Value::word(word)).collect());

@@ -59,11 +59,28 @@ fn a_draft_keeps_its_clues_and_its_rooms() {
 
 #[test]
 fn a_type_that_cannot_be_generated_says_why() {
-    for (name, why) in
-        [("knapsack", "a best one"), ("hitori", "what `n` may hold"), ("hashi", "blank board")]
-    {
+    for (name, why) in [
+        ("knapsack", "a best one"),
+        ("hitori", "what `n` may hold"),
+        ("hashi", "blank board"),
+        ("thermometers", "needs a bulb or an arrow"),
+    ] {
         let run = run(&format!("generate --model {name}"), "");
         assert!(run.status == 2 && run.err.contains(why), "{run:?}");
+    }
+}
+
+#[test]
+fn a_clue_outside_its_range_is_never_written_or_advised() {
+    let rules = "given clue: grid of 1..2\nfind n: cells -> 1..3\nrule n[c] = clue[c] for c in clue
+rule distinct(n[cells])\ngenerate some clue[c] = n[c] for c in cells";
+    let model = Model::parse("low.gw", rules).unwrap();
+    for puzzle in made(&model, &Request::default().size(1, 3), 6) {
+        assert_eq!(puzzle.text().split_whitespace().sorted().collect_vec(), [".", "1", "2"]);
+    }
+    for draft in ["1 . .", ". 1 .", ". . 1"] {
+        let advised = &findings(&model, draft)["add"];
+        assert_eq!((&advised[0]["value"], &advised[1]), (&json!(2), &Json::Null), "{advised}");
     }
 }
 

@@ -102,9 +102,10 @@ impl Setter {
         let (filling, answer) = (bare.filling(&values), bare.unknowns.decode(&values));
         let (draft, optional) = self.clue(board.draft.clone(), &answer, random, budget)?;
         let (program, instance) = (&*self.model.program, &draft.instance);
-        if language::judge(program, instance, &answer, budget)?.is_err()
-            || language::unmet_requirement(program, instance, budget)?.is_some()
-        {
+        if let Some(unmet) = language::unmet_requirement(program, instance, budget)? {
+            let is_stuck = !board.can_change() && instance.givens() == self.start.givens();
+            return if is_stuck { Err(self.stuck(&unmet).into()) } else { Ok(None) };
+        } else if language::judge(program, instance, &answer, budget)?.is_err() {
             return Ok(None);
         }
         let full = Flattened::new(program, instance, budget)?;
@@ -129,6 +130,15 @@ impl Setter {
     fn has_no_solution(&self, bare: &Flattened, budget: Budget<'_>) -> Result<bool, Halt> {
         let reply = Inquiry::new(&bare.flat, budget)?.ask(&[], HASTE)?;
         Ok(matches!(reply, Reply::Core(_)))
+    }
+
+    /// Clues are tried one at a time, so a `require` that needs many at once lets none in.
+    fn stuck(&self, unmet: &Error) -> Error {
+        let (name, unmet) = (self.model.name(), unmet.message());
+        Error::new(format!(
+            "{name} cannot be generated, since no one clue makes its board valid: {unmet}"
+        ))
+        .help("give a board with --from, or say how it is drawn with `generate` in the model")
     }
 
     fn hopeless(&self) -> Error {

@@ -35,6 +35,7 @@ impl Setter {
         let (board, start, mut optional) = (draft.clone(), self.draft(), Vec::new());
         let mut written =
             language::written(&self.model.program, &draft.instance, Some(answer), budget)?;
+        written.retain(|it| it.parts.iter().all(|part| draft.admits(part)));
         random.shuffle(&mut written);
         for Written { parts, is_optional } in
             written.into_iter().unique_by(|it| it.parts[0].place())
