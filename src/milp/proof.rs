@@ -4,7 +4,7 @@
 //! wrong about them, even with one-digit numbers. All three are one claim, that the program has no point
 //! below a cutoff, and it stands only on one of these:
 //!
-//! - the [`exact`] branch and bound has finished; or
+//! - the [`exact`] branch and cut has finished; or
 //! - two runs of HiGHS agree, one with presolve and one with none, each on numbers that it is
 //!   [safe](is_safe) with.
 //!
@@ -82,34 +82,48 @@ impl<'a> Prover<'a> {
         enough: f64,
     ) -> Outcome {
         if self.expects_many {
-            match self.take(program, cuts, Turn::Exact, None) {
+            match self.exact(program, cuts, None) {
                 outcome @ Outcome { halt: None, .. } => return outcome,
                 _ => self.expects_many = false,
             }
         }
-        settle(program, self.first, enough, |program, turn, cutoff| {
-            self.take(program, cuts, turn, cutoff)
+        settle(program, self.first, enough, |program, turn, cutoff| match turn {
+            Turn::Highs(settings) => self.rounds(program, cuts, settings, cutoff),
+            Turn::Exact => self.exact(program, cuts, cutoff),
         })
+    }
+
+    fn exact(&self, program: &mut Program, cuts: &Cuts<'_>, cutoff: Option<f64>) -> Outcome {
+        #[cfg(test)]
+        if SKIPS_EXACT.get() {
+            return Outcome::halted(too_large());
+        }
+        let outcome = exact::solve(program, cuts, cutoff);
+        self.show(program, outcome.point.as_deref());
+        outcome
+    }
+
+    fn show(&self, program: &Program, best: Option<&[f64]>) {
+        self.budget.show(best.map(|point| program.cost.value(point).round() as i64), None);
     }
 
     /// Solves and adds cuts until a point breaks none, or there is no point, or the solver stops. A
     /// point that is cut off may be mended, and then later rounds need only look for a better one.
-    fn take(
+    ///
+    /// With no cost, nothing draws the rounds towards a solution, and HiGHS starts each afresh. So
+    /// after the first, the exact search has a try, since it takes cuts within its tree.
+    fn rounds(
         &mut self,
         program: &mut Program,
         cuts: &Cuts<'_>,
-        turn: Turn,
+        settings: Settings,
         mut cutoff: Option<f64>,
     ) -> Outcome {
+        let mut wants_exact = program.cost.terms.is_empty() && !settings.is_check;
         let (mut bound, mut mended) = (None, None::<Vec<f64>>);
         loop {
-            let mut outcome = match turn {
-                Turn::Highs(settings) => self
-                    .run(program, Settings { cutoff, shows_points: cuts.is_empty(), ..settings }),
-                #[cfg(test)]
-                Turn::Exact if SKIPS_EXACT.get() => Outcome::halted(too_large()),
-                Turn::Exact => exact::solve(program, cutoff),
-            };
+            let mut outcome =
+                self.run(program, Settings { cutoff, shows_points: cuts.is_empty(), ..settings });
             // Fewer cuts make a relaxation, so an earlier round's bound still holds.
             bound = [bound, outcome.bound].into_iter().flatten().reduce(f64::max);
             let is_better = |program: &Program, point: &[f64]| {
@@ -124,10 +138,13 @@ impl<'a> Prover<'a> {
             {
                 (cutoff, mended) = (Some(self::cutoff(program, &point)), Some(point));
             }
-            let best = outcome.point.as_ref().or(mended.as_ref());
-            self.budget.show(best.map(|point| program.cost.value(point).round() as i64), None);
+            self.show(program, outcome.point.as_deref().or(mended.as_deref()));
             if is_over {
                 return Outcome { point: outcome.point.or(mended), bound, ..outcome };
+            } else if std::mem::take(&mut wants_exact)
+                && let finished @ Outcome { halt: None, .. } = self.exact(program, cuts, cutoff)
+            {
+                return finished;
             }
         }
     }
