@@ -28,6 +28,9 @@ use crate::record::Halt;
 /// The length of a step that needs a search.
 pub(crate) const SEARCH: usize = usize::MAX;
 
+/// No step is more effort than a trial of this length. Otherwise one search would outweigh all the rest.
+const LONGEST_COUNTED: usize = 16;
+
 /// How far to go.
 #[derive(Clone, Copy)]
 pub(crate) struct Reach {
@@ -110,7 +113,7 @@ impl<'a> Person<'a> {
             return Ok(None);
         }
         let mut pencil = Pencil::new(formula.variables.len());
-        formula.clauses().for_each(|clause| pencil.clause(clause));
+        formula.each_clause(|clause| pencil.clause(clause));
         for inequality in &formula.inequalities {
             budget.check()?;
             totalizer::write(&mut pencil, inequality);
@@ -157,8 +160,7 @@ impl<'a> Person<'a> {
             return false;
         }
         let length = std::mem::take(&mut self.length);
-        let cost = if length == SEARCH { self.open().count() } else { length } as u64;
-        self.deduction.effort += 1 + cost * cost;
+        self.deduction.effort += 1 + length.min(LONGEST_COUNTED).pow(2) as u64;
         for owner in wave.iter().filter_map(|it| self.owners[it.variable as usize]).sorted().dedup()
         {
             self.pencil.write(self.unknowns[owner].right);
