@@ -12,6 +12,8 @@ mod space;
 
 use std::ops::{ControlFlow, Not};
 
+use itertools::Itertools;
+
 pub(crate) use affine::{Affine, Interval};
 pub(crate) use continuous::{Continuous, Mixed, Operand, Point, Row};
 pub(crate) use domain::Domain;
@@ -29,6 +31,11 @@ pub(crate) struct Var(u32);
 impl Var {
     pub(crate) fn index(self) -> usize {
         self.0 as usize
+    }
+
+    /// Whether none is named twice.
+    pub(crate) fn are_distinct(vars: &[Self]) -> bool {
+        vars.iter().sorted_unstable().tuple_windows().all(|(a, b)| a != b)
     }
 }
 
@@ -383,7 +390,7 @@ impl Flat {
         sum.bounds(|atom| self.ends(atom))
     }
 
-    fn ends(&self, atom: Atom) -> (i64, i64) {
+    pub(crate) fn ends(&self, atom: Atom) -> (i64, i64) {
         match atom {
             Atom::Var(var) => (self.domain(var).min(), self.domain(var).max()),
             Atom::Is(..) => (0, 1),

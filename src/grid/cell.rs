@@ -1,9 +1,10 @@
 //! A place on a grid, or a step between two places.
 
+use std::cmp::Ordering;
 use std::fmt;
 
 /// A row and a column, counted from 1. Cells sort in reading order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Cell {
     pub(crate) row: i64,
     pub(crate) column: i64,
@@ -32,6 +33,11 @@ impl Cell {
         (1..=height as i64).contains(&self.row) && (1..=width as i64).contains(&self.column)
     }
 
+    /// Its place in reading order. With one number to compare, a binary search needs no branch.
+    fn rank(self) -> i128 {
+        i128::from(self.row) << 64 | i128::from(self.column.abs_diff(i64::MIN))
+    }
+
     /// Every cell of a rectangle, in reading order.
     pub(crate) fn rectangle(height: usize, width: usize) -> impl Iterator<Item = Self> + Clone {
         let mut next = Self::new(1, 1);
@@ -43,6 +49,22 @@ impl Cell {
             }
             cell
         })
+    }
+}
+
+impl Ord for Cell {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.rank().cmp(&other.rank())
+    }
+}
+
+impl PartialOrd for Cell {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+
+    fn lt(&self, other: &Self) -> bool {
+        self.rank() < other.rank()
     }
 }
 

@@ -104,19 +104,27 @@ impl<T> Grid<T> {
         self.squares.chunks(self.width)
     }
 
+    /// The cell of this square in reading order, from 0.
+    pub(crate) fn cell_at(&self, square: usize) -> Cell {
+        Cell::new((square / self.width + 1) as i64, (square % self.width + 1) as i64)
+    }
+
     /// Anything off the grid is a hole.
     pub(crate) fn get(&self, cell: Cell) -> &Square<T> {
-        if cell.is_within(self.height(), self.width) {
-            &self.squares[(cell.row as usize - 1) * self.width + cell.column as usize - 1]
-        } else {
-            &Square::Hole
-        }
+        self.square_of(cell).map_or(&Square::Hole, |at| &self.squares[at])
+    }
+
+    /// It needs no height, and so no division.
+    fn square_of(&self, cell: Cell) -> Option<usize> {
+        let length = self.squares.len();
+        let at = || (cell.row as usize - 1) * self.width + cell.column as usize - 1;
+        cell.is_within(length, self.width).then(at).filter(|&at| at < length)
     }
 
     /// Off the grid, it changes nothing.
     pub(crate) fn set(&mut self, cell: Cell, square: Square<T>) {
-        if cell.is_within(self.height(), self.width) {
-            self.squares[(cell.row as usize - 1) * self.width + cell.column as usize - 1] = square;
+        if let Some(at) = self.square_of(cell) {
+            self.squares[at] = square;
         }
     }
 

@@ -51,7 +51,7 @@ pub(crate) struct Row {
 
 impl Map {
     pub(crate) fn get(&self, key: &Value) -> Option<&Value> {
-        self.keys.binary_search(key).ok().map(|at| &self.values[at])
+        key.position_in(&self.keys).map(|at| &self.values[at])
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&Value, &Value)> + Clone {
@@ -69,7 +69,12 @@ impl Value {
     }
 
     pub(crate) fn set(members: impl IntoIterator<Item = Self>) -> Self {
-        Self::Set(members.into_iter().sorted().dedup().collect())
+        let mut members = Vec::from_iter(members);
+        if !members.is_sorted_by(|a, b| a < b) {
+            members.sort();
+            members.dedup();
+        }
+        Self::Set(members.into())
     }
 
     pub(crate) fn map(keys: Arc<[Self]>, values: Arc<[Self]>) -> Self {
@@ -88,6 +93,14 @@ impl Value {
             Self::Map(map) => Self::map(each(&map.keys), each(&map.values)),
             other => other.clone(),
         }
+    }
+
+    /// Where it stands among ascending values. Grounding and judging do nothing more often than look
+    /// for a cell, so that search has a loop of its own.
+    pub(crate) fn position_in(&self, ascending: &[Self]) -> Option<usize> {
+        let Self::Pair(cell) = *self else { return ascending.binary_search(self).ok() };
+        let at = ascending.partition_point(|it| matches!(it, Self::Pair(own) if *own < cell));
+        matches!(ascending.get(at), Some(Self::Pair(own)) if *own == cell).then_some(at)
     }
 
     // The type check vouches for the accessors below.
@@ -136,36 +149,47 @@ impl Value {
 
 /// As it would be derived, but that whole numbers and fractions are in one order.
 impl Ord for Value {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        let rank = |value: &Self| match value {
-            Self::Int(_) | Self::Fraction(_) => 0,
-            Self::Truth(_) => 1,
-            Self::Word(_) => 2,
-            Self::Pair(_) => 3,
-            Self::Corner(_) => 4,
-            Self::Link(_) => 5,
-            Self::Set(_) => 6,
-            Self::List(_) => 7,
-            Self::Map(_) => 8,
-            Self::Row(_) => 9,
-            Self::Tuple(_) => 10,
-        };
         match (self, other) {
-            (Self::Int(a), Self::Int(b)) => a.cmp(b),
             (Self::Pair(a), Self::Pair(b)) | (Self::Corner(a), Self::Corner(b)) => a.cmp(b),
-            (Self::Int(_) | Self::Fraction(_), Self::Int(_) | Self::Fraction(_)) => {
-                self.cmp_as_fractions(other)
-            }
-            (Self::Truth(a), Self::Truth(b)) => a.cmp(b),
-            (Self::Word(a), Self::Word(b)) => a.cmp(b),
-            (Self::Map(a), Self::Map(b)) => a.cmp(b),
-            (Self::Row(a), Self::Row(b)) => a.cmp(b),
-            _ => rank(self).cmp(&rank(other)).then_with(|| self.members().cmp(other.members())),
+            (Self::Int(a), Self::Int(b)) => a.cmp(b),
+            _ => cmp_others(self, other),
         }
     }
 }
 
+/// Kept apart, so that the comparison of cells and of numbers is small enough to be inlined.
+#[inline(never)]
+fn cmp_others(one: &Value, other: &Value) -> Ordering {
+    let rank = |value: &Value| match value {
+        Value::Int(_) | Value::Fraction(_) => 0,
+        Value::Truth(_) => 1,
+        Value::Word(_) => 2,
+        Value::Pair(_) => 3,
+        Value::Corner(_) => 4,
+        Value::Link(_) => 5,
+        Value::Set(_) => 6,
+        Value::List(_) => 7,
+        Value::Map(_) => 8,
+        Value::Row(_) => 9,
+        Value::Tuple(_) => 10,
+    };
+    match (one, other) {
+        (Value::Link(a), Value::Link(b)) => a[0].cmp(&b[0]).then_with(|| a[1].cmp(&b[1])),
+        (Value::Int(_) | Value::Fraction(_), Value::Int(_) | Value::Fraction(_)) => {
+            one.cmp_as_fractions(other)
+        }
+        (Value::Truth(a), Value::Truth(b)) => a.cmp(b),
+        (Value::Word(a), Value::Word(b)) => a.cmp(b),
+        (Value::Map(a), Value::Map(b)) => a.cmp(b),
+        (Value::Row(a), Value::Row(b)) => a.cmp(b),
+        _ => rank(one).cmp(&rank(other)).then_with(|| one.members().cmp(other.members())),
+    }
+}
+
 impl PartialOrd for Value {
+    #[inline]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }

@@ -169,10 +169,14 @@ impl<'a> Board<'a> {
                     });
                 Value::Set(borders.collect())
             }
-            Whole::Links => Value::set(all().flat_map(|cell| {
-                let onward = self.neighbours(cell, Adjacency::Rook).filter(move |&to| to > cell);
-                onward.map(move |to| Value::link(Value::Pair(cell), Value::Pair(to)))
-            })),
+            Whole::Links => {
+                let links =
+                    all().cartesian_product([Cell::EAST, Cell::SOUTH]).filter_map(|(at, step)| {
+                        let ends = [at, at.plus(step).filter(|&to| self.has(to))?];
+                        Some(Value::Link(ends.map(Value::Pair).into()))
+                    });
+                Value::Set(links.collect())
+            }
         })
     }
 

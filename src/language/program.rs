@@ -409,7 +409,7 @@ impl Term {
 
     /// A value that does not exist makes the nearest condition around it false.
     pub(super) fn is_condition(&self) -> bool {
-        self.kind == Type::Truth
+        matches!(self.kind, Type::Truth)
     }
 }
 

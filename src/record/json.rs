@@ -245,7 +245,18 @@ impl Serialize for Plain<'_> {
 struct Part<'a>(&'a Solution, &'a Value, Form);
 
 impl Serialize for Part<'_> {
+    /// Most values are whole numbers, and this much is small enough to be inlined in a row's loop.
+    #[inline]
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match *self {
+            Self(_, Value::Int(number), Form::Nearest) => number.serialize(serializer),
+            _ => self.write(serializer),
+        }
+    }
+}
+
+impl Part<'_> {
+    fn write<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self(solution, value, form) = *self;
         let part = move |value| Part(solution, value, form);
         let key_form = if form == Form::Tagged { form } else { Form::Nearest };
@@ -269,6 +280,10 @@ impl Serialize for Part<'_> {
                 serializer.collect_seq(value.members().iter().map(part))
             }
             Value::Map(map) => match solution.as_rows(value) {
+                Some(rows) if rows.height * rows.width == map.values.len() => serializer
+                    .collect_seq(
+                        map.values.chunks(rows.width).map(|row| List(row.iter().map(part))),
+                    ),
                 Some(rows) => serializer
                     .collect_seq(rows.iter().map(|row| List(row.map(move |cell| cell.map(part))))),
                 None => serializer.collect_seq(map.iter().map(|(k, v)| [key(k), part(v)])),

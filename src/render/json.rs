@@ -9,6 +9,7 @@ use serde_json::ser::{CompactFormatter, Formatter, Serializer};
 struct Compact;
 
 impl Formatter for Compact {
+    #[inline]
     fn write_i64<W: ?Sized + Write>(&mut self, out: &mut W, number: i64) -> io::Result<()> {
         match number {
             0..10 => out.write_all(&[b'0' + number as u8]),

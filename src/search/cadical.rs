@@ -92,7 +92,7 @@ impl Cadical {
         }
         engine.add_clause([literal(Fact::TRUE)]);
         let mut solver = Self { engine, flags, shown: flags, pieces, forests, watch };
-        formula.clauses().for_each(|clause| solver.require(clause));
+        formula.each_clause(|clause| solver.require(clause));
         for inequality in &formula.inequalities {
             if solver.watch.meter.status().is_ok() {
                 totalizer::write(&mut solver, inequality);

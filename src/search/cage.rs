@@ -56,7 +56,7 @@ impl Cage {
         if vars.len() > MOST_VALUES || !houses.keep_apart(&vars) {
             return None;
         }
-        let values = numbers.claims(&vars)?.into_iter().collect_vec();
+        let values = numbers.claims(&vars)?;
         let total = -i128::from(sum.constant) * i128::from(sign);
         (values.len() <= MOST_VALUES).then_some(Self { size: vars.len() as u32, total, values })
     }

@@ -43,8 +43,8 @@ pub(super) fn post(formula: &mut Formula, numbers: &Numbers, flat: &Flat) {
 fn spread(formula: &mut Formula, numbers: &Numbers, vars: &[Var]) {
     let claims = numbers.claims(vars).filter(|_| formula.meter.check().is_ok());
     if let Some((claims, others)) = claims.zip(vars.len().checked_sub(1)) {
-        formula.clause(claims.values().skip(others).flatten().copied());
-        formula.clause(claims.values().rev().skip(others).flatten().copied());
+        formula.clause(claims.iter().skip(others).flat_map(|claim| &claim.1).copied());
+        formula.clause(claims.iter().rev().skip(others).flat_map(|claim| &claim.1).copied());
     }
 }
 

@@ -30,6 +30,8 @@ pub(super) fn post(formula: &mut Formula, numbers: &Numbers, network: &Network) 
 
 const NODE_BYTES: usize = 128;
 
+const SMALL_PIECE: usize = 6;
+
 /// When the search has not come to a node.
 const UNSEEN: usize = usize::MAX;
 
@@ -160,6 +162,14 @@ impl OnePiece {
         wall
     }
 
+    /// The same for a whole piece, by all the closed nodes beside it. That needs no search, and a small
+    /// piece seldom has a pocket.
+    fn rim(&self, root: usize, piece: Range<usize>) -> Vec<Fact> {
+        let beside = self.visited[piece].iter().flat_map(|&node| &self.neighbours[node]);
+        let closed = beside.filter(|&&node| self.truth[node] == Some(false)).sorted().dedup();
+        closed.map(|&node| !self.open[node]).chain([self.open[root]]).collect()
+    }
+
     fn look(&mut self, known: &impl Knowledge) {
         self.truth.clear();
         self.truth.extend(self.open.iter().map(|&open| known.truth(open)));
@@ -206,7 +216,8 @@ impl OnePiece {
             return Ok(());
         }
         ranked.iter().enumerate().try_for_each(|(rank, &(point, piece))| {
-            let wall = self.wall(ranked[usize::from(rank == 0)].0, piece.clone());
+            let wall = if piece.len() <= SMALL_PIECE { Self::rim } else { Self::wall };
+            let wall = wall(self, ranked[usize::from(rank == 0)].0, piece.clone());
             add(&wall.into_iter().chain([self.open[point]]).map(|fact| !fact).collect_vec())
         })
     }

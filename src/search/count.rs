@@ -20,6 +20,7 @@ pub(super) fn at_most(formula: &mut Formula, guard: Fact, facts: &[Fact], most: 
     match usize::try_from(most - offset) {
         Err(_) => formula.clause([!guard]),
         Ok(most) if most >= open.len() => {}
+        Ok(1) if guard == Fact::TRUE && has_few_subsets(open.len(), 2) => formula.group(&open),
         Ok(most) if most == 0 || has_few_subsets(open.len(), most + 1) => {
             for too_many in open.iter().combinations(most + 1) {
                 formula.clause(too_many.into_iter().map(|&fact| !fact).chain([!guard]));

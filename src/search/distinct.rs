@@ -16,7 +16,7 @@ use super::solver::{Propagator, State};
 use crate::flat::{Task, Var};
 
 pub(super) fn post(formula: &mut Formula, numbers: &Numbers, vars: &[Var]) {
-    if !vars.iter().all_unique() {
+    if !Var::are_distinct(vars) {
         return formula.clause([]);
     }
     let Some(by_value) = numbers.claims(vars) else {
@@ -25,7 +25,7 @@ pub(super) fn post(formula: &mut Formula, numbers: &Numbers, vars: &[Var]) {
             .aparts
             .push(Apart(vars.iter().map(|&var| numbers.of(var).clone()).collect()));
     };
-    for rivals in by_value.values() {
+    for (_, rivals) in &by_value {
         match by_value.len().cmp(&vars.len()) {
             Ordering::Less => return formula.clause([]),
             Ordering::Equal => count::exactly_one(formula, rivals),

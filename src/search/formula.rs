@@ -1,5 +1,7 @@
 //! A flat model in a solver's terms: clauses, and the constraints that could be too many clauses.
 
+use itertools::Itertools;
+
 use super::acyclic::Forest;
 use super::connected::OnePiece;
 use super::counter::Counters;
@@ -17,11 +19,17 @@ pub(super) const VARIABLE_BYTES: usize = 280;
 const FACT_BYTES: usize = 12;
 const TERM_BYTES: usize = 56;
 
+/// Facts that are stated together.
+pub(super) enum Statement<'a> {
+    AtLeastOne(&'a [Fact]),
+    AtMostOne(&'a [Fact]),
+}
+
 /// Past a limit it drops all that is added, and its meter says why.
 pub(super) struct Formula {
     /// Each variable's last position.
     pub(super) variables: Vec<i32>,
-    /// The clauses, with `FALSE` after each.
+    /// The clauses, with `FALSE` after each, and the small groups, with `TRUE` after each.
     facts: Vec<Fact>,
     pub(super) inequalities: Vec<Inequality>,
     pub(super) aparts: Vec<Apart>,
@@ -67,12 +75,24 @@ impl Formula {
 
     pub(super) fn clause(&mut self, facts: impl IntoIterator<Item = Fact>) {
         let start = self.facts.len();
-        self.facts.extend(facts.into_iter().filter(|&fact| fact != Fact::FALSE));
+        let mut is_needless = self.meter.work(1).is_err();
+        for fact in facts {
+            match fact {
+                Fact::TRUE => is_needless = true,
+                Fact::FALSE => {}
+                _ => self.facts.push(fact),
+            }
+        }
         self.facts.push(Fact::FALSE);
-        let clause = &self.facts[start..];
-        let is_needless = self.meter.work(1).is_err() || clause.contains(&Fact::TRUE);
-        if is_needless || self.meter.hold(FACT_BYTES * clause.len()).is_err() {
+        if is_needless || self.meter.hold(FACT_BYTES * (self.facts.len() - start)).is_err() {
             self.facts.truncate(start);
+        }
+    }
+
+    /// At most one of a few open facts holds. To most solvers that is a clause for each pair.
+    pub(super) fn group(&mut self, open: &[Fact]) {
+        if self.meter.hold(FACT_BYTES * open.len().pow(2)).is_ok() {
+            self.facts.extend(open.iter().chain([&Fact::TRUE]));
         }
     }
 
@@ -100,9 +120,22 @@ impl Formula {
         }
     }
 
-    pub(super) fn clauses(&self) -> impl Iterator<Item = &[Fact]> {
-        let clauses = self.facts.split_inclusive(|&fact| fact == Fact::FALSE);
-        clauses.map(|clause| &clause[..clause.len() - 1])
+    pub(super) fn statements(&self) -> impl Iterator<Item = Statement<'_>> {
+        self.facts.split_inclusive(|fact| fact.is_constant()).map(|facts| match facts {
+            [open @ .., Fact::TRUE] => Statement::AtMostOne(open),
+            _ => Statement::AtLeastOne(&facts[..facts.len() - 1]),
+        })
+    }
+
+    pub(super) fn each_clause(&self, mut visit: impl FnMut(&[Fact])) {
+        for statement in self.statements() {
+            match statement {
+                Statement::AtLeastOne(facts) => visit(facts),
+                Statement::AtMostOne(facts) => {
+                    facts.iter().array_combinations().for_each(|[&a, &b]| visit(&[!a, !b]))
+                }
+            }
+        }
     }
 
     pub(super) fn has_only_flags(&self) -> bool {

@@ -15,15 +15,11 @@ const PASSES: usize = 3;
 
 /// The domains, less some values that no solution has. One that would be empty is left as it was.
 pub(super) fn domains(flat: &Flat, meter: &mut Meter) -> Result<Vec<Domain>, Limit> {
-    let mut sieve = Sieve { domains: flat.domains.clone(), meter };
+    let mut sieve = Sieve { domains: flat.domains.clone(), has_changed: true, meter };
     let constraints = || flat.constraints.iter().map(|(constraint, _)| constraint);
-    for constraint in (0..PASSES).flat_map(|_| constraints()) {
-        sieve.meter.work(1 + constraint.size())?;
-        match constraint {
-            Constraint::Clause(lits) => sieve.clause(lits)?,
-            Constraint::Linear { when: Lit::TRUE, sum, relation } => sieve.bound(sum, *relation)?,
-            Constraint::Distinct(vars) => sieve.remove_taken(vars)?,
-            _ => {}
+    for _ in 0..PASSES {
+        if std::mem::take(&mut sieve.has_changed) {
+            constraints().try_for_each(|constraint| sieve.apply(constraint))?;
         }
     }
     for constraint in constraints() {
@@ -36,10 +32,21 @@ pub(super) fn domains(flat: &Flat, meter: &mut Meter) -> Result<Vec<Domain>, Lim
 
 struct Sieve<'a> {
     domains: Vec<Domain>,
+    has_changed: bool,
     meter: &'a mut Meter,
 }
 
 impl Sieve<'_> {
+    fn apply(&mut self, constraint: &Constraint) -> Result<(), Limit> {
+        self.meter.work(1 + constraint.size())?;
+        match constraint {
+            Constraint::Clause(lits) => self.clause(lits),
+            Constraint::Linear { when: Lit::TRUE, sum, relation } => self.bound(sum, *relation),
+            Constraint::Distinct(vars) => self.remove_taken(vars),
+            _ => Ok(()),
+        }
+    }
+
     /// A clause narrows a variable once all its other literals are false.
     fn clause(&mut self, lits: &[Lit]) -> Result<(), Limit> {
         let is_possible = |lit: &&Lit| match &self.domains[lit.var.index()] {
@@ -48,6 +55,9 @@ impl Sieve<'_> {
         };
         let possible = lits.iter().filter(is_possible);
         let Ok(var) = possible.clone().map(|lit| lit.var).all_equal_value() else { return Ok(()) };
+        if self.domains[var.index()].fixed().is_some() {
+            return Ok(());
+        }
         match &possible.collect_vec()[..] {
             possible if possible.iter().all(|lit| lit.is_equal) => {
                 let values = possible.iter().map(|lit| lit.value).sorted().dedup();
@@ -91,6 +101,10 @@ impl Sieve<'_> {
     }
 
     fn replace(&mut self, var: Var, narrower: Option<Domain>) -> Result<(), Limit> {
-        narrower.map_or(Ok(()), |narrower| self.domains[var.index()].set(narrower, self.meter))
+        let (domain, Some(narrower)) = (&mut self.domains[var.index()], narrower) else {
+            return Ok(());
+        };
+        self.has_changed |= narrower.size() < domain.size();
+        domain.set(narrower, self.meter)
     }
 }

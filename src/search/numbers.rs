@@ -4,7 +4,6 @@
 //! and each flag is blamed and branched on for itself. A wide variable that is mostly added and
 //! compared is kept as a pair of bounds.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::count;
@@ -34,7 +33,7 @@ impl Number {
         formula.meter.afford(size * VARIABLE_BYTES)?;
         let facts = count::choice(formula, size);
         formula.meter.hold(size * size_of::<(i64, Fact)>())?;
-        Ok(Self::Listed(domain.values().zip(facts).collect()))
+        Ok(Self::Listed((0..size).map(|at| (domain.nth(at as u64), facts[at])).collect()))
     }
 
     pub(super) fn is(&self, value: i64) -> Fact {
@@ -130,14 +129,16 @@ impl Numbers {
         if lit.is_equal { is } else { !is }
     }
 
-    /// Each value, with the facts that one of the variables has it, if all their values are listed.
-    pub(super) fn claims(&self, vars: &[Var]) -> Option<BTreeMap<i64, Vec<Fact>>> {
-        let mut claims = BTreeMap::<_, Vec<_>>::new();
+    /// Each value in ascending order, with the facts that one of the variables has it, if all their values are listed.
+    pub(super) fn claims(&self, vars: &[Var]) -> Option<Vec<(i64, Vec<Fact>)>> {
+        let mut claims = Vec::with_capacity(4 * vars.len());
         for &var in vars {
             let Number::Listed(values) = self.of(var) else { return None };
-            values.iter().for_each(|&(value, fact)| claims.entry(value).or_default().push(fact));
+            claims.extend_from_slice(values);
         }
-        Some(claims)
+        claims.sort_by_key(|claim| claim.0);
+        let rivals = |same: &[(i64, Fact)]| (same[0].0, same.iter().map(|it| it.1).collect());
+        Some(claims.chunk_by(|a, b| a.0 == b.0).map(rivals).collect())
     }
 
     pub(super) fn values(&self, solution: &Assignment) -> Vec<i64> {

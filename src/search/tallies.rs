@@ -20,8 +20,10 @@ impl Count {
     /// The facts of the result are open, and in ascending order.
     pub(super) fn of(facts: &[Fact], offset: i64) -> Self {
         let certain = facts.iter().filter(|&&fact| fact == Fact::TRUE).count() as i64;
-        let open = facts.iter().copied().filter(|fact| !fact.is_constant());
-        Self { facts: open.sorted().collect(), offset: offset + certain }
+        let mut open = facts.to_vec();
+        open.retain(|fact| !fact.is_constant());
+        open.sort_unstable();
+        Self { facts: open, offset: offset + certain }
     }
 
     /// The count with its sign changed.

@@ -157,7 +157,15 @@ impl Symbol {
 }
 
 /// The terms of memory behind a value, unless more than `holders` share them.
+#[inline]
 fn own_terms(value: &Value, holders: usize) -> usize {
+    match value {
+        Value::Int(_) | Value::Pair(_) => 0,
+        _ => terms_behind(value, holders),
+    }
+}
+
+fn terms_behind(value: &Value, holders: usize) -> usize {
     match value {
         Value::Fraction(number) if Arc::strong_count(number) <= holders => FRACTION,
         Value::Link(ends) if Arc::strong_count(ends) <= holders => 3,

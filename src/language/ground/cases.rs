@@ -57,9 +57,16 @@ impl<'a> Grounder<'a> {
         operands: &[Symbol],
         operation: &mut Operation<'_, 'a>,
     ) -> Grounded {
-        if let Some(known) = operands.iter().map(|o| o.known().cloned()).collect::<Option<Vec<_>>>()
-        {
-            return operation(self, &known);
+        match operands {
+            [Symbol::Known(only)] => return operation(self, std::slice::from_ref(only)),
+            [Symbol::Known(a), Symbol::Known(b)] => {
+                return operation(self, &[a.clone(), b.clone()]);
+            }
+            _ if operands.iter().all(Symbol::is_known) => {
+                let known = operands.iter().filter_map(Symbol::known).cloned().collect_vec();
+                return operation(self, &known);
+            }
+            _ => {}
         }
         let cases: Vec<_> = operands.iter().map(|operand| self.cases(operand)).try_collect()?;
         self.allow(cases.iter().map(Vec::len).fold(1, usize::saturating_mul))?;
@@ -141,10 +148,14 @@ impl<'a> Grounder<'a> {
         let mut ways: BTreeMap<Value, Vec<Lit>> = BTreeMap::new();
         let mut count = 0;
         for (member, present) in members {
-            for (value, lit) in self.cases(&member)? {
-                let way = self.and([present, lit])?;
-                ways.entry(value).or_default().push(way);
+            if let Symbol::Known(value) = member {
+                ways.entry(value).or_default().push(present);
                 count += 1;
+            } else {
+                for (value, lit) in self.cases(&member)? {
+                    ways.entry(value).or_default().push(self.and([present, lit])?);
+                    count += 1;
+                }
             }
             self.allow(ways.len())?;
             self.reserve(count / 2 + OVERHEAD * ways.len())?;

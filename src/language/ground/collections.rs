@@ -122,7 +122,7 @@ impl Grounder<'_> {
     fn look_up(&mut self, map: &Symbol, key: &Symbol) -> Grounded<Option<(Symbol, Lit)>> {
         let keys = map.keys();
         if let Some(key) = key.known() {
-            return Ok(keys.binary_search(key).ok().map(|at| (map.value_at(at), Lit::TRUE)));
+            return Ok(key.position_in(keys).map(|at| (map.value_at(at), Lit::TRUE)));
         }
         self.spend(keys.len())?;
         let case = |at: usize| {

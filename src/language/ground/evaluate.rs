@@ -18,9 +18,37 @@ impl Grounder<'_> {
     }
 
     /// The term's value, which may still be [deferred](super::deferred).
+    #[inline]
     pub(super) fn suspended(&mut self, term: &Term) -> Grounded {
+        match self.named(term) {
+            Some(value) => Ok(value.clone()),
+            None => self.worked_out(term),
+        }
+    }
+
+    /// The term's value, if it is a name whose value always exists.
+    #[inline]
+    fn named(&self, term: &Term) -> Option<&Symbol> {
+        match term.node {
+            Node::Local(index) => Some(&self.locals[index]),
+            Node::Defined(index) => {
+                self.defined[index].as_ref().filter(|kept| kept.1.is_empty()).map(|kept| &kept.0)
+            }
+            _ => None,
+        }
+    }
+
+    /// The value of a term like `c in shaded`, which is the commonest of all, read in place.
+    fn membership(&self, term: &Term) -> Option<Symbol> {
+        let Node::Apply(Op::In(wanted), operands) = &term.node else { return None };
+        let (member, set) = (self.named(&operands[0])?.known()?, self.named(&operands[1])?);
+        let has = set.is_set().then(|| set.has(member))?;
+        Some(Symbol::truth(if *wanted { has } else { !has }, set.is_known()))
+    }
+
+    fn worked_out(&mut self, term: &Term) -> Grounded {
         if term.is_condition() {
-            return self.condition(term);
+            return self.membership(term).map_or_else(|| self.condition(term), Ok);
         }
         if !term.is_reusable {
             return self.node(term);
@@ -39,16 +67,30 @@ impl Grounder<'_> {
     pub(super) fn with_operands<T>(
         &mut self,
         terms: &[Term],
-        then: impl FnOnce(&mut Self, Vec<Symbol>) -> Grounded<T>,
+        then: impl FnOnce(&mut Self, &[Symbol]) -> Grounded<T>,
     ) -> Grounded<T> {
         self.carrying(|grounder| {
-            let operands = grounder.thoroughly(terms, |grounder, term| {
-                let value = grounder.suspended(term)?;
-                grounder.carry_operand(&value).map(|()| value)
-            })?;
+            // Most operations have one operand or two, which need no allocation.
+            let operands: &[Symbol] = match terms {
+                [only] => &[grounder.carried(only)?],
+                [left, right] => match grounder.carried(left) {
+                    Err(Stop::Absent) if !grounder.is_concrete => {
+                        return grounder.carried(right).and(Err(Stop::Absent));
+                    }
+                    left => &[left?, grounder.carried(right)?],
+                },
+                _ => &grounder.thoroughly(terms, Self::carried)?,
+            };
             grounder.spend(1)?;
             then(grounder, operands)
         })
+    }
+
+    /// The term's value, which is carried and may be deferred.
+    #[inline]
+    fn carried(&mut self, term: &Term) -> Grounded {
+        let value = self.suspended(term)?;
+        self.carry_operand(&value).map(|()| value)
     }
 
     /// Evaluates a term, and carries its value.
@@ -76,11 +118,16 @@ impl Grounder<'_> {
 
     /// A truth value, which is false where a value within it does not exist.
     fn condition(&mut self, term: &Term) -> Grounded {
-        match self.keep(|grounder| grounder.node(term))? {
-            None => Ok(Symbol::truth(Lit::FALSE, self.is_concrete)),
-            Some((truth, needs)) if needs.is_empty() => Ok(truth),
-            Some((truth, mut needs)) => {
-                needs.push(self.lit(&truth)?);
+        let mark = self.needs.len();
+        let truth = self.node(term);
+        if truth.is_ok() && self.needs.len() == mark {
+            return truth;
+        }
+        let mut needs = self.needs.split_off(mark);
+        match truth {
+            Err(Stop::Absent) => Ok(Symbol::truth(Lit::FALSE, self.is_concrete)),
+            truth => {
+                needs.push(self.lit(&truth?)?);
                 self.and(needs).map(Symbol::Truth)
             }
         }
@@ -152,7 +199,9 @@ impl Grounder<'_> {
         arguments: &[Term],
         body: impl FnOnce(&mut Self) -> Grounded<T>,
     ) -> Grounded<T> {
-        self.with_operands(arguments, |grounder, arguments| {
+        self.carrying(|grounder| {
+            let arguments = grounder.thoroughly(arguments, Self::carried)?;
+            grounder.spend(1)?;
             let outer = std::mem::replace(&mut grounder.locals, arguments);
             let result = body(grounder);
             grounder.locals = outer;
@@ -176,7 +225,7 @@ impl Grounder<'_> {
             }
             Node::Apply(op, operands) => self.with_operands(operands, |grounder, operands| {
                 grounder.span = term.span;
-                grounder.apply(*op, &operands)
+                grounder.apply(*op, operands)
             }),
         }
     }
@@ -215,7 +264,11 @@ impl Grounder<'_> {
             weight += own;
             grounder.spend(own)?;
             grounder.carry(2 + member.own_terms())?;
-            members.push((member, grounder.and(grounder.guards[outer..].to_vec())?));
+            let is_member = match grounder.guards[outer..] {
+                [] => Lit::TRUE,
+                ref guards => grounder.and(guards.to_vec())?,
+            };
+            members.push((member, is_member));
             grounder.span = body.span;
             grounder.allow(weight)
         })?;
@@ -256,11 +309,13 @@ impl Grounder<'_> {
                     return Ok(false);
                 }
                 let source = self.force(source).and_then(|all| self.sifted(all, pattern, rest))?;
-                let mut is_certain = source.has_known_length();
+                let is_fixed = source.has_known_length();
+                let mut is_certain = is_fixed;
                 self.each_member(&source, |grounder, member, lit| {
-                    let is_bound = Symbol::truth(lit, source.has_known_length());
-                    let inner =
-                        grounder.if_it_is(&is_bound, true, |grounder| bind(grounder, member))?;
+                    let inner = match is_fixed && lit == Lit::TRUE {
+                        true => Some(bind(grounder, member)?),
+                        false => grounder.guarded(lit, |grounder| bind(grounder, member))?,
+                    };
                     is_certain &= inner != Some(false);
                     Ok(())
                 })?;
@@ -278,8 +333,9 @@ impl Grounder<'_> {
         // Only the source is dropped afterwards. What the visits carry is for the caller to drop.
         let (outer, terms) = (self.locals.len(), source.own_terms());
         let visited = self.carry(terms).and_then(|()| {
-            source.members().try_for_each(|(member, lit)| {
+            (0..source.capacity()).try_for_each(|at| {
                 self.spend(1)?;
+                let (member, lit) = source.member(at);
                 let visited = visit(self, member, lit);
                 self.locals.truncate(outer);
                 visited
@@ -295,7 +351,10 @@ impl Grounder<'_> {
             Pattern::Parts(parts) => {
                 for (index, pattern) in parts.iter().enumerate() {
                     let whole = std::slice::from_ref(&value);
-                    let part = self.carrying(|grounder| grounder.apply(Op::Part(index), whole))?;
+                    let part = match value.known() {
+                        Some(value) => value.part(index).into(),
+                        None => self.carrying(|grounder| grounder.apply(Op::Part(index), whole))?,
+                    };
                     self.bind(pattern, part)?;
                 }
             }

@@ -5,10 +5,11 @@ use crate::flat::{Constraint, Domain, Lit};
 use crate::instance::Value;
 
 /// The literals of a disjunction, sorted and with no constants. `None` if it always holds.
-fn simplified(lits: impl IntoIterator<Item = Lit>) -> Option<Vec<Lit>> {
-    let open = lits.into_iter().filter(|&lit| lit != Lit::FALSE);
-    let mut lits: Vec<_> =
-        open.map(|lit| (lit != Lit::TRUE).then_some(lit)).collect::<Option<_>>()?;
+fn simplified(mut lits: Vec<Lit>) -> Option<Vec<Lit>> {
+    if lits.contains(&Lit::TRUE) {
+        return None;
+    }
+    lits.retain(|&lit| lit != Lit::FALSE);
     lits.sort_unstable();
     lits.dedup();
     lits.windows(2).all(|pair| pair[0] != !pair[1]).then_some(lits)
@@ -29,11 +30,26 @@ impl Grounder<'_> {
         }
     }
 
+    #[inline]
     pub(super) fn or(&mut self, lits: impl IntoIterator<Item = Lit>) -> Grounded<Lit> {
         self.spend(1)?;
+        // Nearly always there is one open literal at most, which needs no list and no gate.
+        let (mut lits, mut only) = (lits.into_iter(), Lit::FALSE);
+        while let Some(lit) = lits.next() {
+            match (only, lit) {
+                (_, Lit::TRUE) => return Ok(Lit::TRUE),
+                (_, Lit::FALSE) => {}
+                (Lit::FALSE, _) => only = lit,
+                _ => return self.gate([only, lit].into_iter().chain(lits).collect()),
+            }
+        }
+        Ok(only)
+    }
+
+    fn gate(&mut self, lits: Vec<Lit>) -> Grounded<Lit> {
         let Some(lits) = simplified(lits) else { return Ok(Lit::TRUE) };
-        if lits.len() < 2 {
-            return Ok(lits.first().copied().unwrap_or(Lit::FALSE));
+        if let [only] = lits[..] {
+            return Ok(only);
         }
         self.spend(lits.len())?;
         if let Some(&gate) = self.disjunctions.get(&lits) {
@@ -46,6 +62,7 @@ impl Grounder<'_> {
         Ok(gate)
     }
 
+    #[inline]
     pub(super) fn and(&mut self, lits: impl IntoIterator<Item = Lit>) -> Grounded<Lit> {
         self.or(lits.into_iter().map(|lit| !lit)).map(|any_fails| !any_fails)
     }
@@ -58,7 +75,7 @@ impl Grounder<'_> {
     /// Writes a clause that holds whatever the guards are.
     pub(super) fn clause(&mut self, lits: impl IntoIterator<Item = Lit>) -> Grounded<()> {
         self.spend(1)?;
-        let Some(lits) = simplified(lits) else { return Ok(()) };
+        let Some(lits) = simplified(Vec::from_iter(lits)) else { return Ok(()) };
         self.pieces.note_clause(&lits);
         self.add(Constraint::Clause(lits))
     }
@@ -74,6 +91,6 @@ impl Grounder<'_> {
 
     /// Writes a clause that holds under the guards in force.
     pub(super) fn require(&mut self, lits: impl IntoIterator<Item = Lit>) -> Grounded<()> {
-        self.clause_when(&self.guards.clone(), lits)
+        self.clause(Vec::from_iter(self.guards.iter().map(|&lit| !lit).chain(lits)))
     }
 }

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::graphs::{cell_network, link_network, onward};
 use super::{Grounded, Grounder, SMALL, Symbol};
 use crate::flat::{
-    Constraint, Edge, Ends, Global, Graph, Linear, Lit, Network, Relation, Sequence, Trail,
+    Constraint, Edge, Ends, Global, Graph, Linear, Lit, Network, Relation, Sequence, Trail, Var,
 };
 use crate::instance::Value;
 
@@ -74,7 +74,7 @@ impl Grounder<'_> {
                 let widest = SMALL.max(4 * values.capacity() as u64);
                 let are_narrow =
                     |vars: &Vec<_>| vars.iter().all(|&var| self.flat.domain(var).size() <= widest);
-                vars.filter(|vars| are_narrow(vars) && vars.iter().all_unique())
+                vars.filter(|vars| are_narrow(vars) && Var::are_distinct(vars))
                     .map(Constraint::Distinct)
             }
             (Global::Sequence, [map, Symbol::Known(steps)]) => {
@@ -87,7 +87,7 @@ impl Grounder<'_> {
                     self.spend(operands[1].capacity()).map(|()| to)
                 };
                 let successors = (0..cells.len()).map(leads).try_collect()?;
-                let is_plain = !numbers.is_empty() && numbers.iter().all_unique();
+                let is_plain = !numbers.is_empty() && Var::are_distinct(&numbers);
                 is_plain.then(|| {
                     Constraint::Sequence(Box::new(Sequence { numbers, successors, cells }))
                 })

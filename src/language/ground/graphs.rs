@@ -80,7 +80,7 @@ impl Grounder<'_> {
 /// The position of the other cell that is one `step` on from the cell at `from`.
 pub(super) fn onward(cells: &[Value], from: usize, step: Cell) -> Option<usize> {
     let to = Value::Pair(cells[from].cell().plus(step)?);
-    cells.binary_search(&to).ok().filter(|&to| to != from)
+    to.position_in(cells).filter(|&to| to != from)
 }
 
 pub(super) fn cell_network(cells: &Symbol) -> Network {

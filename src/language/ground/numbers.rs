@@ -38,16 +38,18 @@ impl Grounder<'_> {
 
     /// 1 if `lit` holds, else 0.
     pub(super) fn indicator(&self, lit: Lit) -> Linear {
+        let (term, constant) = self.indicator_parts(lit);
+        Linear { terms: Vec::from_iter(term), constant }
+    }
+
+    fn indicator_parts(&self, lit: Lit) -> (Option<(Atom, i64)>, i64) {
         let domain = self.flat.domain(lit.var);
         if domain.size() == 1 {
-            return Linear::constant((lit == Lit::TRUE).into());
+            return (None, (lit == Lit::TRUE).into());
         }
         let is_boolean = (domain.min(), domain.max()) == (0, 1);
         let atom = if is_boolean { Atom::Var(lit.var) } else { Atom::Is(lit.var, lit.value) };
-        match lit.is_equal {
-            true => Linear::atom(atom),
-            false => Linear { terms: vec![(atom, -1)], constant: 1 },
-        }
+        if lit.is_equal { (Some((atom, 1)), 0) } else { (Some((atom, -1)), 1) }
     }
 
     pub(super) fn value_of(&self, var: Var) -> Linear {
@@ -71,14 +73,26 @@ impl Grounder<'_> {
     }
 
     pub(super) fn difference(&mut self, a: &Symbol, b: &Symbol) -> Grounded<Linear> {
+        if let (Symbol::Number(sum), Symbol::Known(number)) = (a, b) {
+            let constant = sum.constant.checked_sub(number.int()).ok_or_else(|| self.overflow())?;
+            let difference = Linear { constant, ..self.linear(a)? };
+            return self.bounds(&difference).map(|_| difference);
+        }
         let (a, b) = (self.linear(a)?, self.linear(b)?);
         self.combine([(&a, 1), (&b, -1)])
     }
 
     /// How many of the literals hold.
     pub(super) fn count(&mut self, lits: impl IntoIterator<Item = Lit>) -> Grounded<Linear> {
-        let indicators = lits.into_iter().map(|lit| self.indicator(lit)).collect_vec();
-        self.combine(indicators.iter().map(|indicator| (indicator, 1)))
+        let mut count = Linear::default();
+        for (term, constant) in lits.into_iter().map(|lit| self.indicator_parts(lit)) {
+            count.terms.extend(term);
+            count.constant += constant;
+        }
+        match count.terms.is_sorted_by(|a, b| a.0 < b.0) {
+            true => self.spend(1 + count.terms.len()).map(|()| count),
+            false => self.combine([(&count, 1)]),
+        }
     }
 
     /// Makes `var` equal to `sum` if all of `when` hold.

@@ -131,10 +131,11 @@ impl Grounder<'_> {
 
     /// For each member, the condition that it is present and is `wanted`.
     pub(super) fn witnesses(&mut self, members: &Symbol, wanted: bool) -> Grounded<Vec<Lit>> {
-        let witness = |(member, present): (Symbol, Lit)| {
+        let mut witnesses = Vec::with_capacity(members.capacity());
+        for (member, present) in members.members() {
             let holds = self.lit(&member)?;
-            self.and([present, if wanted { holds } else { !holds }])
-        };
-        members.members().map(witness).collect()
+            witnesses.push(self.and([present, if wanted { holds } else { !holds }])?);
+        }
+        Ok(witnesses)
     }
 }

@@ -96,6 +96,11 @@ impl Grounder<'_> {
                 self.call(arguments, |grounder| grounder.post(body))
             }
             Node::Apply(op, operands) => match (op, &operands[..]) {
+                (Op::Not, [Term { node: Node::And(parts), .. }])
+                    if parts.iter().all(Term::is_condition) =>
+                {
+                    self.post_not_both(parts)
+                }
                 (Op::All, [Term { node: Node::For(body, clauses), .. }]) => {
                     self.post_each(clauses, &mut |grounder| grounder.post(body))
                 }
@@ -107,15 +112,24 @@ impl Grounder<'_> {
                 (_, terms) => self.with_operands(terms, |grounder, operands| {
                     grounder.span = condition.span;
                     match *op {
-                        Op::Compare(how) if grounder.require_row(how, terms, &operands)? => {
-                            Ok(None)
-                        }
-                        _ => grounder.post_operation(*op, &operands),
+                        Op::Compare(how) if grounder.require_row(how, terms, operands)? => Ok(None),
+                        _ => grounder.post_operation(*op, operands),
                     }
                 }),
             },
             _ => self.evaluate(condition).and_then(|truth| self.post_truth(&truth)),
         }
+    }
+
+    /// As one clause, with no gate for the `and`.
+    fn post_not_both(&mut self, [first, second]: &[Term; 2]) -> Posted {
+        let first = self.evaluate(first)?;
+        let known = self.if_it_is(&first, true, |grounder| {
+            let second = grounder.evaluate(second)?;
+            let holds = grounder.lit(&second)?;
+            grounder.post_truth(&Symbol::truth(!holds, second.is_known()))
+        })?;
+        Ok(known.unwrap_or(Some(true)).filter(|_| first.is_known()))
     }
 
     /// An `or` whose first part can only be required. It is, unless the second holds or is chosen.

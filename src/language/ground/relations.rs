@@ -83,12 +83,11 @@ impl Grounder<'_> {
             });
         }
         // Each two-valued term is either at its least or a fixed step above it.
-        let (mut lows, mut smallest_step) = (Vec::new(), i128::MAX);
+        let (mut lows, mut smallest_step) = (Vec::with_capacity(sum.terms.len()), i128::MAX);
         for &(atom, factor) in &sum.terms {
-            let cases = (self.atom_size(atom) == 2).then(|| self.small_cases(atom))??;
-            lows.push(cases[usize::from(factor < 0)].1);
-            let step =
-                (i128::from(cases[1].0) - i128::from(cases[0].0)).saturating_mul(factor.into());
+            let ends = (self.atom_size(atom) == 2).then(|| self.flat.ends(atom))?;
+            lows.push(self.atom_is(atom, if factor < 0 { ends.1 } else { ends.0 }));
+            let step = (i128::from(ends.1) - i128::from(ends.0)).saturating_mul(factor.into());
             smallest_step = smallest_step.min(step.saturating_abs());
         }
         let (least, most) = self.flat.bounds(sum);

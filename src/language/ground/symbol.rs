@@ -82,6 +82,7 @@ impl Symbol {
     }
 
     /// How many single values it holds, at any depth.
+    #[inline]
     pub(super) fn weight(&self) -> usize {
         fn of(value: &Value) -> usize {
             match value {
@@ -116,6 +117,7 @@ impl Symbol {
     }
 
     /// One possible member of a set or list, with the condition that it is one.
+    #[inline]
     pub(super) fn member(&self, at: usize) -> (Self, Lit) {
         match self {
             Self::Set(members) => (members[at].0.clone().into(), members[at].1),
@@ -151,7 +153,7 @@ impl Symbol {
             Self::Set(entries) | Self::Choice(entries) => entries
                 .binary_search_by(|entry| entry.0.cmp(value))
                 .map_or(Lit::FALSE, |at| entries[at].1),
-            Self::Known(Value::Set(members)) => Lit::constant(members.binary_search(value).is_ok()),
+            Self::Known(Value::Set(members)) => Lit::constant(value.position_in(members).is_some()),
             other => unreachable!("{other:?} is not a set"),
         }
     }
@@ -188,10 +190,11 @@ impl Symbol {
     pub(super) fn list(mut members: Vec<(Self, Lit)>, is_certain: bool) -> Self {
         members.retain(|(_, lit)| *lit != Lit::FALSE);
         if is_certain && members.iter().all(|(member, _)| member.is_known()) {
-            return Value::List(
-                members.iter().filter_map(|(member, _)| member.known()).cloned().collect(),
-            )
-            .into();
+            let known = |(member, _)| match member {
+                Self::Known(value) => value,
+                _ => unreachable!("each is known"),
+            };
+            return Value::List(members.into_iter().map(known).collect()).into();
         }
         Self::List { members: members.into(), is_certain }
     }

@@ -153,13 +153,15 @@ impl Grounder<'_> {
         }
         let terrain = if through == Through::Links { Terrain::Links } else { Terrain::Cells };
         let (terrain, mut cells, mut is_on) = (terrain(within.clone()), Vec::new(), Lit::TRUE);
-        let line = std::iter::successors(Some(from), |cell| cell.plus(step)).map(Value::Pair);
-        for (here, next) in line.tuple_windows() {
-            is_on = self.step(&terrain, &here, &next).and_then(|goes| self.and([is_on, goes]))?;
+        let mut here = from;
+        while let Some(next) = here.plus(step) {
+            let goes = self.step(&terrain, &Value::Pair(here), &Value::Pair(next))?;
+            is_on = self.and([is_on, goes])?;
             if is_on == Lit::FALSE {
                 break;
             }
-            cells.push((next.into(), is_on));
+            cells.push((Value::Pair(next).into(), is_on));
+            here = next;
         }
         Ok(Symbol::list(cells, within.is_known()))
     }

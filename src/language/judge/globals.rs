@@ -12,7 +12,9 @@ use crate::language::program::Through;
 
 pub(super) fn holds(global: Global, operands: &[Value]) -> bool {
     match global {
-        Global::Distinct => operands[0].members().iter().all_unique(),
+        Global::Distinct => {
+            operands[0].members().iter().sorted_unstable().tuple_windows().all(|(a, b)| a != b)
+        }
         Global::Sequence => is_sequence(operands[0].as_map(), operands[1].members()),
         Global::Connected => operands[0].members().first().is_none_or(|root| match operands {
             [points, links] => {

@@ -3,6 +3,8 @@
 //! A plan may visit a few hundred cells of a million, and listing them all would take longer than
 //! finding the plan. So a `given` becomes a value only when it is used whole.
 
+use itertools::Itertools;
+
 use super::{Evaluated, Judge, Missing};
 use crate::grid::Grid;
 use crate::instance::{Given, Value};
@@ -42,9 +44,10 @@ impl<'a> Judge<'a> {
                 self.evaluate(member).map(|member| (has(grid, &member) == wanted).into())
             }
             (Op::First | Op::Last, [set]) => {
-                let mut cells = self.grid_of_cells(set)?.cells();
-                let end = if op == Op::First { cells.next() } else { cells.last() };
-                end.map(|(cell, _)| Value::Pair(cell)).ok_or(Missing)
+                let grid = self.grid_of_cells(set)?;
+                let mut cells = grid.squares().iter().positions(|square| !square.is_hole());
+                let end = if op == Op::First { cells.next() } else { cells.next_back() };
+                end.map(|at| Value::Pair(grid.cell_at(at))).ok_or(Missing)
             }
             _ => return None,
         })

@@ -153,7 +153,7 @@ impl<'a> Judge<'a> {
                 .iter()
                 .all(|parts| reach::is_partition(parts, &set, family.as_ref())));
         }
-        let has = |member: &Value| set.members().binary_search(member).is_ok();
+        let has = |member: &Value| member.position_in(set.members()).is_some();
         let fits = |value: &Value| match (domain, value) {
             (Domain::Member(_), _) => has(value),
             (Domain::Real(_), Value::Int(_) | Value::Fraction(_)) => {
@@ -191,10 +191,28 @@ impl<'a> Judge<'a> {
     }
 
     fn holds(&mut self, condition: &Term) -> bool {
-        self.evaluate(condition).is_ok_and(|value| value == true.into())
+        self.evaluate(condition).is_ok_and(|value| matches!(value, Value::Int(1)))
     }
 
+    #[inline]
     fn evaluate(&mut self, term: &Term) -> Evaluated {
+        match self.named(term) {
+            Some(value) => Ok(value.clone()),
+            None => self.work_out(term),
+        }
+    }
+
+    /// The term's value, if it is a name that has one already.
+    #[inline]
+    fn named(&self, term: &Term) -> Option<&Value> {
+        match term.node {
+            Node::Local(index) => Some(&self.locals[index]),
+            Node::Defined(index) => self.defined[index].as_ref().ok(),
+            _ => None,
+        }
+    }
+
+    fn work_out(&mut self, term: &Term) -> Evaluated {
         if !term.is_reusable {
             return self
                 .node(term)
@@ -248,6 +266,11 @@ impl<'a> Judge<'a> {
     }
 
     fn apply(&mut self, op: Op, operands: &[Term]) -> Evaluated {
+        if let (Op::In(wanted), [member, set]) = (op, operands)
+            && let (Some(member), Some(Value::Set(set))) = (self.named(member), self.named(set))
+        {
+            return Ok((member.position_in(set).is_some() == wanted).into());
+        }
         // Most operations have one operand or two, which need no allocation.
         let operands: &[Value] = match operands {
             [only] => &[self.evaluate(only)?],

@@ -14,7 +14,7 @@ pub(super) fn apply(op: Op, operands: &[Value], board: &Board<'_>) -> Option<Val
     let number = |wide: i128| i64::try_from(wide).ok().map(Value::Int);
     let members = |at: usize| operands[at].members().iter();
     let is_in = |member: &Value, at: usize| match &operands[at] {
-        Value::Set(members) => members.binary_search(member).is_ok(),
+        Value::Set(members) => member.position_in(members).is_some(),
         list => list.members().contains(member),
     };
     let nth = |at: &Value| members(0).nth(usize::try_from(at.int()).ok()?.checked_sub(1)?);

@@ -3,39 +3,39 @@
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use crate::grid::Cell;
 use crate::instance::Value;
 use crate::language::program::Through;
 
 fn has(set: &Value, member: &Value) -> bool {
-    set.members().binary_search(member).is_ok()
+    member.position_in(set.members()).is_some()
 }
 
 pub(super) fn ray(through: Through, from: Cell, step: Cell, within: &Value) -> Option<Value> {
-    let goes = |(here, next): &(Value, Value)| match through {
-        Through::Links => has(within, &Value::link(here.clone(), next.clone())),
-        _ => has(within, next),
+    if step == Cell::new(0, 0) {
+        return None;
+    }
+    let goes = |here: Cell, next: Cell| match through {
+        Through::Links => has(within, &Value::link(Value::Pair(here), Value::Pair(next))),
+        _ => has(within, &Value::Pair(next)),
     };
-    let line = std::iter::successors(Some(from), |cell| cell.plus(step)).map(Value::Pair);
-    let cells = line.tuple_windows().take_while(goes).map(|(_, next)| next);
-    (step != Cell::new(0, 0)).then(|| Value::List(cells.collect()))
+    let (mut here, mut cells) = (from, Vec::new());
+    while let Some(next) = here.plus(step).filter(|&next| goes(here, next)) {
+        cells.push(Value::Pair(next));
+        here = next;
+    }
+    Some(Value::List(cells.into()))
 }
 
 pub(super) fn piece(through: Through, root: &Value, within: &Value) -> Value {
-    let by_sides = |is_open: &dyn Fn(&Value) -> bool| {
-        let beside = |cell: &Value| {
-            let steps = [Cell::NORTH, Cell::EAST, Cell::SOUTH, Cell::WEST];
-            let all = steps.into_iter().filter_map(|step| cell.cell().plus(step)).map(Value::Pair);
-            all.filter(is_open).collect()
-        };
-        if is_open(root) { reached(root, beside) } else { Value::set([]) }
-    };
     match through {
-        Through::Cells => by_sides(&|cell| has(within, cell)),
+        Through::Cells => by_sides(root, within.members(), |_| true),
         Through::Equals => {
-            let own = within.as_map().get(root);
-            by_sides(&|cell| own.is_some() && within.as_map().get(cell) == own)
+            let map = within.as_map();
+            let own = map.get(root);
+            by_sides(root, &map.keys, |at| Some(&map.values[at]) == own)
         }
         Through::Links => {
             let ends = within.members().iter().map(Value::members);
@@ -48,6 +48,19 @@ pub(super) fn piece(through: Through, root: &Value, within: &Value) -> Value {
             Value::set(parts.flat_map(Value::members).cloned())
         }
     }
+}
+
+/// The open `cells` that steps across their sides reach from `root`.
+fn by_sides(root: &Value, cells: &[Value], is_open: impl Fn(usize) -> bool) -> Value {
+    let open = |cell: Cell| Value::Pair(cell).position_in(cells).filter(|&at| is_open(at));
+    let mut waiting = Vec::from_iter(open(root.cell()));
+    let mut seen = FxHashSet::from_iter(waiting.clone());
+    while let Some(at) = waiting.pop() {
+        let steps = [Cell::NORTH, Cell::EAST, Cell::SOUTH, Cell::WEST];
+        let beside = steps.into_iter().filter_map(|step| open(cells[at].cell().plus(step)?));
+        waiting.extend(beside.filter(|&next| seen.insert(next)));
+    }
+    Value::Set(seen.into_iter().sorted_unstable().map(|at| cells[at].clone()).collect())
 }
 
 fn reached(root: &Value, onward: impl Fn(&Value) -> Vec<Value>) -> Value {

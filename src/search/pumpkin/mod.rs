@@ -74,7 +74,7 @@ impl Pumpkin {
         let shared = Rc::new(Shared::new(formula.meter.clone(), order.suggestion.clone()));
         let mut solver = Self { engine, resolver, tag, order, shared };
         formula.variables[1..].iter().for_each(|&last| solver.add_variable(last));
-        formula.clauses().for_each(|clause| solver.require(clause));
+        formula.each_clause(|clause| solver.require(clause));
         formula.inequalities.into_iter().for_each(|inequality| solver.add(inequality));
         formula.aparts.into_iter().for_each(|apart| solver.add(apart));
         formula.forests.into_iter().for_each(|forest| solver.add(forest));

@@ -143,8 +143,8 @@ pub(super) fn logic(flat: &Flat, numbers: &Numbers) -> impl Iterator<Item = Opti
     let rules = flat.constraints.iter().flat_map(move |(constraint, _)| match constraint {
         Constraint::Clause(lits) => vec![clause(lits)],
         Constraint::Distinct(vars) => {
-            let rivals = numbers.claims(vars).unwrap_or_default().into_values();
-            rivals.map(|rivals| Row::count(rivals.into_iter(), 0, 1)).collect()
+            let rivals = numbers.claims(vars).unwrap_or_default().into_iter();
+            rivals.map(|(_, rivals)| Row::count(rivals.into_iter(), 0, 1)).collect()
         }
         _ => Vec::new(),
     });

@@ -50,6 +50,10 @@ pub(super) struct Learner {
     members: Vec<(Literal, Range<usize>)>,
     memberships: Lists,
     activity: Vec<f64>,
+    /// The variables that have been in a conflict.
+    active: Vec<usize>,
+    /// No variable before this one is open.
+    settled: usize,
     is_refuted: bool,
     pub(super) conflicts: u64,
 }
@@ -69,13 +73,16 @@ impl Learner {
             members: Vec::new(),
             memberships: lists(),
             activity: vec![0.0; variables],
+            active: Vec::new(),
+            settled: 0,
             is_refuted: false,
             conflicts: 0,
         }
     }
 
-    pub(super) fn holds(&self, literal: Literal) -> bool {
-        self.holds[literal]
+    /// Whether each variable is true.
+    pub(super) fn values(&self) -> impl Iterator<Item = bool> {
+        self.holds.iter().copied().step_by(2)
     }
 
     /// Only before the first solve.
@@ -120,6 +127,7 @@ impl Learner {
     }
 
     /// Fails if the literal is false.
+    #[inline]
     fn assign(&mut self, literal: Literal, reason: Reason) -> Result<(), (Literal, Reason)> {
         if self.holds[literal ^ 1] {
             return Err((literal, reason));
@@ -135,20 +143,23 @@ impl Learner {
         if let Some(&length) = self.decisions.get(level) {
             self.trail.drain(length..).for_each(|literal| self.holds[literal] = false);
             self.decisions.truncate(level);
-            self.propagated = length;
+            (self.propagated, self.settled) = (length, 0);
         }
     }
 
     /// Sets the most active variable that is open. In a puzzle, true says far more than false.
     fn decide(&mut self) {
-        let (mut best, mut most) = (0, -1.0);
-        for (variable, (&activity, signs)) in
-            self.activity.iter().zip(self.holds.as_chunks().0).enumerate()
-        {
-            if activity > most && *signs == [false; 2] {
-                (best, most) = (variable, activity);
+        let is_open = |variable: usize| !self.holds[2 * variable] && !self.holds[2 * variable + 1];
+        let (mut best, mut most) = (None, 0.0);
+        for &variable in &self.active {
+            if self.activity[variable] > most && is_open(variable) {
+                (best, most) = (Some(variable), self.activity[variable]);
             }
         }
+        let best = best.unwrap_or_else(|| {
+            self.settled += (self.settled..).take_while(|&variable| !is_open(variable)).count();
+            self.settled
+        });
         self.decisions.push(self.trail.len());
         _ = self.assign(2 * best, Reason::Given);
     }
@@ -204,6 +215,7 @@ impl Learner {
             };
             for &cause in causes.iter().chain([&failed]) {
                 if !replace(&mut seen[cause / 2], true) {
+                    self.active.extend((self.activity[cause / 2] == 0.0).then_some(cause / 2));
                     self.activity[cause / 2] += bump;
                     match self.origins[cause / 2].0 {
                         0 => {}
@@ -258,7 +270,7 @@ mod tests {
             let mut found = Vec::new();
             while learner.solve(u64::MAX) == Some(true) {
                 let bits: usize =
-                    (0..variables).map(|it| usize::from(learner.holds(2 * it)) << it).sum();
+                    learner.values().zip(0..).map(|(holds, at)| usize::from(holds) << at).sum();
                 learner.require((0..variables).map(|it| 2 * it + (bits >> it & 1)));
                 found.push(bits);
             }

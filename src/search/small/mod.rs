@@ -1,15 +1,16 @@
 //! A first try at a small formula, by a [`learner`] that costs next to nothing to start.
 //!
-//! Loading a 9x9 Sudoku into CaDiCaL takes longer than solving it. So a formula of clauses and
-//! at-most-one groups gets a few conflicts here first. That counts only if it leaves one solution or
+//! Loading a 9x9 Sudoku into CaDiCaL takes longer than solving it. So a formula of clauses,
+//! at-most-one groups and perhaps one connected piece gets a few conflicts here first. That counts only if it leaves one solution or
 //! none, as a published puzzle does, so which of several solutions comes first never depends on it.
 
 mod learner;
 
 use learner::{Learner, Literal};
 
+use super::connected::OnePiece;
 use super::fact::{Assignment, Fact, Test};
-use super::formula::Formula;
+use super::formula::{Formula, Statement};
 use super::inequality::{Inequality, Term};
 
 /// Within these, a try takes some milliseconds at most, and so need not look at the clock.
@@ -17,38 +18,68 @@ const MOST_FLAGS: usize = 2048;
 const MOST_CLAUSES: usize = 20_000;
 const MOST_CONFLICTS: u64 = 500;
 
+/// A round of cuts starts the search again, so it counts as this many conflicts.
+const CONFLICTS_A_CUT: u64 = 10;
+
 /// The one solution or none, and the conflicts that it took to prove that. `None` if it was not proved.
 /// `differs` gives the clause that any other solution would meet.
 pub(super) fn sole_solution(
     formula: &Formula,
     differs: impl Fn(&Assignment) -> Vec<Fact>,
 ) -> Option<(Option<Assignment>, u64)> {
-    let mut learner = load(formula)?;
-    if !learner.solve(MOST_CONFLICTS)? {
+    let (mut learner, mut pieces) = (load(formula)?, formula.pieces.clone());
+    let Some(solution) = solve(&mut learner, &mut pieces)? else {
         return Some((None, learner.conflicts));
-    }
-    let positions = (0..formula.variables.len()).map(|flag| learner.holds(2 * flag).into());
-    let solution = Assignment(positions.collect());
+    };
     learner.require(differs(&solution).into_iter().map(literal));
-    (!learner.solve(MOST_CONFLICTS)?).then_some((Some(solution), learner.conflicts))
+    solve(&mut learner, &mut pieces)?.is_none().then_some((Some(solution), learner.conflicts))
+}
+
+/// A solution or none, unless the conflicts run out. An answer that falls to pieces is cut off.
+fn solve(learner: &mut Learner, pieces: &mut [OnePiece]) -> Option<Option<Assignment>> {
+    while learner.solve(MOST_CONFLICTS)? {
+        let answer = Assignment(learner.values().map(i32::from).collect());
+        let mut is_whole = true;
+        for piece in &mut *pieces {
+            let cut_off = |cut: &[Fact]| {
+                learner.require(cut.iter().copied().map(literal));
+                is_whole = false;
+                Ok(())
+            };
+            piece.cuts(&answer, cut_off).ok()?;
+        }
+        if is_whole {
+            return Some(Some(answer));
+        }
+        learner.conflicts += CONFLICTS_A_CUT;
+        if learner.conflicts >= MOST_CONFLICTS {
+            return None;
+        }
+    }
+    Some(None)
 }
 
 fn load(formula: &Formula) -> Option<Learner> {
     let Formula { variables, inequalities, pieces, forests, measures, .. } = formula;
-    let is_plain = pieces.is_empty() && forests.is_empty() && measures.is_empty();
+    let is_small = |piece: &OnePiece| piece.size() <= MOST_FLAGS;
+    let is_plain = pieces.len() <= 1
+        && pieces.iter().all(is_small)
+        && forests.is_empty()
+        && measures.is_empty();
     if variables.len() > MOST_FLAGS || !is_plain || !formula.has_only_flags() {
         return None;
     }
-    let mut learner = Learner::new(variables.len());
-    for inequality in inequalities {
-        learner.at_most_one(group(inequality)?.into_iter());
-    }
+    let groups: Vec<_> = inequalities.iter().map(group).collect::<Option<_>>()?;
+    let (mut learner, mut statements) = (Learner::new(variables.len()), formula.statements());
+    groups.into_iter().for_each(|group| learner.at_most_one(group.into_iter()));
     learner.require([literal(Fact::TRUE)].into_iter());
-    let mut clauses = formula.clauses();
-    for clause in clauses.by_ref().take(MOST_CLAUSES) {
-        learner.require(clause.iter().copied().map(literal));
+    for statement in statements.by_ref().take(MOST_CLAUSES) {
+        match statement {
+            Statement::AtLeastOne(facts) => learner.require(facts.iter().copied().map(literal)),
+            Statement::AtMostOne(facts) => learner.at_most_one(facts.iter().copied().map(literal)),
+        }
     }
-    clauses.next().is_none().then_some(learner)
+    statements.next().is_none().then_some(learner)
 }
 
 /// Its literals, if all that it says is that at most one of them holds.
