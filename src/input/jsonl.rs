@@ -11,7 +11,7 @@ use super::keys::Keys;
 use super::lines::Line;
 use super::reader::Reader;
 use super::reading::Reading;
-use super::{Read, Unreadable, quick};
+use super::{Read, Unreadable};
 use crate::error::Error;
 use crate::instance::{Id, Instance};
 
@@ -56,7 +56,7 @@ fn instance(
     line: &Line,
     path: &str,
     reading: &Reading,
-    id: impl FnOnce(Option<String>) -> Id,
+    id: impl Fn(Option<String>) -> Id,
 ) -> Result<Instance, Error> {
     let mut settings = reading.settings.clone();
     for (name, value) in fields.set.into_iter().flatten() {
@@ -76,8 +76,8 @@ fn instance(
     let text = fields.text.or_else(|| reading.layout.givens.is_empty().then(String::new));
     let text =
         text.ok_or_else(|| line.blame(Error::new("this line has no `text` field, and no `data`")))?;
-    if let Some(grid) = quick::read(&text, reading, &settings) {
-        return Ok(reading.of_grid(id(None), grid, settings, place));
+    if let Some(instance) = reading.quickly(&text, &settings, || id(None), &place) {
+        return Ok(instance);
     }
     let mut reader = Reader::of(text, settings);
     let mut parts = reader.next_parts(reading).unwrap_or_default();

@@ -31,7 +31,7 @@ mod lookahead;
 mod plain;
 mod plain_grids;
 mod preamble;
-pub(crate) mod quick;
+mod quick;
 mod reader;
 mod reading;
 mod settle;

@@ -9,7 +9,7 @@ use super::reading::Reading;
 use crate::grid::{Adjacency, Grid, Square};
 use crate::instance::{Entries, Input, Setting, Shape, Value};
 
-pub(crate) fn read(text: &str, reading: &Reading, settings: &[Setting]) -> Option<Grid<Value>> {
+pub(super) fn read(text: &str, reading: &Reading, settings: &[Setting]) -> Option<Grid<Value>> {
     let least = match &reading.layout.givens[..] {
         [Input { shape: Shape::Grid(Entries::Positive), .. }] => 1,
         [Input { shape: Shape::Grid(Entries::Int), .. }] => 0,

@@ -6,11 +6,11 @@ use super::formats::notation::Notation;
 use super::keys::Keys;
 use super::typed::expected::Expected;
 use super::typed::marks::Legend;
-use super::{Read, Unreadable, data, plain, settle};
+use super::{Read, Unreadable, data, plain, quick, settle};
 use crate::error::Error;
-use crate::grid::{Adjacency, Grid};
+use crate::grid::Adjacency;
 use crate::instance::{
-    Contents, Entries, Given, Id, Input, Instance, Layout, Places, Setting, Shape, Value,
+    Contents, Entries, Given, Id, Input, Instance, Layout, Places, Setting, Shape, Typed,
 };
 
 /// How to read: the model's layout, and what the user has said about the files.
@@ -68,16 +68,19 @@ impl Reading {
         }))
     }
 
-    /// The instance of a grid that was read the [`quick`](super::quick) way, from `file`.
-    pub(crate) fn of_grid(
+    /// The instance in `text`, if it can be read the [`quick`] way. Errors say that it stands in `file`.
+    pub(crate) fn quickly(
         &self,
-        id: Id,
-        grid: Grid<Value>,
-        params: Vec<Setting>,
-        file: String,
-    ) -> Instance {
-        let places = Places { file, givens: Vec::new() };
-        self.instance(id, vec![Given::Grid(grid)], params).with_places(places)
+        text: &str,
+        params: &[Setting],
+        id: impl FnOnce() -> Id,
+        file: &str,
+    ) -> Option<Instance> {
+        let grid = quick::read(text, self, params)?;
+        let lines = vec![(1, text.lines().next()?.to_owned())];
+        let places =
+            Places { file: file.to_owned(), givens: vec![Typed { lines, spots: Vec::new() }] };
+        Some(self.instance(id(), vec![Given::Grid(grid)], params.to_vec()).with_places(places))
     }
 
     /// The instance that these `given`s make as they were read, once its blanks are settled.

@@ -148,8 +148,8 @@ impl Model {
     /// The one instance in `text`, whose numbers may be outside their ranges.
     pub(crate) fn as_typed(&self, text: &str) -> Result<Instance, Error> {
         let settings = self.reading.settings.clone();
-        if let Some(grid) = input::quick::read(text, &self.reading, &settings) {
-            return Ok(self.reading.of_grid(self.id_at(1), grid, settings, "text".to_owned()));
+        if let Some(instance) = self.reading.quickly(text, &settings, || self.id_at(1), "text") {
+            return Ok(instance);
         }
         let mut reader = Reader::of(text.to_owned(), settings);
         let mut next = || reader.next(&self.reading, "text", &self.name);
