@@ -1,4 +1,4 @@
-//! Every example in the docs runs.
+//! Every example in the docs runs, and every link in them leads somewhere.
 //!
 //! A block that is marked `file=NAME` is saved under that name, a `gw` block must be a valid model,
 //! and the commands of a `console` block must print what the block shows, times and node counts apart.
@@ -75,11 +75,46 @@ fn check(page: &Path) -> usize {
     examples
 }
 
+/// The README, and the pages of `docs` at any depth.
+fn pages() -> impl Iterator<Item = PathBuf> {
+    let entries = walkdir::WalkDir::new(format!("{ROOT}/docs")).into_iter();
+    let paths = entries.map(|entry| entry.unwrap().into_path());
+    let pages = paths.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
+    pages.chain([PathBuf::from(format!("{ROOT}/README.md"))])
+}
+
+/// A page without its fenced blocks.
+fn prose(page: &Path) -> String {
+    fs::read_to_string(page).unwrap().split("\n```").step_by(2).collect()
+}
+
+/// The anchor that GitHub gives a line, if it is a heading.
+fn anchor(line: &str) -> Option<String> {
+    let title = line.strip_prefix('#')?.trim_start_matches('#').trim().to_lowercase();
+    let kept = title.replace(|c: char| !c.is_alphanumeric() && !" -_".contains(c), "");
+    Some(kept.replace(' ', "-"))
+}
+
 #[test]
 fn the_examples_print_what_the_docs_show() {
-    let pages = fs::read_dir(format!("{ROOT}/docs")).unwrap().map(|entry| entry.unwrap().path());
-    let pages = pages.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
-    let examples: usize =
-        pages.chain([PathBuf::from(format!("{ROOT}/README.md"))]).map(|page| check(&page)).sum();
+    let examples: usize = pages().map(|page| check(&page)).sum();
     assert!(examples >= 10, "only {examples} examples ran");
+}
+
+#[test]
+fn every_relative_link_and_anchor_resolves() {
+    let mut links = 0;
+    for page in pages() {
+        let text = prose(&page);
+        let targets = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for target in targets.filter(|target| !target.contains("://")) {
+            let (file, section) = target.split_once('#').unwrap_or((target, ""));
+            let path = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let has_section = || prose(&path).lines().filter_map(anchor).any(|it| it == section);
+            let resolves = path.exists() && (section.is_empty() || has_section());
+            assert!(resolves, "{} links to {target}, which is not there", page.display());
+            links += 1;
+        }
+    }
+    assert!(links >= 100, "only {links} links were found");
 }
