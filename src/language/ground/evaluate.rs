@@ -264,15 +264,20 @@ impl Grounder<'_> {
             weight += own;
             grounder.spend(own)?;
             grounder.carry(2 + member.own_terms())?;
-            let is_member = match grounder.guards[outer..] {
-                [] => Lit::TRUE,
-                ref guards => grounder.and(guards.to_vec())?,
-            };
-            members.push((member, is_member));
+            members.push((member, grounder.guards_since(outer)?));
             grounder.span = body.span;
             grounder.allow(weight)
         })?;
         Ok(Symbol::list(members, is_certain))
+    }
+
+    /// The condition that the guards hold, but for the first `outer` of them.
+    #[inline]
+    pub(super) fn guards_since(&mut self, outer: usize) -> Grounded<Lit> {
+        match self.guards[outer..] {
+            [] => Ok(Lit::TRUE),
+            ref guards => self.and(guards.to_vec()),
+        }
     }
 
     /// Visits each binding of the clauses, under the guards that make it one. True if no unknown has

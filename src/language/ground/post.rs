@@ -107,7 +107,10 @@ impl Grounder<'_> {
                 (Op::Any, [Term { node: Node::For(body, clauses), .. }])
                     if self.rests_on_reals(body)? =>
                 {
-                    self.post_any(body, clauses)
+                    self.post_any(clauses, &mut |grounder| grounder.chosen(body))
+                }
+                (Op::Any, [Term { node: Node::For(body, clauses), is_reusable: false, .. }]) => {
+                    self.post_any(clauses, &mut |grounder| grounder.evaluate(body))
                 }
                 (_, terms) => self.with_operands(terms, |grounder, operands| {
                     grounder.span = condition.span;
@@ -135,9 +138,7 @@ impl Grounder<'_> {
     /// An `or` whose first part can only be required. It is, unless the second holds or is chosen.
     fn post_either(&mut self, [first, second]: &[Term; 2]) -> Posted {
         let is_met = if self.rests_on_reals(second)? {
-            let is_chosen = self.new_lit()?;
-            self.guarded(is_chosen, |grounder| grounder.post(second))?;
-            is_chosen
+            self.chosen(second).and_then(|is_chosen| self.lit(&is_chosen))?
         } else {
             let truth = self.guarded(Lit::TRUE, |grounder| grounder.evaluate(second))?;
             truth.map_or(Ok(Lit::FALSE), |truth| self.lit(&truth))?
@@ -145,15 +146,29 @@ impl Grounder<'_> {
         self.guarded(!is_met, |grounder| grounder.post(first)).map(|_| None)
     }
 
-    /// An `any` whose members can only be required. One is chosen, and that one is.
-    fn post_any(&mut self, body: &Term, clauses: &[Clause]) -> Posted {
-        let (outer, mut ways) = (self.guards.len(), Vec::new());
-        self.each(clauses, &mut |grounder| {
-            let is_chosen = grounder.new_lit()?;
-            ways.push(grounder.and([&grounder.guards[outer..], &[is_chosen]].concat())?);
-            grounder.guarded(is_chosen, |grounder| grounder.post(body)).map(drop)
+    /// Stands for a condition that can only be required: if this is chosen, the condition holds.
+    fn chosen(&mut self, condition: &Term) -> Grounded {
+        let is_chosen = self.new_lit()?;
+        self.guarded(is_chosen, |grounder| grounder.post(condition))?;
+        Ok(Symbol::Truth(is_chosen))
+    }
+
+    /// One clause, with a literal for the `member` at each binding.
+    fn post_any(
+        &mut self,
+        clauses: &[Clause],
+        member: &mut dyn FnMut(&mut Self) -> Grounded,
+    ) -> Posted {
+        let (outer, mut ways, mut are_known) = (self.guards.len(), Vec::new(), true);
+        let is_certain = self.each(clauses, &mut |grounder| {
+            let truth = member(grounder)?;
+            let way = [grounder.guards_since(outer)?, grounder.lit(&truth)?];
+            are_known &= truth.is_known();
+            ways.push(grounder.and(way)?);
+            grounder.allow(ways.len())
         })?;
-        self.require(ways).map(|()| None)
+        let known = (is_certain && are_known).then(|| ways.contains(&Lit::TRUE));
+        self.require(ways).map(|()| known)
     }
 
     fn post_operation(&mut self, op: Op, operands: &[Symbol]) -> Posted {

@@ -1,5 +1,7 @@
 //! What a piece or a ray goes through: which points there are, and when one leads to the next.
 
+use std::iter::successors;
+
 use itertools::Itertools;
 
 use super::{Grounded, Grounder, Symbol};
@@ -150,6 +152,11 @@ impl Grounder<'_> {
     ) -> Grounded {
         if step == Cell::new(0, 0) {
             return Err(self.missing(|| "a ray needs a direction, and (0, 0) is none".to_owned()));
+        }
+        if let (Through::Cells, Symbol::Known(Value::Set(open))) = (through, within) {
+            let line = successors(from.plus(step), |cell| cell.plus(step)).map(Value::Pair);
+            let cells = line.take_while(|cell| cell.position_in(open).is_some()).collect_vec();
+            return self.spend(cells.len()).map(|()| Value::List(cells.into()).into());
         }
         let terrain = if through == Through::Links { Terrain::Links } else { Terrain::Cells };
         let (terrain, mut cells, mut is_on) = (terrain(within.clone()), Vec::new(), Lit::TRUE);

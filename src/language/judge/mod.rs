@@ -266,10 +266,19 @@ impl<'a> Judge<'a> {
     }
 
     fn apply(&mut self, op: Op, operands: &[Term]) -> Evaluated {
-        if let (Op::In(wanted), [member, set]) = (op, operands)
-            && let (Some(member), Some(Value::Set(set))) = (self.named(member), self.named(set))
-        {
-            return Ok((member.position_in(set).is_some() == wanted).into());
+        match (op, operands) {
+            (Op::In(wanted), [member, set])
+                if let (Some(member), Some(Value::Set(set))) =
+                    (self.named(member), self.named(set)) =>
+            {
+                return Ok((member.position_in(set).is_some() == wanted).into());
+            }
+            (Op::Any, [Term { node: Node::For(body, clauses), is_reusable: false, .. }])
+                if body.is_condition() =>
+            {
+                return self.any(body, clauses);
+            }
+            _ => {}
         }
         // Most operations have one operand or two, which need no allocation.
         let operands: &[Value] = match operands {
@@ -288,6 +297,16 @@ impl<'a> Judge<'a> {
         let result = operations::apply(op, operands, &self.board);
         self.work(operands.iter().chain(&result).map(work).sum())?;
         result.ok_or(Missing)
+    }
+
+    /// It goes through every binding even after one holds, since a later set may be missing.
+    fn any(&mut self, condition: &Term, clauses: &[Clause]) -> Evaluated {
+        let mut has_held = false;
+        self.each(clauses, &mut |judge| {
+            has_held = has_held || judge.holds(condition);
+            Ok(())
+        })?;
+        Ok(has_held.into())
     }
 
     /// Visits each binding of the clauses.
