@@ -54,6 +54,8 @@ pub(crate) enum Outline {
 pub(crate) enum Stroke {
     /// So many side by side.
     Lines(u8),
+    /// From corner to corner, like the border of a room.
+    Border,
     /// A walk from cell to cell.
     Path,
     /// The order of a chain's numbers, which the numbers also tell.

@@ -57,6 +57,7 @@ impl<'a> Painter<'a> {
         }
         let Some(value) = &layer.value else { return Some(()) };
         match layer.style {
+            Style::Boxes if super::strokes::are_borders(value) => self.borders(value),
             Style::Boxes => self.outline(Outline::Box, value, layer.is_clue),
             Style::Cages => self.outline(Outline::Cage, value, layer.is_clue),
             Style::Pills => self.outline(Outline::Pill, value, layer.is_clue),

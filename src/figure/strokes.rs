@@ -1,4 +1,4 @@
-//! The styles that join places: lines, chains, thermometers, arrows and ships.
+//! The styles that join places: lines, borders, chains, thermometers, arrows and ships.
 
 use itertools::Itertools;
 
@@ -22,6 +22,14 @@ pub(super) fn are_walks(value: &Value) -> bool {
         Value::Map(map) => matches!(map.values.first(), Some(Value::List(_))),
         _ => false,
     }
+}
+
+/// Whether the value is a collection with nothing in it but links between corners.
+pub(super) fn are_borders(value: &Value) -> bool {
+    let is_border = |link: &Value| {
+        matches!(link, Value::Link(_)) && !matches!(link.members()[0], Value::Pair(_))
+    };
+    matches!(value, Value::Set(links) | Value::List(links) if links.iter().all(is_border))
 }
 
 impl Painter<'_> {
@@ -71,6 +79,14 @@ impl Painter<'_> {
                 self.board.strokes.push((Stroke::Lines(count.clamp(1, MOST_LINES) as u8), ends));
             }
         }
+        Some(())
+    }
+
+    /// Takes a value that [`are_borders`].
+    pub(super) fn borders(&mut self, value: &Value) -> Option<()> {
+        let ends = value.members().iter().map(|link| self.places(link.members()));
+        let ends = ends.collect::<Option<Vec<_>>>()?;
+        self.board.strokes.extend(ends.into_iter().map(|ends| (Stroke::Border, ends)));
         Some(())
     }
 

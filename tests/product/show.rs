@@ -397,3 +397,17 @@ fn an_arrow_a_ship_and_a_triangle_point_the_way_that_is_meant() {
         assert_eq!((side(filled.0 - cell.0), side(filled.1 - cell.1)), way, "{style} {word}");
     }
 }
+
+#[test]
+fn a_border_within_a_room_is_drawn_like_one_between_rooms() {
+    let model = "given room: grid of word\nfind x: 1..1\n\
+        show room as boxes, sides((1, 1)) & sides((1, 2)) as boxes";
+    assert_eq!(text(model, "a a\na a\n").lines().next(), Some("┌───┬───┐"));
+
+    let picture = svg_with(model, "- --model m.gw --show puzzles", "a a\na a\n");
+    let pen = |node: roxmltree::Node<'_, '_>| {
+        Some(format!("{} {}", node.attribute("stroke")?, node.attribute("stroke-width")?))
+    };
+    let pens = elements(&picture, "path", pen);
+    assert_eq!(pens.len(), pens.iter().unique().count() + 1, "{pens:?}");
+}

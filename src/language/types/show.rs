@@ -126,6 +126,9 @@ fn takes(style: Style, kind: &Type) -> (bool, &'static str) {
             holds(kind, is_cell) || holds(kind, is_number) || maps(kind, is_cell, is_word),
             "a set of cells, a map from cells to words, or a list of lengths",
         ),
+        Style::Boxes if kind.is_collection() && kind.member() == Type::link(Type::Corner) => {
+            (true, "links between corners")
+        }
         Style::Boxes | Style::Cages | Style::Pills => (
             holds(kind, is_group) || holds(kind, is_cell) || maps(kind, is_cell, anything),
             "sets of cells, or a map from cells to labels",

@@ -218,6 +218,7 @@ impl<'a> Plate<'a> {
             self.groups(Outline::Box).flat_map(|own| lattice.outline(own)).collect(),
             MEDIUM,
         );
+        scene.stroke(self.runs(Stroke::Border), MEDIUM);
         let cages = self.groups(Outline::Cage).flat_map(|own| lattice.outline(own));
         scene.stroke(cages.map(|run| inset(&run, 0.1)).collect(), CAGE);
     }

@@ -48,6 +48,7 @@ impl Lines {
         for (stroke, places) in &board.strokes {
             let weight = match stroke {
                 Stroke::Chain => continue,
+                Stroke::Border => Weight::Light,
                 Stroke::Lines(2..) => Weight::Double,
                 _ if has_boxes || has_cages => Weight::Heavy,
                 _ => Weight::Light,
