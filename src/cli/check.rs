@@ -22,7 +22,7 @@ pub(super) struct Check {
     #[arg(long)]
     explain: bool,
 
-    /// Go on making a conflict minimal up to the time limit, and not only for a fixed amount of work
+    /// Work on a conflict and on the findings about clues up to the time limit, and not only for a fixed amount of work
     #[arg(long)]
     thorough: bool,
 

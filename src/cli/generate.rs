@@ -58,7 +58,8 @@ pub(super) struct Generate {
     #[arg(long)]
     hide_ends: bool,
 
-    /// Each puzzle's title, with {n} for its number
+    // In help, clap takes `{n}` for a line break.
+    /// Each puzzle's title. Its number takes the place of an n in braces, or else goes at the end
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     title: Option<String>,
 

@@ -67,7 +67,7 @@ enum Command {
     Serve(serve::Serve),
     /// Merge results files into one, or into an HTML page
     Report(report::Report),
-    /// Write one instance's MILP as an LP or MPS file
+    /// Write one instance's MILP as an LP or MPS file, or each instance's puzz.link address
     Export(export::Export),
     /// List the built-in models, or print one
     Models(models::Models),

@@ -1,5 +1,6 @@
 //! The record lows of R(d) are the numbers m × P, where P is a primorial and m is below the next
-//! prime. `docs/solvers/resilience.md` has the proof. The answer is the first of them below the threshold.
+//! prime. `docs/solvers/resilience.md` has the proof. The answer is the first of them below the
+//! threshold.
 //!
 //! Such an m brings no new prime, so R(mP) = mφ(P) / (mP − 1). That is below a/b just when
 //! m × (aP − bφ(P)) > a, and so one division gives each primorial's least m.
