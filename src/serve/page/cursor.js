@@ -66,6 +66,19 @@ function targets(ownOnly) {
 }
 
 /**
+ * A list in the margin reaches outwards, so a point beyond the margin is brought back to it.
+ * @param {Field} field @param {Pair} point @returns {Pair}
+ */
+function within({ kind, sites }, point) {
+  if (kind !== "lists") return point;
+  const clamp = (/** @type {0 | 1} */ axis) => {
+    const all = sites.map((site) => site.point[axis]);
+    return Math.min(Math.max(point[axis], Math.min(...all)), Math.max(...all));
+  };
+  return [clamp(0), clamp(1)];
+}
+
+/**
  * What a pointer at this point means. A place between cells is small, and lies over the cells.
  * @param {Pair} point @param {boolean} isDragging
  */
@@ -73,10 +86,11 @@ export function targetAt(point, isDragging) {
   const [active, cell] = [activeField(), state.bare?.picture?.cell ?? 1];
   // A line that is dragged diagonally must not catch the cells beside it.
   const reach = isDragging ? 0.45 : 0.75;
+  const points = new Map(fields().map((field) => [field, within(field, point)]));
   return cheapest(
     targets(isDragging || ["rooms", "lines", "holes"].includes(active?.kind ?? "")),
     ({ field, site }) => {
-      const apart = distance(site.point, point) / cell;
+      const apart = distance(site.point, points.get(field) ?? point) / cell;
       if (!isWhole(site) && apart < 0.2) return apart - 1;
       return apart > reach || (!isWhole(site) && field !== active) ? Infinity : apart;
     },

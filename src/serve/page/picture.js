@@ -25,10 +25,27 @@ const REACH = {
 };
 
 /**
+ * A list of several numbers runs out of its square of the margin. This is the way from there to the edge
+ * of the picture, or else nothing.
+ * @param {View} view @param {Pair} point @returns {Pair}
+ */
+function overhang({ fields, picture, size }, [x, y]) {
+  const sites = fields.flatMap((field) => (field.kind === "lists" ? field.sites : []));
+  const site = sites.find(({ point, text }) => point[0] === x && point[1] === y && text.includes(" "));
+  if (!site || !picture || !size) return [0, 0];
+  const [[row, column], [left, top, width, height]] = [site.at, picture.extent];
+  return [
+    column === 0 ? left - x : column > 2 * size.columns ? left + width - x : 0,
+    row === 0 ? top - y : row > 2 * size.rows ? top + height - y : 0,
+  ];
+}
+
+/**
  * The outline of a cell, or a disc between cells. A spare clue only gets a dot beside it.
  * @param {View} view @param {string} kind @param {Pair} point @param {boolean} whole
  */
-function shape({ picture, hex }, kind, [x, y], whole) {
+function shape(view, kind, [x, y], whole) {
+  const { picture, hex } = view;
   const [cell, [within, between]] = [picture?.cell ?? 0, REACH[kind] ?? [0.5, 0.28]];
   if (kind === "spare") {
     const shift = (whole && !hex ? 0.34 : 0.27) * cell;
@@ -38,7 +55,13 @@ function shape({ picture, hex }, kind, [x, y], whole) {
   const sides = hex ? 6 : 4;
   const reach = (within * cell) / Math.cos(Math.PI / sides);
   const turns = Array.from({ length: sides }, (_, at) => ((2 * at + 1) * Math.PI) / sides);
-  const points = turns.map((turn) => [x + reach * Math.cos(turn), y + reach * Math.sin(turn)]);
+  const [across, down] = overhang(view, [x, y]);
+  /** @param {number} offset @param {number} beyond */
+  const stretched = (offset, beyond) => (offset * beyond > 0 ? beyond : offset);
+  const points = turns.map((turn) => [
+    x + stretched(reach * Math.cos(turn), across),
+    y + stretched(reach * Math.sin(turn), down),
+  ]);
   return svg("polygon", { class: kind, points: points.join(" "), "stroke-linejoin": "round" });
 }
 
