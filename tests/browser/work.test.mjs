@@ -89,6 +89,7 @@ visit("an author writes a model from an empty file, and sees a rule change the a
   assert.equal(await bench.verdict(), "No puzzle yet");
   await bench.press("Start a blank board");
   await bench.changedFrom("");
+  assert.equal(await bench.count("#board:focus"), 1);
   await bench.drag([2, 2]);
   await bench.press("8");
   assert.equal(await bench.verdict(), "Several solutions");
@@ -104,8 +105,13 @@ visit("a pointer enters margins, borders, corners, holes, rooms and lines", asyn
   const blank = async (name) => (await bench.choose(name), await bench.press("Clear"), bench.text());
   await blank("nonogram");
   await bench.drag([0, 2]);
-  await bench.keys("2 Space 1");
-  assert.match(await bench.text(), /^top: \., 2 1, \./);
+  await bench.keys("2 Space 1 Space 1");
+  assert.match(await bench.text(), /^top: \., 2 1 1, \./);
+  await bench.drag([0, 1]);
+  await bench.drag([-1, 2]);
+  assert.equal(await bench.page.innerText("#site"), "clue at (0, 2): 2 1 1");
+  const cursor = await bench.page.locator("#cursor").boundingBox();
+  assert.ok(cursor && cursor.height > 2 * cursor.width, "the cursor goes round the whole list");
 
   await blank("futoshiki");
   await bench.drag([1, 1.5]);
@@ -172,16 +178,33 @@ visit("a pasted grid, an address and a dropped file are opened, and text stays t
   assert.equal(await bench.page.innerText("#puzzle .fault"), "oops");
 
   const [tag, before] = ["<b>bold</b>", await bench.text()];
-  await bench.page.evaluate((text) => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([text], "week.txt"));
-    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-  }, `model: numberlink\ntitle: One\na . a\n\ntitle: ${tag}\n<i> . <i>\n`);
+  await bench.drop("week.txt", `model: numberlink\ntitle: One\na . a\n\ntitle: ${tag}\n<i> . <i>\n`);
   assert.equal(await bench.changedFrom(before), "title: One\na . a\n");
   await bench.page.selectOption("#puzzles", { label: tag });
   assert.match(await bench.verdict(), /^Unique/);
   assert.deepEqual(await bench.page.locator("#picture text").allTextContents(), ["<i>", "<i>"]);
   assert.equal(await bench.count("i, aside b, header b"), 0);
+  await bench.keys("Control+z");
+  assert.equal(await bench.text(), "title: One\na . a\n");
+  assert.equal(await bench.page.inputValue("#puzzles"), "One");
+});
+
+visit("what cannot be used is refused in words, and the work stays", async (bench) => {
+  const before = await bench.text();
+  await bench.drop("empty.txt", "");
+  await bench.page.getByText("there is no puzzle in it").waitFor({ state: "attached" });
+  await bench.page.fill("#settings [name=rows]", "1e30");
+  await bench.keys("Enter");
+  await bench.page.getByText("more than 10000 squares").waitFor({ state: "attached" });
+  assert.equal(await bench.text(), before);
+
+  await bench.puzzle.fill("1 .\n. 4\n\n1 .\n. 3");
+  assert.equal(await bench.verdict(), "The puzzle cannot be read");
+  assert.equal(await bench.count("#board.stale"), 1);
+
+  await bench.page.click("#choose");
+  await bench.page.fill("#search", "no such puzzle");
+  await bench.page.getByText("No built-in model matches").waitFor();
 });
 
 visit("a generated puzzle can be solved by its hints", async (bench) => {

@@ -22,9 +22,10 @@ export async function serve(port = "0") {
   const child = spawn(BINARY, ["serve", "--no-open", "--port", port], {
     stdio: ["ignore", "pipe", "ignore"],
   });
-  const [address] = await once(createInterface(child.stdout), "line");
   const ended = once(child, "exit");
-  return { address: String(address), stop: () => (child.kill(), ended) };
+  const [address] = await Promise.race([once(createInterface(child.stdout), "line"), ended]);
+  if (typeof address !== "string") throw new Error(`${BINARY} has ended with ${address}, and serves nothing`);
+  return { address, stop: () => (child.kill(), ended) };
 }
 
 /** The page as a person uses it. */
@@ -110,6 +111,18 @@ export class Workbench {
       board.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
     }, text);
     return this.changedFrom(before);
+  }
+
+  /** @param {string} name @param {string} text */
+  drop(name, text) {
+    return this.page.evaluate(
+      (file) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([file.text], file.name));
+        document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+      },
+      { name, text },
+    );
   }
 
   /** @param {string} before */

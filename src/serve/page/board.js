@@ -177,6 +177,11 @@ function keypad({ kind, keys }) {
 const answer = find("#answer", HTMLInputElement);
 answer.onchange = notify;
 
+let wantsFocus = true;
+
+/** A hidden board cannot take the keys. It takes them once it is there, unless something else has them. */
+export const focusWhenDrawn = () => (wantsFocus = true);
+
 /** @type {{view?: View, field?: Field, model?: string}} */
 const shown = {};
 
@@ -191,6 +196,10 @@ watch(() => {
   const isDrawn = Boolean(view?.picture?.svg);
   board.toggleAttribute("hidden", !isDrawn);
   board.classList.toggle("stale", isUnreadable());
+  if (wantsFocus && isDrawn && !isUnreadable()) {
+    wantsFocus = false;
+    if (document.activeElement === document.body || !document.activeElement?.checkVisibility()) board.focus();
+  }
   byId("nothing").hidden = isDrawn || isBusy;
   byId("nothing").textContent =
     view && !view.picture

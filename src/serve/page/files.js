@@ -3,7 +3,7 @@
 import { byId, find, html, toast } from "./dom.js";
 import { sampleOf } from "./gallery.js";
 import { Refusal, ask, call, reason, sentence } from "./server.js";
-import { replace } from "./session.js";
+import { replace, watch } from "./session.js";
 import { history } from "./work.js";
 
 /** In bytes. In Base64 it leaves room for a model in one call. */
@@ -23,10 +23,20 @@ const base64 = (blob) =>
 /** Its text as a text area would hold it. @param {Blob} blob */
 const textOf = async (blob) => (await blob.text()).replace(/\r\n?/g, "\n");
 
+/** The texts of the latest file's puzzles. @type {string[]} */
+let listed = [];
+
+// The list names the puzzle that the work comes from, also after an undo.
+watch(() => {
+  const origin = [...history.past, history.now].findLast(({ text }) => listed.includes(text));
+  if (listed[puzzles.selectedIndex] === origin?.text) return;
+  puzzles.selectedIndex = listed.indexOf(origin?.text ?? "");
+});
+
 /** @param {File} file */
 async function open(file) {
   if (file.size > LARGEST_FILE)
-    return toast(`${file.name} has more than ${LARGEST_FILE >> 20} MiB, which is the limit here`);
+    return toast(`that is more than ${LARGEST_FILE >> 20} MiB, which is the limit here`);
   if (file.name.endsWith(".gw"))
     return replace({ name: file.name.slice(0, -3), original: null, source: await textOf(file) });
   /** @type {{id: string, text: string}[]} */
@@ -45,14 +55,16 @@ async function open(file) {
   } catch (failure) {
     complaints.push(reason(failure));
   }
-  /** @param {string | undefined} text */
-  const show = (text) => replace({ name, original, source, text });
-  puzzles.replaceChildren(...found.map(({ id }) => html("option", {}, id)));
-  puzzles.hidden = found.length < 2;
-  puzzles.onchange = () => show(found[puzzles.selectedIndex]?.text);
   // A text that cannot be read is opened as it is, so that it can be put right.
   const text = found[0]?.text ?? (await textOf(file));
-  if (!text.includes("\0")) show(text);
+  if (!text.trim() || text.includes("\0")) return toast(complaints[0]);
+  /** @param {string | undefined} own */
+  const show = (own) => replace({ name, original, source, text: own });
+  puzzles.replaceChildren(...found.map(({ id }) => html("option", {}, id)));
+  listed = found.map((it) => it.text);
+  puzzles.hidden = found.length < 2;
+  puzzles.onchange = () => show(listed[puzzles.selectedIndex]);
+  show(text);
   toast(complaints.slice(0, 3).join("\n"));
 }
 

@@ -50,9 +50,12 @@ function card(sample) {
 
 const cards = () => Array.from(byId("cards").querySelectorAll("button"));
 
+let isLoaded = false;
+
 function filter() {
   const wanted = search.value.trim().toLowerCase();
   for (const it of cards()) it.hidden = !`${it.name} ${it.value} ${it.title}`.toLowerCase().includes(wanted);
+  byId("unmatched").hidden = !isLoaded || cards().some((it) => !it.hidden);
 }
 
 async function load() {
@@ -66,6 +69,8 @@ async function load() {
     section.append(card(sample));
     filter();
   }
+  isLoaded = true;
+  filter();
 }
 
 /** @type {Promise<void> | undefined} */

@@ -7,7 +7,6 @@ import "./toolbar.js";
 import "./verdict.js";
 import { byId, dialog } from "./dom.js";
 import { sampleOf } from "./gallery.js";
-import { board } from "./picture.js";
 import { inTurn, refresh, state, watch } from "./session.js";
 import { history, restore, travel } from "./work.js";
 
@@ -24,8 +23,6 @@ addEventListener("keydown", (event) => {
   byId(key === "y" || event.shiftKey ? "redo" : "undo").click();
 });
 
-let hasStarted = false;
-
 watch(() => {
   const { now, past, future } = history;
   const origin = now.source === now.original ? "built in" : now.original === null ? "your own" : "changed";
@@ -35,8 +32,6 @@ watch(() => {
   byId("undo").ariaDisabled = String(past.length === 0);
   byId("redo").ariaDisabled = String(future.length === 0);
   byId("offline").hidden = !state.isOffline;
-  if (!hasStarted && state.bare && document.activeElement === document.body) board.focus();
-  hasStarted ||= Boolean(state.bare);
 });
 
 if (!restore()) history.now = await sampleOf("hidato");

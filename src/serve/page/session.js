@@ -111,7 +111,8 @@ async function takeTurn() {
     toast(refusal?.message);
     job.after?.(-1);
   } else {
-    state.problems = refusal?.problems ?? [];
+    // What the server could not read, and does not lay to the model, is a fault of the puzzle.
+    state.problems = refusal?.problems.map((it) => ({ ...it, file: it.file ?? "text" })) ?? [];
     if (nameOfBare !== history.now.name) state.bare = null;
   }
 }

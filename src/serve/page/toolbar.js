@@ -18,7 +18,7 @@ function tool(field) {
 function side(name) {
   const input = html("input", { name, type: "number", min: "1", ariaLabel: name });
   input.onchange = () => {
-    const length = Math.max(0, Math.trunc(input.valueAsNumber) || 0);
+    const length = Math.min(Math.max(0, Math.trunc(input.valueAsNumber) || 0), 2 ** 31);
     enqueue({ edits: () => [{ op: "resize", ...state.bare?.size, [name]: length }] });
   };
   return input;

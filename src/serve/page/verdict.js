@@ -1,5 +1,6 @@
 // The verdict and its findings, and the hints that take their place.
 
+import { focusWhenDrawn } from "./board.js";
 import { byId, html, svg, toast, worded } from "./dom.js";
 import { isInModel } from "./editor.js";
 import { ask, reason, sentence } from "./server.js";
@@ -114,6 +115,6 @@ byId("back").onclick = () => keepHints(state.hints.length - 1);
 byId("done").onclick = () => keepHints(0);
 byId("blank").onclick = () =>
   ask({ ask: "blank" }, history.now).then(
-    ({ text }) => replace({ text }),
+    ({ text }) => (replace({ text }), focusWhenDrawn()),
     (failure) => toast(reason(failure)),
   );
