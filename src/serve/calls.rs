@@ -214,13 +214,20 @@ fn download(model: &Model, instance: Instance, kind: Download, line: &Line) -> R
 }
 
 fn open(model: &Model, file: &str, bytes: Vec<u8>, line: &Line) -> Result<(), Error> {
+    // A text of one puzzle keeps its notes.
+    let text = str::from_utf8(&bytes).ok().map(|text| text.replace("\r\n", "\n"));
+    let typed = text.and_then(|text| model.worksheet(&text).ok());
+    let sheet_of = |it: &Instance| match &typed {
+        Some(typed) => typed.with_instance(it),
+        None => model.worksheet_of(it),
+    };
     for (count, read) in model.instances_in(file, bytes).enumerate() {
         if count == MOST_PUZZLES {
             return Err(Error::new(format!(
                 "only the first {MOST_PUZZLES} puzzles of a file are opened"
             )));
         }
-        line.send(match read.and_then(|it| Ok((model.worksheet_of(&it)?, it))) {
+        line.send(match read.and_then(|it| Ok((sheet_of(&it)?, it))) {
             Ok((sheet, instance)) => json!({"id": instance.id(), "text": sheet.text()}),
             Err(error) => json!({"error": error}),
         });

@@ -189,6 +189,11 @@ visit("a pasted grid, an address and a dropped file are opened, and text stays t
   assert.equal(await bench.page.inputValue("#puzzles"), "One");
 });
 
+visit("a puzzle that is opened keeps its notes", async (bench) => {
+  const text = "title: Monday\nauthor: Ann\nFor the back page\n1 . .\n. . 6\n[Solution]\n1 2 3\n4 5 6\n";
+  assert.equal(await bench.paste(text.replaceAll("\n", "\r\n")), text.replace("For", "// For"));
+});
+
 visit("what cannot be used is refused in words, and the work stays", async (bench) => {
   const before = await bench.text();
   await bench.drop("empty.txt", "");

@@ -59,7 +59,7 @@ impl Worksheet {
             }
         }
         let instance = self.model.reading.settled(id, givens, params, Places::default());
-        self.model.written(&instance.map_err(|unreadable| unreadable.error)?, &self.text)
+        self.with_instance(&instance.map_err(|unreadable| unreadable.error)?)
     }
 }
 

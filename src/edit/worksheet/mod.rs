@@ -20,6 +20,7 @@ pub(crate) use fields::{Field, Setting};
 pub(crate) use frame::Size;
 use itertools::Itertools;
 pub(crate) use knowledge::{Knowledge, Partial};
+use rustc_hash::FxHashSet;
 
 use crate::error::Error;
 use crate::grid::{Cell, Grid, Square};
@@ -28,6 +29,9 @@ use crate::solve::Model;
 
 /// The side of a blank board.
 const SIDE: usize = 6;
+
+/// In one edit, so many lines are tried as prose. Each costs a reading of the text.
+const MOST_PROSE: usize = 200;
 
 /// A puzzle in an editor. Unlike an [`Instance`] it may be unfinished, and have numbers out of range.
 ///
@@ -60,7 +64,7 @@ impl Model {
     /// # Errors
     /// If that text would be read as another instance.
     pub fn worksheet_of(&self, instance: &Instance) -> Result<Worksheet, Error> {
-        self.written(instance, "")
+        self.written(instance, None)
     }
 
     /// A worksheet with an empty board, and the least value for each other `given`.
@@ -74,26 +78,28 @@ impl Model {
         let (id, params) = (Id::Place(self.name().to_owned()), self.reading.settings.clone());
         let givens = self.program.layout.givens.iter().map(blank).collect();
         let instance = self.reading.settled(id, givens, params, Places::default());
-        self.written(&instance.map_err(|unreadable| unreadable.error)?, "")
+        self.written(&instance.map_err(|unreadable| unreadable.error)?, None)
     }
 
-    /// Writes the instance out, with the remarks and the key of an `earlier` text.
-    fn written(&self, instance: &Instance, earlier: &str) -> Result<Worksheet, Error> {
-        let key = earlier.to_ascii_lowercase().find("[solution]").unwrap_or(earlier.len());
-        let (earlier, key) = earlier.split_at(key);
-        let remarks = earlier.lines().filter_map(remark).map(|line| line + "\n").join("");
-        let title = instance.title().map(|title| format!("title: {}\n", title.lines().join(" ")));
+    /// Writes the instance out, with the remarks and the key of an `earlier` sheet.
+    fn written(
+        &self,
+        instance: &Instance,
+        earlier: Option<&Worksheet>,
+    ) -> Result<Worksheet, Error> {
+        let (remarks, key) = earlier.map(Worksheet::remarks_and_key).unwrap_or_default();
+        // For want of a title, the line that names the author is taken for one.
+        let title = instance
+            .title()
+            .filter(|title| !is_credit(title))
+            .map(|title| format!("title: {}\n", title.lines().join(" ")));
         let params = instance.params().iter().zip(&self.reading.settings);
         let changed = params.filter(|(own, usual)| !(own.is_default && usual.is_default));
         let settings = changed.map(|(it, _)| format!("{}: {}\n", it.name, it.value)).join("");
         let text = [&title.unwrap_or_default(), &remarks, &settings, instance.text()].concat();
-        let is_same = |sheet: &Worksheet| {
-            (sheet.instance.givens(), sheet.instance.params())
-                == (instance.givens(), instance.params())
-        };
         // A key of another size would be taken for a second puzzle, so it becomes a remark.
         let remarked = key.lines().map(|line| format!("// {line}\n")).join("");
-        let read = |text: String| self.worksheet(&text).ok().filter(is_same);
+        let read = |text: String| self.worksheet(&text).ok().filter(|it| it.holds(instance));
         read(text.clone() + key).or_else(|| read(remarked + &text)).ok_or_else(|| {
             Error::new("that puzzle cannot be written as a text that reads back the same")
         })
@@ -114,6 +120,14 @@ impl Worksheet {
         self.model.reading.admit(self.instance.clone()).map_err(|unreadable| unreadable.error)
     }
 
+    /// The worksheet of another instance, with the comments, the author and the key of this one.
+    ///
+    /// # Errors
+    /// If its text would be read as another instance.
+    pub fn with_instance(&self, instance: &Instance) -> Result<Self, Error> {
+        self.model.written(instance, Some(self))
+    }
+
     /// Its model, with each `param` as its text sets it.
     pub fn model(&self) -> Model {
         let changed = self.instance.params().iter().zip(&self.model.reading.settings);
@@ -127,16 +141,54 @@ impl Worksheet {
     fn inputs(&self) -> &[Input] {
         &self.model.program.layout.givens
     }
+
+    fn holds(&self, instance: &Instance) -> bool {
+        (self.instance.givens(), self.instance.params()) == (instance.givens(), instance.params())
+    }
+
+    /// The user's own notes, as lines that are safe above any puzzle, and the `[Solution]`.
+    fn remarks_and_key(&self) -> (String, &str) {
+        let key = self.text.to_ascii_lowercase().find("[solution]").unwrap_or(self.text.len());
+        let (text, key) = self.text.split_at(key);
+        let lines = text.lines().collect_vec();
+        let data: FxHashSet<_> = self.instance.text().split_whitespace().collect();
+        // Only the reader knows prose from a row of words, so it is asked to do without the line.
+        let mut trials = 0..MOST_PROSE;
+        let mut is_prose = |at: usize, line: &str| {
+            let name = line.split([':', '=']).next().unwrap_or_default().trim().to_lowercase();
+            let without = || [&lines[..at], &lines[at + 1..]].concat().join("\n");
+            let own = line.split("//").next().unwrap_or_default();
+            own.split_whitespace().any(|word| is_word(word) && !data.contains(word))
+                && !["title", "author", "model"].contains(&name.as_str())
+                && self.instance.param(&name).is_none()
+                && self.instance.title() != Some(own.trim_matches([' ', '\t', ',', ';', '"']))
+                && trials.next().is_some()
+                && self.model.worksheet(&without()).is_ok_and(|it| it.holds(&self.instance))
+        };
+        let remarks = lines.iter().map(|line| line.trim()).enumerate().filter_map(|(at, line)| {
+            if !line.starts_with('#') && is_prose(at, line) {
+                return Some(format!("// {line}"));
+            }
+            remark(line)
+        });
+        (remarks.map(|line| line + "\n").join(""), key)
+    }
+}
+
+fn is_credit(line: &str) -> bool {
+    line.to_lowercase().starts_with("author:")
+}
+
+fn is_word(word: &str) -> bool {
+    word.chars().filter(|c| c.is_alphabetic()).count() > 2
 }
 
 /// The part of a line that is the user's own note, and no part of the instance.
 fn remark(line: &str) -> Option<String> {
-    let line = line.trim();
-    let is_word = |word: &str| word.chars().filter(|c| c.is_alphabetic()).count() > 2;
     let comment = line.match_indices("//").find(|(at, _)| !line[..*at].ends_with(':'));
     match line.strip_prefix('#').filter(|rest| rest.split(' ').any(is_word)) {
         Some(rest) => Some(format!("//{rest}")),
-        None if line.to_lowercase().starts_with("author:") => Some(line.to_owned()),
+        None if is_credit(line) => Some(line.to_owned()),
         None if line.to_lowercase().starts_with("title:") => None,
         None => comment.map(|(at, _)| line[at..].to_owned()),
     }
