@@ -19,7 +19,7 @@ use crate::flat::Global;
 use crate::input::Notation;
 use crate::instance::{Instance, Key, Value};
 use crate::milp::Formulation;
-use crate::record::{Audit, Halt, Inference, Rating, Record, Solution, Step};
+use crate::record::{Audit, Clue, Halt, Inference, Rating, Record, Solution, Step};
 
 /// What a built-in puzzle has that a user's model file has not.
 #[derive(Clone, Copy, Debug)]
@@ -42,6 +42,8 @@ pub(crate) struct Hooks {
     pub(crate) grade: Option<Grader>,
     /// The steps by which a person would reach that solution.
     pub(crate) explain: Option<Explainer>,
+    /// What all the solutions of a draft have in common, unless that is too much work.
+    pub(crate) forced: Option<Forcer>,
     /// Whether Hidato's generator makes its puzzles.
     pub(crate) generates: bool,
 }
@@ -49,6 +51,8 @@ pub(crate) struct Hooks {
 pub(crate) type Grader = fn(&Instance, Budget<'_>) -> Result<Rating, Halt>;
 
 pub(crate) type Explainer = fn(&Instance, &Solution, Budget<'_>) -> Result<Vec<Inference>, Halt>;
+
+pub(crate) type Forcer = fn(&Instance, &Solution, Budget<'_>) -> Result<Option<Vec<Clue>>, Halt>;
 
 /// Adds its findings to an audit that has the search's record, which a limit may have left open.
 pub(crate) type Auditor = fn(&Instance, Option<&Key>, Budget<'_>, &mut Audit) -> Result<(), Halt>;
@@ -66,6 +70,7 @@ impl Hooks {
         audit: None,
         grade: None,
         explain: None,
+        forced: None,
         generates: false,
         formulation: None,
         globals: &[],

@@ -81,6 +81,23 @@ fn the_clues_to_add_leave_the_first_solution_alone() {
 }
 
 #[test]
+fn the_forced_numbers_are_those_that_the_rules_alone_give() {
+    let of = |adjacency| Sheet::generated(adjacency, "--size 5x6 --difficulty easy --count 3");
+    let thinned = |(at, [sheet, solution]): (usize, [Sheet; 2])| {
+        // With the first rows filled in and the rest blank, the solutions are too many to draw.
+        let top = solution.cells().filter(|&cell| cell.0 < 3 && cell.1 % 3 > 0).collect_vec();
+        [sheet.keeping(&sheet.clued()[1 + at % 3..]), solution.keeping(&top)]
+    };
+    let sheets = ADJACENCIES.into_iter().flat_map(of).enumerate().flat_map(thinned).collect_vec();
+    let [own, general] = ["", "--model models/hidato.gw"].map(|flags| audits(&sheets, flags));
+    for (own, general) in own.iter().zip(&general) {
+        assert_eq!(own["forced"], general["forced"], "{own}");
+    }
+    let lengths = own.iter().filter_map(|audit| Some(audit["forced"].as_array()?.len()));
+    assert!(lengths.filter(|&length| length > 0).count() >= 6);
+}
+
+#[test]
 fn the_spare_clues_are_those_that_can_go() {
     let (sheets, mut seen) = (small_puzzles().collect_vec(), [0; 2]);
     for (sheet, audit) in sheets.iter().zip(audits(&sheets, "")) {

@@ -77,7 +77,10 @@ impl Worksheet {
             findings.rating = model.rate(instance, solution, budget)?;
             return Ok(());
         }
-        findings.forced = Variants::new(model, instance, false, budget)?.only_forced(solution)?;
+        findings.forced = match model.hooks.forced {
+            Some(own) => own(instance, solution, budget)?,
+            None => Variants::new(model, instance, false, budget)?.only_forced(solution)?,
+        };
         if let (Some(forced), Some(_)) = (&findings.forced, &known.partial) {
             let puzzle = Flattened::new(&model.program, instance, budget)?;
             let values = Values::new(&puzzle, instance, solution);

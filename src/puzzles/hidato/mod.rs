@@ -24,6 +24,7 @@ pub(super) const HOOKS: Hooks = Hooks {
     audit: Some(audit::audit),
     grade: Some(audit::grade),
     explain: Some(audit::explain),
+    forced: Some(audit::only_forced),
     generates: true,
     ..Hooks::NOTHING
 };

@@ -3,11 +3,12 @@
 //! | The puzzle has | Findings | In |
 //! |---|---|---|
 //! | no solution | a conflict, its suspects and their mends | [`conflict`] |
-//! | several | clues to add | [`ambiguity`] |
+//! | several | clues to add, and the numbers that are forced already | [`ambiguity`], [`forced`] |
 //! | one | its spare clues, its grade and its explanation | [`spare`], [`ladder`] |
 
 mod ambiguity;
 mod conflict;
+mod forced;
 mod spare;
 
 use super::graph::Graph;
@@ -18,7 +19,7 @@ use crate::budget::Budget;
 use crate::grid::Cell;
 use crate::input::{self};
 use crate::instance::{Entries, Instance, Key};
-use crate::record::{Audit, Halt, Inference, Marking, Rating, Record, Solution, Status};
+use crate::record::{Audit, Clue, Halt, Inference, Marking, Rating, Record, Solution, Status};
 
 /// A key of up to this many cells is read so quickly that it is marked even after the time limit.
 const QUICK_KEY: usize = 250_000;
@@ -43,6 +44,7 @@ pub(super) fn audit(
         }
         (Some(solution), Some(false)) => {
             findings.add = Some(ambiguity::clues_to_add(&puzzle, &solution, budget)?);
+            findings.forced = forced::numbers(&puzzle, &solution, *is_thorough, budget)?;
         }
         (Some(solution), Some(true)) => {
             let graph = Graph::new(&puzzle, budget)?;
@@ -60,6 +62,14 @@ pub(super) fn audit(
 pub(super) fn grade(instance: &Instance, budget: Budget<'_>) -> Result<Rating, Halt> {
     let puzzle = Puzzle::of(instance);
     Ok(ladder::rate(&Graph::new(&puzzle, budget)?, &puzzle.clues, budget)?)
+}
+
+pub(super) fn only_forced(
+    instance: &Instance,
+    solution: &Solution,
+    budget: Budget<'_>,
+) -> Result<Option<Vec<Clue>>, Halt> {
+    forced::numbers(&Puzzle::of(instance), &numbers(solution), false, budget)
 }
 
 pub(super) fn explain(
