@@ -14,7 +14,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use crate::budget::{Interrupt, cap};
+use crate::budget::{Interrupt, STACK, cap};
 
 /// How many bytes of results may wait for an earlier one.
 const MOST_WAITING: usize = 32 << 20;
@@ -22,9 +22,6 @@ const MOST_WAITING: usize = 32 << 20;
 const MOST_WORKERS: usize = 1024;
 
 const TICK: Duration = Duration::from_millis(50);
-
-/// Room for the deepest model that the language allows. Only what is used is ever mapped.
-const STACK: usize = 32 << 20;
 
 /// Takes the results in order.
 pub(crate) trait Sink: Send + 'static {

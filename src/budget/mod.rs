@@ -18,6 +18,9 @@ pub(crate) use pacer::Pacer;
 /// How long an answer may still be checked once its engine's time is up.
 const GRACE: Duration = Duration::from_millis(400);
 
+/// A thread's room for the deepest model that the language allows. Only what is used is ever mapped.
+pub(crate) const STACK: usize = 32 << 20;
+
 /// A switch that stops running solves from another thread. They end as at a time limit.
 #[derive(Clone, Default)]
 pub struct Interrupt(Arc<Switch>);

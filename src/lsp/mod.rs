@@ -9,13 +9,16 @@ mod transport;
 
 use std::collections::{BTreeSet, HashMap};
 use std::io;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::thread;
 
 use document::Document;
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use serde::de::DeserializeOwned;
 use serde_json::{Value as Json, json};
 use transport::send;
+
+use crate::budget::STACK;
 
 type Refusal = (ErrorCode, String);
 
@@ -38,6 +41,11 @@ struct Server {
 
 /// Serves standard input and output until the editor leaves, and says whether it asked to shut down first.
 pub(crate) fn serve() -> io::Result<bool> {
+    let server = thread::Builder::new().stack_size(STACK).spawn(converse)?;
+    server.join().unwrap_or_else(|panic| resume_unwind(panic))
+}
+
+fn converse() -> io::Result<bool> {
     let (messages, mut server) = (transport::incoming(), Server::default());
     loop {
         let mut next = messages.try_recv().ok();

@@ -13,7 +13,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::calls::Call;
-use crate::budget::Interrupt;
+use crate::budget::{Interrupt, STACK};
 use crate::error::Error;
 use crate::solve::Options;
 
@@ -24,9 +24,6 @@ const PATIENCE: Duration = Duration::from_secs(2);
 
 /// For each solve.
 const BYTES: usize = 1 << 30;
-
-/// A model's expressions are evaluated by recursion.
-const STACK: usize = 32 << 20;
 
 static CALLS: Turns = Turns::new(16, "calls");
 static SOLVES: Turns = Turns::new(4, "solves");
