@@ -129,6 +129,16 @@ fn an_edit_keeps_prose_as_a_comment() {
 }
 
 #[test]
+fn an_edit_keeps_a_key_under_any_heading() {
+    for (above, key) in
+        [("", "Solution:\n1 2 3\n"), ("", "[Answer]\n1 2 3\n"), ("// no [solution] yet\n", "")]
+    {
+        let edited = write(&sheet("hidato", &format!("{above}1 . .\n{key}")), 0, [2, 4], "2");
+        assert_eq!(edited.text(), format!("{above}1 2 .\n{key}"));
+    }
+}
+
+#[test]
 fn a_wrong_edit_is_refused_in_words() {
     let sudoku = sheet("sudoku", "1 . . .\n. . . .\n. . . .\n. . . .");
     let write = |field, at, text: &str| Edit::Write { field, at: vec![at], text: text.to_owned() };

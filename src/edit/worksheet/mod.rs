@@ -24,6 +24,7 @@ use rustc_hash::FxHashSet;
 
 use crate::error::Error;
 use crate::grid::{Cell, Grid, Square};
+use crate::input;
 use crate::instance::{Entries, Given, Id, Input, Instance, Places, Scope, Shape, Value};
 use crate::solve::Model;
 
@@ -148,8 +149,7 @@ impl Worksheet {
 
     /// The user's own notes, as lines that are safe above any puzzle, and the `[Solution]`.
     fn remarks_and_key(&self) -> (String, &str) {
-        let key = self.text.to_ascii_lowercase().find("[solution]").unwrap_or(self.text.len());
-        let (text, key) = self.text.split_at(key);
+        let (text, key) = input::split_at_key(&self.text);
         let lines = text.lines().collect_vec();
         let data: FxHashSet<_> = self.instance.text().split_whitespace().collect();
         // Only the reader knows prose from a row of words, so it is asked to do without the line.

@@ -29,6 +29,17 @@ impl<'a> Heading<'a> {
     }
 }
 
+/// A text up to the heading of its published answer, and from there on.
+pub(crate) fn split_at_key(text: &str) -> (&str, &str) {
+    let is_heading = |line: &str| {
+        Heading::of(&Line { number: 0, text: line.trim_end().to_owned() })
+            == Some(Heading::Solution)
+    };
+    text.split_at(
+        text.split_inclusive('\n').take_while(|line| !is_heading(line)).map(str::len).sum(),
+    )
+}
+
 pub(crate) fn is_fence(line: &Line) -> bool {
     line.text.trim_start().starts_with("```")
 }
