@@ -90,7 +90,7 @@ impl Task<'_> {
             record.objective = Some(cost);
             record.solution = Some(Solution {
                 values: Vec::new(),
-                board: instance.board().map(|grid| (grid.height(), grid.width())),
+                board: instance.board_size(),
                 plan: Some(Arc::new(plan)),
             });
         }

@@ -89,7 +89,7 @@ impl Grounded<'_> {
                 let objective = self.flat.objective.as_ref().map(|it| it.at(&vertex.cost));
                 record.score(objective.clone(), objective);
                 let values = self.unknowns.relaxed(&mut |operand| vertex.value(operand));
-                let board = self.instance.board().map(|grid| (grid.height(), grid.width()));
+                let board = self.instance.board_size();
                 record.relaxed = Some(Box::new(Solution { values, board, plan: None }));
                 if let Some(wanted) = &mut record.duals {
                     *wanted =

@@ -76,7 +76,7 @@ impl Tally {
             complete: is_complete,
             is_cut_short: found > most,
         });
-        let board = instance.board().map(|grid| (grid.height(), grid.width()));
+        let board = instance.board_size();
         let solution =
             |values: Vec<_>| Solution { values: program.present(&values), board, plan: None };
         let mut answers = [self.best, self.first, self.second].into_iter().flatten().dedup();

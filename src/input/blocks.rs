@@ -71,7 +71,7 @@ impl Givens<'_> {
             self.keep(index, end);
             let (grid, name) = read?;
             self.parts.title = self.parts.title.take().or(name);
-            return Ok(Found { given: Given::Grid(grid), spots: Vec::new() });
+            return Ok(Found::unplaced(Given::Grid(grid)));
         }
         // Matrices differ in size, so a header covers only the one under it.
         let (header, first) = (self.parts.header.take(), &self.lines.window(1)[0]);
@@ -79,7 +79,7 @@ impl Givens<'_> {
         let end = block::end(self.lines, 0, size, expected);
         self.paragraph(index, end, expected, |lines| {
             let grid = matrix::read(lines, header.as_ref(), expected)?;
-            Ok(Found { given: Given::Grid(grid), spots: Vec::new() })
+            Ok(Found::unplaced(Given::Grid(grid)))
         })
     }
 
@@ -91,10 +91,7 @@ impl Givens<'_> {
             self.parts.adjacency = adjacency;
             let line = self.parts.last.as_ref().expect("it was peeked at");
             let grid = grids::finish(grid, self.settings.is_hex(adjacency));
-            return Ok(Found {
-                given: Given::Grid(grid.map_err(|e| line.blame(e))?),
-                spots: Vec::new(),
-            });
+            return Ok(Found::unplaced(Given::Grid(grid.map_err(|e| line.blame(e))?)));
         }
         if let Some(found) =
             self.with_gaps(index, expected).or_else(|| self.framed(index, expected))
@@ -140,7 +137,7 @@ impl Givens<'_> {
         let places = self.layout.in_gaps_of(index);
         for at in places.into_iter().flatten() {
             let given = Given::Clues { map: Value::map([].into(), [].into()), board: None };
-            self.slots[at].found = Some(Found { given, spots: Vec::new() });
+            self.slots[at].found = Some(Found::unplaced(given));
         }
         let [links, corners] = places.map(|at| Some(self.reading.expected(at?).legend));
         let gaps = links.or(corners).map(|_| Gaps { cells: expected.legend, links, corners })?;

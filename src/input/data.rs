@@ -105,7 +105,7 @@ impl Field<'_> {
                     square::refuse_oblong(grid.height(), grid.width())?;
                 }
                 let given = Given::Grid(grids::finish(grid, is_hex && shape.is_grid())?);
-                Ok(Found { given, spots: Vec::new() }.keyed_by(shape)?.given)
+                Ok(Found::unplaced(given).keyed_by(shape)?.given)
             }
         }
     }

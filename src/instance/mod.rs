@@ -192,6 +192,11 @@ impl Instance {
     pub(crate) fn board(&self) -> Option<&Grid<Value>> {
         self.givens().iter().find_map(Given::board)
     }
+
+    /// Its height and its width.
+    pub(crate) fn board_size(&self) -> Option<(usize, usize)> {
+        self.board().map(|grid| (grid.height(), grid.width()))
+    }
 }
 
 impl Given {

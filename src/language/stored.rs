@@ -26,7 +26,7 @@ impl Program {
         json: &Json,
         budget: Budget<'_>,
     ) -> Option<Solution> {
-        let board = instance.board().map(|grid| (grid.height(), grid.width()));
+        let board = instance.board_size();
         if !self.has_moves() {
             let values = self.finds().map(|find| {
                 Some((find.name.clone(), read(&find.kind, json.get(&*find.name)?, instance)?))

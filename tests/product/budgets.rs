@@ -10,7 +10,7 @@ use crate::command::{Run, blank_grid, run_in};
 const TIME: &str = "the time limit was reached";
 const MEMORY: &str = "the memory limit was reached";
 
-fn solve(model: &str, instance: &str, options: &Options) -> Record {
+pub fn solve(model: &str, instance: &str, options: &Options) -> Record {
     let model = Model::parse("m.gw", &model.replace("; ", "\n")).unwrap();
     model.solve(&model.instance(instance).unwrap(), options)
 }

@@ -1,14 +1,10 @@
 //! Models of moves, by the planner and by both formulations.
 
-use gridwright::{Engine, Formulation, Model, Options, Record, Status};
+use gridwright::{Engine, Formulation, Options, Record, Status};
 use serde_json::json;
 
+use crate::budgets::solve;
 use crate::command::run;
-
-fn solve(model: &str, instance: &str, options: &Options) -> Record {
-    let model = Model::parse("m.gw", &model.replace("; ", "\n")).unwrap();
-    model.solve(&model.instance(instance).unwrap(), options)
-}
 
 fn milp(formulation: Formulation) -> Options {
     Options::default().engine(Engine::Milp).formulation(formulation)

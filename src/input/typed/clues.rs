@@ -15,8 +15,13 @@ pub(crate) struct Found {
 }
 
 impl Found {
+    /// With no entry traced to its place in the text.
+    pub(crate) fn unplaced(given: Given) -> Self {
+        Self { given, spots: Vec::new() }
+    }
+
     pub(crate) fn value(value: Value) -> Self {
-        Self { given: Given::Value(value), spots: Vec::new() }
+        Self::unplaced(Given::Value(value))
     }
 
     /// A grid, and the rows that it was read from. If labels or padding were cut off, only the clues

@@ -22,7 +22,7 @@ pub(crate) fn read(
     above: Option<&Line>,
     expected: Expected<'_>,
 ) -> Result<Found, Error> {
-    let found = |grid| Found { given: Given::Grid(grid), spots: Vec::new() };
+    let found = |grid| Found::unplaced(Given::Grid(grid));
     if *expected.legend.entries == Entries::Char {
         return as_it_stands(lines).map(found);
     } else if let Some(grid) = header.is_none().then(|| only_digits(lines, expected)).flatten() {
