@@ -68,7 +68,7 @@ impl Preamble<'_> {
         false
     }
 
-    /// Notes a line like `author: Ann`, which is never data.
+    /// Notes a line like `author: NAME`, which is never data.
     fn credit(&mut self, kind: Kind, layout: &Layout) -> Kind {
         let is_open = matches!(kind, Kind::Prose | Kind::Data) && !self.has_begun;
         let is_open = is_open && !layout.givens.iter().any(|given| given.name == "author");

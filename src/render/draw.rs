@@ -212,7 +212,7 @@ impl Model {
 }
 
 impl Exhibit {
-    /// A line like `author: Ann` may also have been taken for the title, for want of a better one.
+    /// A line like `author: NAME` may also have been taken for the title, for want of a better one.
     pub(crate) fn by(mut self, author: Option<String>) -> Self {
         let is_credit = |title: &mut String| title.to_lowercase().starts_with("author");
         self.title.take_if(|title| {

@@ -23,27 +23,29 @@ fn text(flags: &str, input: &str) -> String {
 #[test]
 fn model_lines_mix_types_each_with_its_rules_and_author() {
     let issue = format!(
-        "title: One\nauthor: Ann Lee\n{HIDATO}[Solution]\n6 7 9\n5 2 8\n1 4 3\n\n\
-         title: Two\nmodel: Sudoku\n{SUDOKU}\nmodel: star battle\nauthor: Bo\n{STARS}\n\
-         model: m.gw\n7 .\n. .\n\nmodel: hidato\nauthor: Cy\n{HIDATO}"
+        "title: One\nauthor: The Editor\n{HIDATO}[Solution]\n6 7 9\n5 2 8\n1 4 3\n\n\
+         title: Two\nmodel: Sudoku\n{SUDOKU}\nmodel: star battle\nauthor: Staff\n{STARS}\n\
+         model: m.gw\n7 .\n. .\n\nmodel: hidato\nauthor: Guest\n{HIDATO}"
     );
     let page = text("--show puzzles --paper a4", &issue);
     let due = [
         "1. One",
-        "by Ann Lee",
+        "by The Editor",
         "Hidato: number",
         "2. Two",
         "Sudoku: fill",
         "Puzzle 3",
-        "by Bo",
+        "by Staff",
         "Star Battle:",
         "Mine: shade nothing.",
         "Puzzle 5",
-        "by Cy",
+        "by Guest",
     ];
     let places = due.map(|words| page.find(words).unwrap_or_else(|| panic!("{words}: {page}")));
     assert!(
-        places.is_sorted() && page.matches("by Ann").count() == 1 && !page.contains("remark"),
+        places.is_sorted()
+            && page.matches("by The Editor").count() == 1
+            && !page.contains("remark"),
         "{page}"
     );
 }

@@ -221,7 +221,7 @@ fn a_sokoban_solution_is_played_or_reported() {
         ("Solution (3 moves) - LLL", "differs"),
         ("Solution\nRRR\nR:R", ":7:2: `:` is not a move"),
         ("Optimal solution = RRR", "matches"),
-        ("Solution by Ann\nRRR", "matches"),
+        ("Solution by hand\nRRR", "matches"),
         ("Solution (1/1)\nR\n2\nR", "matches"),
         ("Solution/Moves\nRRR ; best", "matches"),
         ("Solution\n; the best\nRRR.", "matches"),

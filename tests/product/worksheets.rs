@@ -110,9 +110,9 @@ fn margins_move_with_their_sides_and_a_pair_is_typed_at_once() {
 
 #[test]
 fn an_edit_keeps_the_title_the_remarks_and_the_key() {
-    let text = "Monday\nauthor: Ann\n# for the back page\n1 . . // start here\n. . 6\n[Solution]\n1 2 3\n4 5 6\n";
+    let text = "Monday\nauthor: Staff\n# for the back page\n1 . . // start here\n. . 6\n[Solution]\n1 2 3\n4 5 6\n";
     let edited = write(&sheet("hidato", text), 0, [2, 4], "2");
-    let heading = "title: Monday\nauthor: Ann\n// for the back page\n// start here\n";
+    let heading = "title: Monday\nauthor: Staff\n// for the back page\n// start here\n";
     assert_eq!(edited.text(), format!("{heading}1 2 .\n. . 6\n[Solution]\n1 2 3\n4 5 6\n"));
     assert!(resize(&edited, 1, 3).text().contains("4 5 6"));
 }

@@ -157,6 +157,6 @@ fn minus_one_is_the_blank_where_only_that_fits_the_largest_clue() {
 
 #[test]
 fn a_comment_above_a_grid_of_words_is_no_puzzle() {
-    let text = "# Set for the weekend\n# by Ann Setter\n\n2 2\nAA\nBB";
+    let text = "# Set for the weekend\n# by the setter\n\n2 2\nAA\nBB";
     assert_holds(&model("numberlink"), &[(text, &["A A/B B"])]);
 }

@@ -30,7 +30,7 @@ fn prose_above_a_grid_is_its_title() {
 
 #[test]
 fn the_nearest_title_names_the_puzzle() {
-    let file = "Week one\n\nMonday\nby Ann\n1 . 3\n\ntitle: 7\nby Bo\n3 . 1\n\n# a note\n. 2 .";
+    let file = "Week one\n\nMonday\nby us\n1 . 3\n\ntitle: 7\nby them\n3 . 1\n\n# a note\n. 2 .";
     let read = read_file(&model("hidato"), "week.txt", file);
     let ids: Vec<_> = read.iter().map(|instance| instance.as_ref().unwrap().id()).collect();
     assert_eq!(ids, ["Monday", "7", "week.txt#3"]);
