@@ -10,8 +10,8 @@ use crate::record::Clue;
 /// No more numbers than this are tried at one site.
 const MOST_NUMBERS: usize = 500;
 
-const COMPASS: [(Cell, char); 4] =
-    [(Cell::NORTH, 'n'), (Cell::EAST, 'e'), (Cell::SOUTH, 's'), (Cell::WEST, 'w')];
+pub(super) const COMPASS: [(char, Cell); 4] =
+    [('n', Cell::NORTH), ('e', Cell::EAST), ('s', Cell::SOUTH), ('w', Cell::WEST)];
 
 /// A place where a clue can stand.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -121,8 +121,8 @@ impl<'a> Draft<'a> {
         let entry = self.entry(site);
         let parts = entry.iter().filter_map(Square::value);
         let spelt =
-            |part: &Value| match COMPASS.iter().find(|(step, _)| *part == Value::Pair(*step)) {
-                Some((_, letter)) => letter.to_string(),
+            |part: &Value| match COMPASS.iter().find(|(_, step)| *part == Value::Pair(*step)) {
+                Some((letter, _)) => letter.to_string(),
                 None => part.to_string(),
             };
         let value = parts
@@ -161,7 +161,7 @@ impl<'a> Draft<'a> {
             Entries::OneOf(words) => {
                 return Some(words.iter().map(|word| Value::word(word)).collect());
             }
-            Entries::Arrow => return Some(COMPASS.map(|(step, _)| Value::Pair(step)).into()),
+            Entries::Arrow => return Some(COMPASS.map(|(_, step)| Value::Pair(step)).into()),
             _ => return None,
         };
         let numbers = numbers.take(MOST_NUMBERS + 1).map(Value::Int).collect_vec();

@@ -10,14 +10,12 @@ use itertools::{Itertools, iproduct};
 use super::drawing::Drawing;
 use super::signs::{Signs, is_blank};
 use super::{Fault, Reader};
+use crate::edit::clues::COMPASS;
 use crate::grid::Cell;
 use crate::instance::{Entries, Value};
 
 /// How many strokes join two neighbouring points, the upper or left one first.
 type Strokes = BTreeMap<(Cell, Cell), u8>;
-
-const WAYS: [(char, Cell); 4] =
-    [('n', Cell::NORTH), ('e', Cell::EAST), ('s', Cell::SOUTH), ('w', Cell::WEST)];
 
 pub(super) fn ends(link: &Value) -> (Cell, Cell) {
     (link.part(0).cell(), link.part(1).cell())
@@ -99,7 +97,7 @@ impl Reader<'_> {
             inside => inside?,
         };
         let is_outside = |cell| inside.members().binary_search(&Value::Pair(cell)).is_err();
-        let sides = iproduct!(inside.members().iter().map(Value::cell), WAYS).filter_map(
+        let sides = iproduct!(inside.members().iter().map(Value::cell), COMPASS).filter_map(
             |(cell, (_, way))| {
                 cell.plus(way)
                     .filter(|&next| is_outside(next))
@@ -151,7 +149,7 @@ impl Reader<'_> {
         let lined = || signs.iter().filter(|(_, sign)| is_ways(sign));
         let arms = lined().flat_map(|(cell, sign)| {
             let ways =
-                WAYS.into_iter().filter(move |(name, _)| sign.to_lowercase().contains(*name));
+                COMPASS.into_iter().filter(move |(name, _)| sign.to_lowercase().contains(*name));
             ways.filter_map(move |(_, way)| Some(ordered(cell, cell.plus(way)?)))
         });
         // A stroke is there only if the cells at both ends say so.
@@ -259,7 +257,7 @@ fn parts(cells: &[Value], strokes: &Strokes) -> Vec<Value> {
     let part = |start: &Value| {
         let (mut part, mut done) = (visit(start.cell()).then(|| vec![start.cell()])?, 0);
         while let Some(&cell) = part.get(done) {
-            let beside = WAYS.iter().filter_map(|(_, way)| cell.plus(*way));
+            let beside = COMPASS.iter().filter_map(|(_, way)| cell.plus(*way));
             part.extend(
                 beside.filter(|&next| strokes.contains_key(&ordered(cell, next)) && visit(next)),
             );
