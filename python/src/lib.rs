@@ -29,7 +29,7 @@ mod _core {
 
     #[pyfunction]
     fn built_in_names() -> Vec<&'static str> {
-        gridwright::Model::built_in_names().collect()
+        gridwright::Model::listings().map(|listing| listing.name).collect()
     }
 
     #[pyfunction]

@@ -55,11 +55,6 @@ impl Model {
         setting.into_iter().try_fold(model, |model, (param, value)| model.set(param, value))
     }
 
-    /// The name of each built-in model, in the order of `gridwright models`.
-    pub fn built_in_names() -> impl Iterator<Item = &'static str> {
-        BuiltIn::all().map(|built_in| built_in.name)
-    }
-
     /// The model in a file.
     ///
     /// # Errors
