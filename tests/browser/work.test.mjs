@@ -190,7 +190,7 @@ visit("a pasted grid, an address and a dropped file are opened, and text stays t
 });
 
 visit("a puzzle that is opened keeps its notes", async (bench) => {
-  const text = "title: Monday\nauthor: Ann\nFor the back page\n1 . .\n. . 6\n[Solution]\n1 2 3\n4 5 6\n";
+  const text = "title: Monday\nauthor: Staff\nFor the back page\n1 . .\n. . 6\n[Solution]\n1 2 3\n4 5 6\n";
   assert.equal(await bench.paste(text.replaceAll("\n", "\r\n")), text.replace("For", "// For"));
 });
 
