@@ -124,6 +124,8 @@ fn an_edit_keeps_prose_as_a_comment() {
     assert_eq!(edited.text(), "title: Monday\n// For the back page // maybe\n1 2 3\n. . 6\n");
     let signed = write(&sheet("hidato", "author: Staff\n1 . .\n. . 6\n"), 0, [2, 4], "2");
     assert_eq!(signed.text(), "author: Staff\n1 2 .\n. . 6\n");
+    let brief = write(&sheet("hidato", "# ok\n1 . .\n. . 6\n"), 0, [2, 4], "2");
+    assert!(brief.text().contains("// ok\n1 2 .\n"), "{}", brief.text());
     let words = write(&sheet("numberlink", "red,,red\nblue,,blue"), 0, [2, 4], "red");
     assert!(!words.text().contains("//"), "{}", words.text());
 }

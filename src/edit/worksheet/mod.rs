@@ -158,7 +158,10 @@ impl Worksheet {
             let name = line.split([':', '=']).next().unwrap_or_default().trim().to_lowercase();
             let without = || [&lines[..at], &lines[at + 1..]].concat().join("\n");
             let own = line.split("//").next().unwrap_or_default();
-            own.split_whitespace().any(|word| is_word(word) && !data.contains(word))
+            let is_note = |word: &str| {
+                is_word(word) || own.starts_with('#') && word.contains(char::is_alphabetic)
+            };
+            own.split_whitespace().any(|word| is_note(word) && !data.contains(word))
                 && !["title", "author", "model"].contains(&name.as_str())
                 && self.instance.param(&name).is_none()
                 && self.instance.title() != Some(own.trim_matches([' ', '\t', ',', ';', '"']))
@@ -166,10 +169,12 @@ impl Worksheet {
                 && self.model.worksheet(&without()).is_ok_and(|it| it.holds(&self.instance))
         };
         let remarks = lines.iter().map(|line| line.trim()).enumerate().filter_map(|(at, line)| {
-            if !line.starts_with('#') && is_prose(at, line) {
-                return Some(format!("// {line}"));
+            let remark = remark(line);
+            let is_settled = remark.is_some() && line.starts_with('#');
+            match !is_settled && is_prose(at, line) {
+                true => Some(format!("// {}", line.trim_start_matches(['#', ' ']))),
+                false => remark,
             }
-            remark(line)
         });
         (remarks.map(|line| line + "\n").join(""), key)
     }
