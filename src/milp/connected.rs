@@ -26,10 +26,10 @@ pub(super) fn lower<'a>(
         x: graph.edges.iter().map(|edge| lowering.lit(edge.chosen)).collect(),
         incidence: graph.incidence(),
     };
-    match formulation {
-        Formulation::Cuts => lowering.cuts.add(Neighbours(marked), lowering.program.origin),
-        _ => marked.flow(&mut lowering.program, None, 2),
+    if formulation != Formulation::Cuts {
+        marked.flow(&mut lowering.program, None, 2);
     }
+    lowering.cuts.add(Neighbours(marked), formulation, lowering.program.origin);
     Ok(())
 }
 

@@ -1,5 +1,6 @@
 //! Rows that are too many to write out, and so are added only once a point breaks them.
 
+use super::formulation::Formulation;
 use super::program::Program;
 
 pub(super) trait Separator {
@@ -13,42 +14,66 @@ pub(super) trait Separator {
     fn mend(&self, _point: &mut [f64], _program: &mut Program) {}
 }
 
-/// Every separator of a model, each with its origin.
+/// Each with its origin.
+type Separators<'a> = Vec<(Box<dyn Separator + 'a>, usize)>;
+
+/// Every separator of a model.
 #[derive(Default)]
-pub(super) struct Cuts<'a>(Vec<(Box<dyn Separator + 'a>, usize)>);
+pub(super) struct Cuts<'a> {
+    needed: Separators<'a>,
+    /// These say what the program already says by flows or orders.
+    implied: Separators<'a>,
+}
 
 impl<'a> Cuts<'a> {
-    pub(super) fn add(&mut self, separator: impl Separator + 'a, origin: usize) {
-        self.0.push((Box::new(separator), origin));
+    pub(super) fn add(
+        &mut self,
+        separator: impl Separator + 'a,
+        formulation: Formulation,
+        origin: usize,
+    ) {
+        let is_needed = formulation == Formulation::Cuts;
+        if is_needed { &mut self.needed } else { &mut self.implied }
+            .push((Box::new(separator), origin));
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.needed.is_empty()
     }
 
     /// Adds the cuts that the point breaks. False if it breaks none, and no limit can have hidden one.
     pub(super) fn separate(&self, point: &[f64], program: &mut Program) -> bool {
-        self.each(program, |separator, program| separator.separate(point, program))
+        each(&self.needed, program, |separator, program| separator.separate(point, program))
     }
 
     /// The same for a point of the relaxation.
     pub(super) fn separate_fractional(&self, point: &[f64], program: &mut Program) -> bool {
-        self.each(program, |separator, program| separator.separate_fractional(point, program))
+        each(&self.needed, program, |it, program| it.separate_fractional(point, program))
+    }
+
+    /// The same for a program that has lost its flows and orders.
+    pub(super) fn separate_all(&self, point: &[f64], program: &mut Program) -> bool {
+        self.separate(point, program)
+            | each(&self.implied, program, |separator, program| separator.separate(point, program))
     }
 
     /// A solution that is made from a point that was cut off, if one comes of it.
     pub(super) fn mended(&self, mut point: Vec<f64>, program: &mut Program) -> Option<Vec<f64>> {
-        self.0.iter().for_each(|(separator, _)| separator.mend(&mut point, program));
+        self.needed.iter().for_each(|(separator, _)| separator.mend(&mut point, program));
         let fits = program.rows.iter().all(|row| row.holds(&point));
         (fits && !self.separate(&point, program)).then_some(point)
     }
+}
 
-    fn each(&self, program: &mut Program, add: impl Fn(&dyn Separator, &mut Program)) -> bool {
-        let before = (program.rows.len(), program.is_contradictory);
-        for (separator, origin) in &self.0 {
-            program.origin = *origin;
-            add(&**separator, program);
-        }
-        before != (program.rows.len(), program.is_contradictory) || program.meter.is_spent()
+fn each(
+    separators: &Separators<'_>,
+    program: &mut Program,
+    add: impl Fn(&dyn Separator, &mut Program),
+) -> bool {
+    let before = (program.rows.len(), program.is_contradictory);
+    for (separator, origin) in separators {
+        program.origin = *origin;
+        add(&**separator, program);
     }
+    before != (program.rows.len(), program.is_contradictory) || program.meter.is_spent()
 }

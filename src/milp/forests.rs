@@ -49,14 +49,13 @@ pub(super) fn acyclic<'a>(
     formulation: Formulation,
 ) -> Result<(), Limit> {
     let marked = marked(lowering, graph)?;
-    if formulation == Formulation::Cuts {
-        lowering.cuts.add(Cycles(marked), lowering.program.origin);
-        return Ok(());
+    if formulation != Formulation::Cuts {
+        let largest = vec![marked.n(); graph.points.len()];
+        let roots =
+            supplies(&marked, &largest, &mut lowering.program).into_iter().map(|(root, _)| root);
+        lowering.program.equal("forest", total(&marked.x) + total(roots), marked.n());
     }
-    let largest = vec![marked.n(); graph.points.len()];
-    let roots =
-        supplies(&marked, &largest, &mut lowering.program).into_iter().map(|(root, _)| root);
-    lowering.program.equal("forest", total(&marked.x) + total(roots), marked.n());
+    lowering.cuts.add(Cycles(marked), formulation, lowering.program.origin);
     Ok(())
 }
 

@@ -80,6 +80,8 @@ pub(super) struct Outcome {
     /// No point costs less.
     pub(super) bound: Option<f64>,
     pub(super) halt: Option<Halt>,
+    /// Whether it was found with no tolerance.
+    pub(super) is_exact: bool,
     pub(super) nodes: u64,
 }
 

@@ -98,7 +98,10 @@ impl<'a> Prover<'a> {
         if SKIPS_EXACT.get() {
             return Outcome::halted(too_large());
         }
-        let outcome = exact::solve(program, cuts, cutoff);
+        let outcome = match program.columns.iter().all(|column| column.is_integer) {
+            true => exact::solve(program, cuts, cutoff),
+            false => exact::refute(program, cuts, cutoff),
+        };
         self.show(program, outcome.point.as_deref());
         outcome
     }
@@ -195,7 +198,7 @@ fn settle(
             Turn::Exact => None,
         };
         let cutoff = best.as_ref().map(|point| cutoff(program, point));
-        let Outcome { point, bound, halt, .. } = take(program, turn, cutoff);
+        let Outcome { point, bound, halt, is_exact, .. } = take(program, turn, cutoff);
         if point.is_some() {
             (best, witness) = (point, None);
         }
@@ -210,7 +213,7 @@ fn settle(
             // A row with no columns that is false was found without HiGHS.
             _ if program.is_contradictory => return proved(best),
             Some(halt) => doubt = halt,
-            None if kind.is_none() || witness.is_some() => return proved(best),
+            None if is_exact || witness.is_some() => return proved(best),
             None => witness = kind,
         }
     }
@@ -233,7 +236,8 @@ mod tests {
     use crate::milp::program::Meaning;
 
     /// Plays a script of turns: who is asked (`P` with presolve, `N` with none, `X` exact), any cost
-    /// that it finds, and `?` if it gives up or `!` if time runs out. Gives the cost, and if it is proved.
+    /// that it finds, and `?` if it gives up, `!` if time runs out, or `=` if it hands over to the exact
+    /// step. Gives the cost, and if it is proved.
     fn played(script: &str) -> (Option<f64>, bool) {
         let mut program = Program::default();
         program.cost = program.column(Meaning::Helper("x", [None, None]), 0.0, 9.0, true).into();
@@ -248,8 +252,9 @@ mod tests {
             assert_eq!(name, asked, "{script}");
             let limit = answer.ends_with('!').then_some(Limit::Time.into());
             Outcome {
-                point: answer.trim_matches(['?', '!']).parse().ok().map(|cost| vec![cost]),
+                point: answer.trim_matches(['?', '!', '=']).parse().ok().map(|cost| vec![cost]),
                 halt: answer.ends_with('?').then(too_large).or(limit),
+                is_exact: asked == "X" || answer.ends_with('='),
                 ..Outcome::default()
             }
         });
@@ -262,6 +267,7 @@ mod tests {
         for (script, cost, is_proved) in [
             ("P0", Some(0.0), true),
             ("P X", None, true),
+            ("P=", None, true),
             ("P5 X4", Some(4.0), true),
             ("P5 X? N", Some(5.0), true),
             ("P X? N4 P", Some(4.0), true),

@@ -43,11 +43,12 @@ pub(super) fn lower<'a>(
     }
     program.meter.status()?;
     match formulation {
-        Formulation::Cuts => lowering.cuts.add(trail, program.origin),
+        Formulation::Cuts => {}
         Formulation::Flow => trail.marked.flow(program, start, trail.ways()),
         _ if trail.is_directed => trail.order_of_arcs(program),
         _ => trail.order(program),
     }
+    lowering.cuts.add(trail, formulation, program.origin);
     Ok(())
 }
 

@@ -1,4 +1,4 @@
-//! Branch and cut on the rows of a pure integer program, in exact arithmetic.
+//! Branch and cut on the integer rows of a program, in exact arithmetic.
 //!
 //! It has no relaxation: it only tightens [`bounds`] row by row, and halves a column's range when nothing
 //! more follows. Each contradiction is traced back to a few bounds that cannot all hold, and those become
@@ -17,7 +17,7 @@ use order::Order;
 
 use super::cuts::Cuts;
 use super::precision::too_large;
-use super::program::{Outcome, Program};
+use super::program::{Column, Outcome, Program};
 use crate::record::Halt;
 
 /// How many entries of the matrix it may look at. With a cost, a relaxation is the better tool, so it
@@ -43,19 +43,52 @@ struct Tree {
 /// The cheapest point that costs less than `cutoff` and breaks none of the `cuts`, which it adds to the
 /// program as it meets them. With a `halt`, it is only the best that was found.
 pub(super) fn solve(program: &mut Program, cuts: &Cuts<'_>, cutoff: Option<f64>) -> Outcome {
-    let mut outcome = Outcome::default();
+    search(program, cutoff, |point, program| cuts.separate(point, program))
+}
+
+/// A proof that a program with continuous columns has no point below `cutoff`, or else a `halt`.
+///
+/// To leave out rows can only let more points in. So it leaves out all that are not whole, and takes the
+/// `cuts` that they imply. A point that it then finds proves nothing.
+pub(super) fn refute(program: &Program, cuts: &Cuts<'_>, cutoff: Option<f64>) -> Outcome {
+    if !is_within_reach(program) {
+        return Outcome::halted(too_large());
+    }
+    let unused = |column| Column { min: 0.0, max: 0.0, is_integer: true, ..column };
+    let columns = program.columns.iter().cloned();
+    let rows = program.rows.iter().filter(|row| program.is_whole(&row.terms, row.limit));
+    let mut looser = Program {
+        columns: columns.map(|it| if it.is_integer { it } else { unused(it) }).collect(),
+        rows: rows.cloned().collect(),
+        cost: program.cost.clone(),
+        meter: program.meter.clone(),
+        ..*program
+    };
+    let outcome = search(&mut looser, cutoff, |point, looser| cuts.separate_all(point, looser));
+    if outcome.point.is_some() { Outcome::halted(too_large()) } else { outcome }
+}
+
+fn is_within_reach(program: &Program) -> bool {
+    program.entries + program.columns.len() < LARGEST
+        && program.is_whole(&program.cost.terms, program.cost.constant)
+}
+
+fn search(
+    program: &mut Program,
+    cutoff: Option<f64>,
+    separate: impl Fn(&[f64], &mut Program) -> bool,
+) -> Outcome {
+    let mut point = None;
     let ending =
-        Tree::new(program, cutoff).and_then(|tree| tree.explore(program, cuts, &mut outcome.point));
-    Outcome { halt: ending.err(), ..outcome }
+        Tree::new(program, cutoff).and_then(|it| it.explore(program, separate, &mut point));
+    Outcome { point, halt: ending.err(), is_exact: true, ..Outcome::default() }
 }
 
 impl Tree {
     fn new(program: &Program, cutoff: Option<f64>) -> Result<Self, Halt> {
-        let Program { columns, cost, entries, .. } = program;
-        let is_whole = entries + columns.len() < LARGEST
-            && columns.iter().all(|column| column.is_integer && column.reach() < Program::EXACT)
-            && program.is_whole(&cost.terms, cost.constant);
-        if !is_whole {
+        let Program { columns, cost, .. } = program;
+        let is_whole = |column: &Column| column.is_integer && column.reach() < Program::EXACT;
+        if !is_within_reach(program) || !columns.iter().all(is_whole) {
             return Err(too_large());
         }
         let steps = if cost.terms.is_empty() { STEPS_WITHOUT_COST } else { STEPS_WITH_COST };
@@ -84,7 +117,7 @@ impl Tree {
     fn explore(
         mut self,
         program: &mut Program,
-        cuts: &Cuts<'_>,
+        separate: impl Fn(&[f64], &mut Program) -> bool,
         best: &mut Option<Vec<f64>>,
     ) -> Result<(), Halt> {
         loop {
@@ -96,7 +129,7 @@ impl Tree {
                 self.bounds.halve(side);
             } else {
                 let point = self.bounds.point();
-                if cuts.separate(&point, program) {
+                if separate(&point, program) {
                     self.bounds.spend(program.entries)?;
                     self.add_new_rows(program)?;
                 } else {
@@ -207,5 +240,24 @@ mod tests {
             solvable += usize::from(least.is_some());
         }
         assert!((200..900).contains(&solvable), "{solvable}");
+    }
+
+    #[test]
+    fn only_the_whole_rows_can_refute_a_program_with_a_continuous_column() {
+        let is_refuted = |least: f64, cutoff| {
+            let mut program = Program::default();
+            let [x, y] = [true, false].map(|is_integer| {
+                program.column(Meaning::Helper("x", [None, None]), 0.0, 3.0, is_integer)
+            });
+            program.at_most("r", least, x);
+            // Were y taken for 0, this would leave no point.
+            program.at_most("r", x, y);
+            program.cost = x.into();
+            let Outcome { point, halt, .. } = refute(&program, &Cuts::default(), cutoff);
+            assert!(point.is_none());
+            halt.is_none()
+        };
+        assert!(is_refuted(4.0, None) && is_refuted(2.0, Some(1.5)));
+        assert!(!is_refuted(2.0, None) && !is_refuted(2.0, Some(2.5)));
     }
 }

@@ -114,7 +114,8 @@ impl<'a> Highs<'a> {
             sys::kHighsBasisStatusUpper => Place::AtMax,
             _ => Place::AtMin,
         };
-        Outcome { point, duals, basis: basis.into_iter().map(place).collect(), bound, halt, nodes }
+        let basis = basis.into_iter().map(place).collect();
+        Outcome { point, duals, basis, bound, halt, is_exact: false, nodes }
     }
 
     /// Runs HiGHS until it reports its status, or else fails.
