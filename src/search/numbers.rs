@@ -129,7 +129,8 @@ impl Numbers {
         if lit.is_equal { is } else { !is }
     }
 
-    /// Each value in ascending order, with the facts that one of the variables has it, if all their values are listed.
+    /// Each value in ascending order, with the facts that one of the variables has it, if all their
+    /// values are listed.
     pub(super) fn claims(&self, vars: &[Var]) -> Option<Vec<(i64, Vec<Fact>)>> {
         let mut claims = Vec::with_capacity(4 * vars.len());
         for &var in vars {

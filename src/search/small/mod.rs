@@ -1,8 +1,9 @@
 //! A first try at a small formula, by a [`learner`] that costs next to nothing to start.
 //!
 //! Loading a 9x9 Sudoku into CaDiCaL takes longer than solving it. So a formula of clauses,
-//! at-most-one groups and perhaps one connected piece gets a few conflicts here first. That counts only if it leaves one solution or
-//! none, as a published puzzle does, so which of several solutions comes first never depends on it.
+//! at-most-one groups and perhaps one connected piece gets a few conflicts here first. That counts only
+//! if it leaves one solution or none, as a published puzzle does, so which of several solutions comes
+//! first never depends on it.
 
 mod learner;
 
@@ -18,7 +19,7 @@ const MOST_FLAGS: usize = 2048;
 const MOST_CLAUSES: usize = 20_000;
 const MOST_CONFLICTS: u64 = 500;
 
-/// A round of cuts starts the search again, so it counts as this many conflicts.
+/// A round of cuts starts the search again, so it leaves this many conflicts fewer.
 const CONFLICTS_A_CUT: u64 = 10;
 
 /// The one solution or none, and the conflicts that it took to prove that. `None` if it was not proved.
@@ -28,16 +29,23 @@ pub(super) fn sole_solution(
     differs: impl Fn(&Assignment) -> Vec<Fact>,
 ) -> Option<(Option<Assignment>, u64)> {
     let (mut learner, mut pieces) = (load(formula)?, formula.pieces.clone());
-    let Some(solution) = solve(&mut learner, &mut pieces)? else {
+    let mut most = MOST_CONFLICTS;
+    let Some(solution) = solve(&mut learner, &mut pieces, &mut most)? else {
         return Some((None, learner.conflicts));
     };
     learner.require(differs(&solution).into_iter().map(literal));
-    solve(&mut learner, &mut pieces)?.is_none().then_some((Some(solution), learner.conflicts))
+    solve(&mut learner, &mut pieces, &mut most)?
+        .is_none()
+        .then_some((Some(solution), learner.conflicts))
 }
 
-/// A solution or none, unless the conflicts run out. An answer that falls to pieces is cut off.
-fn solve(learner: &mut Learner, pieces: &mut [OnePiece]) -> Option<Option<Assignment>> {
-    while learner.solve(MOST_CONFLICTS)? {
+/// A solution or none, unless the conflicts come to `most`. An answer that falls to pieces is cut off.
+fn solve(
+    learner: &mut Learner,
+    pieces: &mut [OnePiece],
+    most: &mut u64,
+) -> Option<Option<Assignment>> {
+    while learner.solve(*most)? {
         let answer = Assignment(learner.values().map(i32::from).collect());
         let mut is_whole = true;
         for piece in &mut *pieces {
@@ -51,10 +59,7 @@ fn solve(learner: &mut Learner, pieces: &mut [OnePiece]) -> Option<Option<Assign
         if is_whole {
             return Some(Some(answer));
         }
-        learner.conflicts += CONFLICTS_A_CUT;
-        if learner.conflicts >= MOST_CONFLICTS {
-            return None;
-        }
+        *most = most.checked_sub(CONFLICTS_A_CUT).filter(|&most| most > learner.conflicts)?;
     }
     Some(None)
 }
