@@ -43,7 +43,8 @@ impl Model {
         }
     }
 
-    fn examine(
+    /// Adds the findings that an audit lacks.
+    pub(super) fn examine(
         &self,
         instance: &Instance,
         budget: Budget<'_>,
@@ -91,7 +92,9 @@ impl Model {
             return Ok(());
         }
         if let (Some(solution), Some(true)) = (&record.solution, record.unique) {
-            findings.rating = self.rate(instance, solution, budget)?;
+            if findings.rating.is_none() {
+                findings.rating = self.rate(instance, solution, budget)?;
+            }
             if *explains {
                 let puzzle = Flattened::new(&self.program, instance, budget)?;
                 findings.steps =

@@ -71,7 +71,9 @@ impl<'a> Variants<'a> {
     pub(super) fn examine(&mut self, record: &Record, findings: &mut Findings) -> Result<(), Halt> {
         match (&record.solution, record.unique) {
             (Some(solution), Some(false)) => {
-                findings.forced = self.within_allowance(|own| own.forced(solution))?;
+                if findings.forced.is_none() {
+                    findings.forced = self.only_forced(solution)?;
+                }
                 findings.add = self.within_allowance(|own| own.clues_to_add(solution))?.flatten();
             }
             _ if self.sites.is_empty() => {}

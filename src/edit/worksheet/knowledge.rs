@@ -49,7 +49,8 @@ impl Worksheet {
         // With no board to mark the open places on, one of the solutions says more than a part of it.
         let is_partial = has_outline && record.unique == Some(false) && instance.board().is_some();
         let partial = is_partial.then(Partial::default);
-        let mut known = Knowledge { audit: Audit::new(record), partial, halt: None };
+        let audit = Audit { is_thorough: options.is_thorough, ..Audit::new(record) };
+        let mut known = Knowledge { audit, partial, halt: None };
         known.audit.findings.differs = differing_cells(&known.audit.record, instance);
         tell(&known);
         let Record { unique, status, .. } = known.audit.record;
@@ -58,11 +59,8 @@ impl Worksheet {
             tell(&known);
         }
         if unique.is_some() && known.halt.is_none() || status == Status::Infeasible {
-            let Audit { record, findings, .. } = model.audit(instance, options);
-            let early = std::mem::replace(&mut known.audit.findings, findings);
-            known.audit.findings.rating = early.rating;
-            known.audit.findings.forced = early.forced;
-            known.halt = record.halt;
+            let rest = || model.examine(instance, options.budget(Instant::now()), &mut known.audit);
+            known.halt = guarded("the audit", rest).flatten().err();
             tell(&known);
         }
     }

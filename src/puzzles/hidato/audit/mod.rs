@@ -44,11 +44,15 @@ pub(super) fn audit(
         }
         (Some(solution), Some(false)) => {
             findings.add = Some(ambiguity::clues_to_add(&puzzle, &solution, budget)?);
-            findings.forced = forced::numbers(&puzzle, &solution, *is_thorough, budget)?;
+            if findings.forced.is_none() {
+                findings.forced = forced::numbers(&puzzle, &solution, *is_thorough, budget)?;
+            }
         }
         (Some(solution), Some(true)) => {
             let graph = Graph::new(&puzzle, budget)?;
-            let grade = findings.rating.insert(ladder::rate(&graph, &puzzle.clues, budget)?).grade;
+            let rate = || ladder::rate(&graph, &puzzle.clues, budget);
+            let rating = findings.rating.take().map_or_else(rate, Ok)?;
+            let grade = findings.rating.insert(rating).grade;
             findings.spare = Some(spare::clues(&puzzle, &graph, &solution, budget)?);
             if *explains {
                 findings.steps = Some(ladder::explain(&puzzle, &graph, &solution, grade, budget)?);
