@@ -5,7 +5,7 @@ use std::time::Duration;
 use gridwright::{Engine, Formulation, Model, Options, Record, Status};
 use serde_json::json;
 
-use crate::command::{Run, blank_grid, run_in};
+use crate::command::{Run, blank_grid, run_model};
 
 const TIME: &str = "the time limit was reached";
 const MEMORY: &str = "the memory limit was reached";
@@ -16,9 +16,7 @@ pub fn solve(model: &str, instance: &str, options: &Options) -> Record {
 }
 
 fn command(arguments: &str, model: &str) -> Run {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("m.gw"), model.replace("; ", "\n")).unwrap();
-    run_in(folder.path(), &format!("{arguments} --model m.gw"), "")
+    run_model(&model.replace("; ", "\n"), arguments, "")
 }
 
 /// Only memory can end these solves.

@@ -6,26 +6,20 @@ use gridwright::{Model, Options, Status};
 use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
-use crate::command::{ROOT, Run, run, run_in};
+use crate::command::{ROOT, run, run_model};
 use crate::draw::{elements, number, svg_with, words};
-
-fn with_model(model: &str, command: &str) -> Run {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("m.gw"), model).unwrap();
-    run_in(folder.path(), &format!("{command} --model m.gw"), "")
-}
 
 /// Search and every formulation must each find this many solutions.
 #[track_caller]
 fn assert_counts(model: &str, expected: usize) {
-    let run = with_model(model, "compare --formulation all --solutions all --format jsonl");
+    let run = run_model(model, "compare --formulation all --solutions all --format jsonl", "");
     let runs = run.records()[0]["runs"].as_array().unwrap().clone();
     assert!(runs.len() > 1 && run.status == 0, "{run:?}");
     runs.iter().for_each(|own| assert_eq!(own["count"], expected, "{model}\n{own}"));
 }
 
 fn solution(model: &str) -> Json {
-    with_model(model, "solve --format jsonl").records()[0]["solution"].clone()
+    run_model(model, "solve --format jsonl", "").records()[0]["solution"].clone()
 }
 
 /// The message for a model, or for its instance.
@@ -255,7 +249,7 @@ fn a_tour_is_drawn_at_its_coordinates() {
 #[test]
 fn a_schedule_is_drawn_as_a_gantt_chart() {
     let model = "find s: 5..5\nshow [(\"saw\", 0, s, \"a\"), (\"saw\", s, 3, \"b\"), (\"saw\", 4, 2, \"c\")] as gantt";
-    let (bar, out) = (|length| "═".repeat(length), with_model(model, "solve").out);
+    let (bar, out) = (|length| "═".repeat(length), run_model(model, "solve", "").out);
     let rows = format!("  saw [a{}[b{}\n  saw {}[c{}\n", bar(38), bar(22), " ".repeat(32), bar(14));
     assert!(out.contains(&rows), "{out}");
     let written = words(&svg_with("", "- --model jobshop --show answers", &sample("jobshop")));

@@ -30,6 +30,13 @@ pub fn run(arguments: &str, input: &str) -> Run {
     run_in(Path::new(ROOT), arguments, input)
 }
 
+/// The same, with `model` as the file `m.gw`.
+pub fn run_model(model: &str, arguments: &str, input: &str) -> Run {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("m.gw"), model).unwrap();
+    run_in(folder.path(), &format!("{arguments} --model m.gw"), input)
+}
+
 pub fn run_in(folder: &Path, arguments: &str, input: &str) -> Run {
     let mut command = assert_cmd::Command::new(BINARY);
     let output = command

@@ -1,19 +1,15 @@
 //! What `check` says of any model: the rules that conflict, and where two solutions differ.
 
-use std::fs;
-
 use fastrand::Rng;
 use gridwright::{Engine, Model, Options, Status};
 use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
-use crate::command::{run, run_in};
+use crate::command::{run, run_model};
 use crate::sheet::list;
 
 fn audit(model: &str, instance: &str) -> Json {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("m.gw"), model).unwrap();
-    run_in(folder.path(), "check --model m.gw --format jsonl -", instance).records().remove(0)
+    run_model(model, "check --format jsonl -", instance).records().remove(0)
 }
 
 const FINDS: &str = "given blank: grid of int

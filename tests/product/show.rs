@@ -4,15 +4,8 @@ use std::fs;
 
 use itertools::Itertools;
 
-use crate::command::{ROOT, Run, run, run_in};
+use crate::command::{ROOT, Run, run, run_in, run_model};
 use crate::draw::{draw_with, elements, number, runs, svg_with, words};
-
-/// Runs a command on `input`, with `model` as the file `m.gw`.
-fn with_model(model: &str, command: &str, input: &str) -> Run {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("m.gw"), model).unwrap();
-    run_in(folder.path(), &format!("{command} --model m.gw -"), input)
-}
 
 /// What stands between the heading and the summary.
 fn body(run: &Run) -> String {
@@ -23,7 +16,7 @@ fn body(run: &Run) -> String {
 }
 
 fn text(model: &str, input: &str) -> String {
-    let solved = with_model(model, "solve", input);
+    let solved = run_model(model, "solve -", input);
     assert_eq!(solved.status, 0, "{solved:?}");
     body(&solved)
 }
@@ -136,7 +129,7 @@ rule n[c] = 1 + (c.row = 2) for c in cells\nrule s = {(1, 1), (2, 2)} and line =
 #[test]
 fn show_changes_no_solution() {
     let solution =
-        |model: &str| with_model(model, "solve --format jsonl", "7 .\n. 2\n").column("solution");
+        |model: &str| run_model(model, "solve --format jsonl -", "7 .\n. 2\n").column("solution");
     assert_eq!(
         solution(SMALL),
         solution(&format!("{SMALL}show s as stars, clue[(9, 9)], 1..1000000000000"))
@@ -155,7 +148,7 @@ fn a_style_that_does_not_fit_is_a_located_error() {
         ("s as", "7:10", "expected a style"),
         ("nothing", "7:6", "there is no `nothing`"),
     ] {
-        let refused = with_model(&format!("{SMALL}show {show}"), "solve", ". .\n. .\n");
+        let refused = run_model(&format!("{SMALL}show {show}"), "solve -", ". .\n. .\n");
         assert!(
             refused.status == 2
                 && refused.err.contains(&format!("m.gw:{place}"))
@@ -318,7 +311,7 @@ fn the_report_draws_each_answer_by_its_model() {
 #[test]
 fn a_given_that_is_not_shown_earns_a_warning() {
     let warnings =
-        |show| with_model(&format!("{SMALL}show {show}"), "draw --out a.svg", "7 .\n. .\n").err;
+        |show| run_model(&format!("{SMALL}show {show}"), "draw --out a.svg -", "7 .\n. .\n").err;
     assert!(warnings("n").contains("warning: the puzzle lacks `clue`"));
     assert!(!warnings("n, keys(clue)").contains("warning"));
 }
