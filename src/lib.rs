@@ -50,8 +50,8 @@
 //!
 //! # Threads
 //!
-//! A solve uses one core, and returns on the calling thread. Every type here is `Send` and `Sync`, so solve many instances
-//! side by side with one model.
+//! A solve uses one core, and returns on the calling thread. Every type here is `Send` and `Sync`, so
+//! solve many instances side by side with one model.
 //!
 //! The crate's `docs` folder describes the model language and the JSON, and `examples` has short
 //! programs.

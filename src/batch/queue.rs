@@ -64,12 +64,12 @@ impl Model {
         let work = move |place, read: Read| {
             let id = model.id_at(place);
             match guarded("the reader", || read(&model).map_err(Halt::from)).flatten() {
-                Ok(it) if it.title().is_none() && it.id() == model.id_at(1).as_str() => {
+                Ok(it) if it.title().is_none() && it.id() == model.id_at(1).text => {
                     model.solve(&it.called(id), &options)
                 }
                 Ok(instance) => model.solve(&instance, &options),
                 Err(halt) => {
-                    let failure = Failure { id: id.as_str().to_owned(), halt };
+                    let failure = Failure { id: id.text, halt };
                     model.failure(failure, model.engine(&options))
                 }
             }

@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::flags::{LimitFlags, ModelFlags};
-use super::issue::{self, Listed};
+use super::flags::{self, LimitFlags, ModelFlags};
 use super::{Exit, say, signals, stream};
 use crate::batch::files::Target;
 use crate::batch::{self, Ended, Sink};
 use crate::budget::Interrupt;
 use crate::error::Error;
+use crate::input::{Entry, Sources};
 use crate::render::picture::{Exhibit, FileKind, Paper, Show};
 use crate::render::{Pages, Render, Summary};
 use crate::solve::Model;
@@ -115,11 +115,11 @@ impl Draw {
 
     /// Reads every instance, and solves it if its answer is wanted.
     fn gather(&self, model: &Model, pages: Pages) -> Result<Ended<Collector>, Error> {
-        let (entries, interrupt) = (issue::entries(model, &self.inputs)?, signals::on_ctrl_c());
+        let (entries, interrupt) = (issue(model, &self.inputs)?, signals::on_ctrl_c());
         let options = self.limits.options().unique(self.unique).interrupt(&interrupt);
-        let work = move |number, Listed { entry, model, author }| {
+        let work = move |number, (model, entry): (Model, Entry)| {
             let instance = entry.read(&model.reading).map_err(|unreadable| unreadable.error)?;
-            Ok(pages.exhibit(&model, number, instance, &options)?.by(author))
+            pages.exhibit(&model, number, instance, &options)
         };
         let style = ProgressStyle::with_template("{spinner} {pos} {elapsed}");
         let collector = Collector {
@@ -130,6 +130,22 @@ impl Draw {
         };
         Ok(batch::run(entries, self.jobs, &interrupt, work, collector))
     }
+}
+
+/// Each puzzle, with the model that its file names for it: a built-in one, or a model file.
+fn issue(
+    usual: &Model,
+    paths: &[PathBuf],
+) -> Result<Box<dyn Iterator<Item = (Model, Entry)> + Send>, Error> {
+    let only = flags::entries(usual, paths)?;
+    if paths.is_empty() {
+        return Ok(Box::new(std::iter::repeat(usual.clone()).zip(only)));
+    }
+    let named = |name: &str| match name.ends_with(".gw") {
+        true => Path::new(name).is_file().then(|| Model::load(name).ok()).flatten(),
+        false => Model::built_in(name).ok(),
+    };
+    Ok(Box::new(usual.issue(Sources::new(paths, usual.reading.clone()), named)))
 }
 
 fn millimetres(text: &str) -> Result<f32, &'static str> {

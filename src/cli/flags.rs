@@ -116,7 +116,7 @@ pub(super) fn entries(model: &Model, paths: &[PathBuf]) -> Result<Entries, Error
         return Err(error.help("name a file or a folder, or `-` for standard input"));
     }
     let id = Path::new(model.name()).file_name().unwrap_or_default().display().to_string();
-    let only = model.reading.instance(Id::Title(id), Vec::new(), model.reading.settings.clone());
+    let only = model.reading.instance(Id::titled(id), Vec::new(), model.reading.settings.clone());
     Ok(Box::new(std::iter::once(Entry::Read(Ok(only)))))
 }
 

@@ -8,7 +8,6 @@ mod export;
 mod flags;
 mod generate;
 mod hint;
-mod issue;
 mod lsp;
 mod models;
 mod output;

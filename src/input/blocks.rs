@@ -16,7 +16,7 @@ use super::typed::label::Label;
 use super::typed::marks::Legend;
 use super::typed::{block, frame, grids, matrix, table};
 use crate::error::Error;
-use crate::instance::{Entries, Given, Shape, Value};
+use crate::instance::{Entries, Given, Id, Shape, Value};
 
 impl Givens<'_> {
     pub(super) fn take_block(&mut self, index: usize, expected: Expected<'_>) -> Result<(), Error> {
@@ -70,7 +70,7 @@ impl Givens<'_> {
             let read = tsplib::read(self.lines.window(end));
             self.keep(index, end);
             let (grid, name) = read?;
-            self.parts.title = self.parts.title.take().or(name);
+            self.parts.byline.title = self.parts.byline.title.take().or(name.map(Id::titled));
             return Ok(Found::unplaced(Given::Grid(grid)));
         }
         // Matrices differ in size, so a header covers only the one under it.

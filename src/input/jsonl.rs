@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 use super::formats::json::{Keyed, id, invalid, is_json, key, spelling};
 use super::keys::Keys;
 use super::lines::Line;
-use super::reader::Reader;
+use super::reader::{Byline, Reader};
 use super::reading::Reading;
 use super::{Read, Unreadable};
 use crate::error::Error;
@@ -38,7 +38,9 @@ pub(super) fn read(line: &Line, count: usize, path: &str, name: &str, reading: &
         unreadable(keyed.and_then(|keyed| id(keyed.id, line).ok()?), invalid(line, &error))
     })?;
     let id = id(fields.id, line).map_err(|error| unreadable(None, error))?;
-    let named = |title| Id::of(id.clone().or(title), unnamed);
+    let named = |byline: Byline| {
+        Byline { title: id.clone().map(Id::titled).or(byline.title), ..byline }.id(unnamed)
+    };
     let keyed = |instance: Instance| match reading.keys {
         Keys::Attached => Ok(key(line, path, reading.hole.as_deref())?
             .1
@@ -56,7 +58,7 @@ fn instance(
     line: &Line,
     path: &str,
     reading: &Reading,
-    id: impl Fn(Option<String>) -> Id,
+    id: impl Fn(Byline) -> Id,
 ) -> Result<Instance, Error> {
     let mut settings = reading.settings.clone();
     for (name, value) in fields.set.into_iter().flatten() {
@@ -66,7 +68,7 @@ fn instance(
     if let (None, Some(data)) = (&fields.text, fields.data) {
         let data = serde_json::from_str(data.get()).map_err(|error| invalid(line, &error))?;
         return reading.of_data(
-            id(None),
+            id(Byline::default()),
             &data,
             settings,
             &format!("{path}:{}, data", line.number),
@@ -76,7 +78,7 @@ fn instance(
     let text = fields.text.or_else(|| reading.layout.givens.is_empty().then(String::new));
     let text =
         text.ok_or_else(|| line.blame(Error::new("this line has no `text` field, and no `data`")))?;
-    if let Some(instance) = reading.quickly(&text, &settings, || id(None), &place) {
+    if let Some(instance) = reading.quickly(&text, &settings, || id(Byline::default()), &place) {
         return Ok(instance);
     }
     let mut reader = Reader::of(text, settings);
@@ -88,6 +90,6 @@ fn instance(
         let error = Error::new("this line's `text` goes on after its instance");
         return Err(line.blame(error.help("give each instance a line of its own")));
     }
-    let id = id(parts.title.take());
+    let id = id(std::mem::take(&mut parts.byline));
     parts.into_instance(id, &place, reading).map_err(|unreadable| unreadable.error)
 }

@@ -48,6 +48,7 @@ pub(crate) use keys::{KeyFile, Keys};
 pub(crate) use lines::excerpt::point;
 pub(crate) use lines::heading::split_at_key;
 pub(crate) use lines::limits::{LONGEST_MODEL, MOST_SQUARES};
+pub(crate) use lines::punctuation::bare;
 pub(crate) use lines::{INVISIBLE, Line, Lines};
 pub(crate) use plain_grids::arrange;
 pub(crate) use reader::Reader;

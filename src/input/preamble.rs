@@ -11,7 +11,7 @@ use super::typed::label::{self, Label};
 use super::typed::settings::Settings;
 use super::typed::{block, header, matrix, prose, table};
 use super::{formats, keys};
-use crate::instance::{Entries, LONGEST_TITLE, Layout, Shape};
+use crate::instance::{Entries, Id, LONGEST_TITLE, Layout, Shape};
 
 /// Takes the lines above one `given`, and notes what they say.
 pub(super) struct Preamble<'a> {
@@ -59,7 +59,7 @@ impl Preamble<'_> {
             // Failing `title:`, the title is the first line of the prose nearest to the grid.
             let opens_prose = kind == Kind::Prose && previous != Kind::Prose;
             if kind == Kind::Title || opens_prose && !has_title && !self.has_begun {
-                self.parts.title = self.parts.last.as_ref().and_then(title);
+                self.parts.byline.title = self.parts.last.as_ref().and_then(title);
             }
             has_size |= kind == Kind::Size;
             has_title |= kind == Kind::Title;
@@ -72,13 +72,11 @@ impl Preamble<'_> {
     fn credit(&mut self, kind: Kind, layout: &Layout) -> Kind {
         let is_open = matches!(kind, Kind::Prose | Kind::Data) && !self.has_begun;
         let is_open = is_open && !layout.givens.iter().any(|given| given.name == "author");
-        match self.lines.peek(0).filter(|_| is_open).and_then(heading::assignment) {
-            Some((name, author)) if name.eq_ignore_ascii_case("author") => {
-                self.parts.author = Some(author.to_owned()).filter(|author| !author.is_empty());
-                if kind == Kind::Data { Kind::Setting } else { kind }
-            }
-            _ => kind,
-        }
+        let Some(author) = self.lines.peek(0).filter(|_| is_open).and_then(author) else {
+            return kind;
+        };
+        self.parts.byline.author = Some(author).filter(|author| !author.is_empty());
+        if kind == Kind::Data { Kind::Setting } else { kind }
     }
 
     /// Tells what the next line is, and applies it if it is a setting or a size.
@@ -198,13 +196,19 @@ impl Preamble<'_> {
     }
 }
 
-fn title(line: &Line) -> Option<String> {
+fn author(line: &Line) -> Option<String> {
+    let (name, author) = heading::assignment(line)?;
+    name.eq_ignore_ascii_case("author").then(|| line.whole(bare(author)))
+}
+
+fn title(line: &Line) -> Option<Id> {
     let title = match Heading::of(line) {
         Some(Heading::Title(title)) => title,
         // So long a line is a paragraph, and was not meant for a title.
         _ => Some(bare(line.content())).filter(|prose| prose.len() <= LONGEST_TITLE)?,
     };
-    (!title.is_empty()).then(|| title.to_owned())
+    // The line that names the author serves as an id, but is no title.
+    if author(line).is_some() { Some(Id::untitled(title.to_owned())) } else { line.id(title) }
 }
 
 /// `# note` is a comment, but `#12` is a title.

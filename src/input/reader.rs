@@ -24,8 +24,6 @@ pub(crate) struct Reader {
     settings: Settings,
     count: usize,
     last_height: usize,
-    /// Of the instance that was read last.
-    pub(super) author: Option<String>,
     /// Instances that a notation has read ahead.
     written: std::vec::IntoIter<Written>,
 }
@@ -33,8 +31,7 @@ pub(crate) struct Reader {
 /// What is known of the instance being read.
 #[derive(Default)]
 pub(super) struct Parts {
-    pub(super) title: Option<String>,
-    pub(super) author: Option<String>,
+    pub(super) byline: Byline,
     pub(super) error: Option<Error>,
     pub(super) header: Option<Header>,
     /// Named by the instance's own header, and so not passed on to the next.
@@ -49,6 +46,19 @@ pub(super) struct Parts {
     pub(super) key: Vec<Line>,
     /// Where each `given` stands.
     pub(super) places: Vec<Typed>,
+}
+
+/// What an instance's text says of its name and its author.
+#[derive(Default)]
+pub(super) struct Byline {
+    pub(super) title: Option<Id>,
+    pub(super) author: Option<String>,
+}
+
+impl Byline {
+    pub(super) fn id(self, place: impl FnOnce() -> String) -> Id {
+        Id { author: self.author, ..self.title.unwrap_or_else(|| Id::untitled(place())) }
+    }
 }
 
 impl Parts {
@@ -78,7 +88,6 @@ impl Reader {
             settings: Settings::new(settings),
             count: 0,
             last_height: 0,
-            author: None,
             written: Vec::new().into_iter(),
         }
     }
@@ -86,12 +95,9 @@ impl Reader {
     /// The next instance of the file that errors call `path` and ids call `name`.
     pub(crate) fn next(&mut self, reading: &Reading, path: &str, name: &str) -> Option<Read> {
         let mut parts = self.next_parts(reading)?;
-        self.author = parts.author.take();
-        let id = Id::of(parts.title.take(), || format!("{name}#{}", self.count));
+        let id = std::mem::take(&mut parts.byline).id(|| format!("{name}#{}", self.count));
         Some(match parts.error.take() {
-            Some(error) => {
-                Err(Unreadable { id: id.as_str().to_owned(), error: error.in_file(path) })
-            }
+            Some(error) => Err(Unreadable { id: id.text, error: error.in_file(path) }),
             None => parts.into_instance(id, path, reading),
         })
     }
@@ -122,8 +128,8 @@ impl Reader {
         parts.error = self.settings.other_model(&reading.names).or(parts.error);
         self.count += 1;
         self.lines.begin_puzzle();
-        if let Some(title) = parts.title.take_if(|title| title.len() > LONGEST_TITLE) {
-            let subject = format_args!("from line {first} on, the title {}", quoted(&title));
+        if let Some(title) = parts.byline.title.take_if(|title| title.text.len() > LONGEST_TITLE) {
+            let subject = format_args!("from line {first} on, the title {}", quoted(&title.text));
             parts.fail(exceeded(subject, LONGEST_TITLE, "bytes"));
         }
         Some(parts)
@@ -189,7 +195,7 @@ impl Reader {
             failure.map(failed).or(self.written.next()).or_else(empty)?;
         settings.iter().for_each(|line| _ = self.settings.take(line, &reading.layout));
         let key = if matches!(reading.keys, Keys::Attached) { key } else { Vec::new() };
-        let mut parts = Parts { title, key, ..Parts::default() };
+        let mut parts = Parts { byline: Byline { title, author: None }, key, ..Parts::default() };
         match givens.and_then(|givens| Ok((givens, self.settings.with(None, &reading.layout)?))) {
             Ok(read) => (parts.givens, parts.params) = read,
             Err(error) => parts.fail(error),

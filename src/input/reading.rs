@@ -93,7 +93,7 @@ impl Reading {
     ) -> Read {
         if let Err((given, error)) = settle::one_board(&mut givens) {
             return Err(Unreadable {
-                id: id.as_str().to_owned(),
+                id: id.text.clone(),
                 error: places.blame(given, None, error),
             });
         }

@@ -159,19 +159,6 @@ impl Sources {
         }
     }
 
-    /// The next instance and its author, read by whatever model its file names for it.
-    pub(crate) fn next_of_any_model(
-        &mut self,
-        choose: Choice<'_>,
-    ) -> Option<(Entry, Option<String>)> {
-        let entry = self.next_in_any_file(Some(choose))?;
-        let author = match &mut self.open {
-            Some((Open::Plain(reader), _)) => reader.author.take(),
-            _ => None,
-        };
-        Some((entry, author))
-    }
-
     fn next_in_file(&mut self, choose: &mut Option<Choice<'_>>) -> Option<Entry> {
         match self.open.as_mut()? {
             (Open::Plain(reader), names) => {
@@ -193,7 +180,8 @@ impl Sources {
         }
     }
 
-    fn next_in_any_file(&mut self, mut choose: Option<Choice<'_>>) -> Option<Entry> {
+    /// With a choice, each instance is read by whatever model its file names for it.
+    pub(crate) fn next_in_any_file(&mut self, mut choose: Option<Choice<'_>>) -> Option<Entry> {
         loop {
             match catch_unwind(AssertUnwindSafe(|| self.next_in_file(&mut choose))) {
                 Ok(None) => self.open = None,

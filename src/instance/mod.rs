@@ -42,23 +42,23 @@ pub(crate) struct Contents {
     pub(crate) places: Places,
 }
 
-/// What an instance is called.
-#[derive(Clone, Debug)]
-pub(crate) enum Id {
-    /// By its author.
-    Title(String),
-    /// By where it stands, like `monday.txt#2`.
-    Place(String),
+/// What an instance is called, and whose it is.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Id {
+    /// What its records call it.
+    pub(crate) text: String,
+    pub(crate) title: Option<String>,
+    pub(crate) author: Option<String>,
 }
 
 impl Id {
-    pub(crate) fn of(title: Option<String>, place: impl FnOnce() -> String) -> Self {
-        title.map_or_else(|| Self::Place(place()), Self::Title)
+    pub(crate) fn titled(title: String) -> Self {
+        Self { title: Some(title.clone()), ..Self::untitled(title) }
     }
 
-    pub(crate) fn as_str(&self) -> &str {
-        let (Self::Title(id) | Self::Place(id)) = self;
-        id
+    /// Most often it says where the instance stands, like `monday.txt#2`.
+    pub(crate) fn untitled(text: String) -> Self {
+        Self { text, title: None, author: None }
     }
 }
 
@@ -108,12 +108,17 @@ impl Setting {
 impl Instance {
     /// The given id, else the title, else the file's name and a count, like `monday.txt#2`.
     pub fn id(&self) -> &str {
-        self.0.id.as_str()
+        &self.0.id.text
     }
 
     /// The given id or the title, if it has either.
     pub fn title(&self) -> Option<&str> {
-        matches!(self.0.id, Id::Title(_)).then(|| self.id())
+        self.0.id.title.as_deref()
+    }
+
+    /// The name in its `author:` line.
+    pub fn author(&self) -> Option<&str> {
+        self.0.id.author.as_deref()
     }
 
     /// The instance written out plainly, with `.` for a blank and `#` for a hole.
@@ -151,7 +156,7 @@ impl Instance {
     }
 
     pub(crate) fn titled(self, title: String) -> Self {
-        self.called(Id::Title(title))
+        self.called(Id::titled(title))
     }
 
     pub(crate) fn called(mut self, id: Id) -> Self {

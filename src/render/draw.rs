@@ -124,8 +124,7 @@ impl Pages {
                 (None, Some(model.failure(failure, Engine::Search)))
             }
         };
-        let (title, model) = (instance.title().map(str::to_owned), model.clone());
-        Ok(Exhibit { number, title, author: None, grade, model, instance, record })
+        Ok(Exhibit { number, grade, model: model.clone(), instance, record })
     }
 
     pub(crate) fn book(self, exhibits: Vec<Exhibit>) -> Result<Book, Error> {
@@ -201,9 +200,8 @@ impl Model {
         let has_figure = !matches!(record.status, Status::Error | Status::Relaxed)
             && (record.solution.is_some() || self.needs_input());
         (is_own && is_small && has_figure).then_some(())?;
-        let (title, record) = (instance.title().map(str::to_owned), Some(record.clone()));
-        let (model, author, grade) = (self.clone(), None, None);
-        let exhibits = vec![Exhibit { number: 1, title, author, grade, model, instance, record }];
+        let (model, record) = (self.clone(), Some(record.clone()));
+        let exhibits = vec![Exhibit { number: 1, grade: None, model, instance, record }];
         let book = Book { pages: Pages::new(FileKind::Svg).show(Show::Answers), exhibits };
         let mut svg = String::new();
         let save = |_, file| String::from_utf8(file).map(|file| svg = file);
@@ -212,15 +210,6 @@ impl Model {
 }
 
 impl Exhibit {
-    /// A line like `author: NAME` may also have been taken for the title, for want of a better one.
-    pub(crate) fn by(mut self, author: Option<String>) -> Self {
-        let is_credit = |title: &mut String| title.to_lowercase().starts_with("author");
-        self.title.take_if(|title| {
-            author.as_ref().is_some_and(|name| title.ends_with(name)) && is_credit(title)
-        });
-        Self { author, ..self }
-    }
-
     /// Why what is drawn is not simply the answer, if it is not.
     pub(crate) fn warning(&self) -> Option<String> {
         let record = self.record.as_ref()?;

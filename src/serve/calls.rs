@@ -3,16 +3,16 @@
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use clap::ValueEnum;
 use serde::Deserialize;
 use serde_json::json;
 
 use super::stream::Line;
 use crate::edit::{Edit, Request, Worksheet};
 use crate::error::Error;
+use crate::grid::Symmetry;
 use crate::instance::Instance;
 use crate::milp::FileFormat;
-use crate::record::Stopped;
+use crate::record::{Grade, Stopped};
 use crate::render::Pages;
 use crate::render::picture::FileKind;
 use crate::solve::Model;
@@ -62,7 +62,7 @@ enum Question {
     Download {
         kind: Download,
     },
-    /// The `name` of the model for a file, and then the `text` or the `error` of each puzzle in it.
+    /// The `name` of a file's first model, and then the `error` or the `name` and `text` of each puzzle.
     Open {
         file: String,
         bytes: String,
@@ -78,8 +78,8 @@ struct Order {
     rows: usize,
     columns: usize,
     keep: Keep,
-    difficulty: Option<String>,
-    symmetry: String,
+    difficulty: Option<Grade>,
+    symmetry: Symmetry,
     seed: u64,
 }
 
@@ -143,10 +143,7 @@ impl Call {
             }
             Question::Generate(order) => generate(&model, sheet(), order, line)?,
             Question::Download { kind } => download(&model, sheet()?.instance()?, *kind, line)?,
-            Question::Open { file, .. } => {
-                line.send(json!({"name": name}));
-                open(&model, file, contents, line)?;
-            }
+            Question::Open { file, .. } => open(&name, &model, file, contents, line)?,
             Question::Gallery { all } => {
                 for listing in Model::listings().filter(|it| *all || it.name == model.name()) {
                     let model = Model::built_in(listing.name)?;
@@ -169,13 +166,10 @@ fn generate(
     order: &Order,
     line: &Line,
 ) -> Result<(), Stopped> {
-    fn named<T: ValueEnum>(name: &str) -> Result<T, Error> {
-        T::from_str(name, true).map_err(Error::new)
-    }
     let set = sheet.as_ref().map_or_else(|_| model.clone(), Worksheet::model);
     let draft = || set.instance(sheet?.text());
-    let request = Request::default().seed(order.seed).symmetry(named(&order.symmetry)?);
-    let mut request = match order.keep {
+    let request = Request::default().seed(order.seed).symmetry(order.symmetry);
+    let request = match order.keep {
         Keep::Nothing if order.rows.max(order.columns) > LONGEST_SIDE => {
             return Err(Error::new(format!(
                 "a new puzzle has at most {LONGEST_SIDE} rows and columns"
@@ -186,9 +180,7 @@ fn generate(
         Keep::Shape => request.mask(draft()?),
         Keep::Clues => request.draft(draft()?),
     };
-    if let Some(grade) = &order.difficulty {
-        request = request.difficulty(named(grade)?);
-    }
+    let request = order.difficulty.into_iter().fold(request, Request::difficulty);
     if let Some(made) =
         line.solve(LONG, |options| set.generate(&request, &options)?.next().transpose())??
     {
@@ -213,24 +205,26 @@ fn download(model: &Model, instance: Instance, kind: Download, line: &Line) -> R
     Ok(())
 }
 
-fn open(model: &Model, file: &str, bytes: Vec<u8>, line: &Line) -> Result<(), Error> {
+fn open(name: &str, first: &Model, file: &str, bytes: Vec<u8>, line: &Line) -> Result<(), Error> {
+    line.send(json!({"name": name}));
     // A text of one puzzle keeps its notes.
     let text = str::from_utf8(&bytes).ok().map(|text| text.replace("\r\n", "\n"));
-    let typed = text.and_then(|text| model.worksheet(&text).ok());
-    let sheet_of = |it: &Instance| match &typed {
-        Some(typed) => typed.with_instance(it),
-        None => model.worksheet_of(it),
+    let typed = text.and_then(|text| first.worksheet(&text).ok());
+    let opened = |(model, it): (Model, Instance)| {
+        let sheet = match &typed {
+            Some(typed) => typed.with_instance(&it),
+            None => model.worksheet_of(&it),
+        }?;
+        let name = if model.name() == first.name() { name } else { model.name() };
+        Ok(json!({"name": name, "id": it.id(), "text": sheet.text()}))
     };
-    for (count, read) in model.instances_in(file, bytes).enumerate() {
+    for (count, read) in first.issue_in(file, bytes).enumerate() {
         if count == MOST_PUZZLES {
             return Err(Error::new(format!(
                 "only the first {MOST_PUZZLES} puzzles of a file are opened"
             )));
         }
-        line.send(match read.and_then(|it| Ok((sheet_of(&it)?, it))) {
-            Ok((sheet, instance)) => json!({"id": instance.id(), "text": sheet.text()}),
-            Err(error) => json!({"error": error}),
-        });
+        line.send(read.and_then(opened).unwrap_or_else(|error| json!({"error": error})));
     }
     Ok(())
 }

@@ -5,6 +5,7 @@ mod compare;
 mod crosscheck;
 mod evidence;
 mod export;
+mod issue;
 mod listing;
 mod model;
 mod options;

@@ -157,7 +157,7 @@ impl Model {
 
     /// For an instance that comes from no file, and has no title.
     pub(crate) fn id_at(&self, place: u64) -> Id {
-        Id::Place(format!("{}#{place}", self.name))
+        Id::untitled(format!("{}#{place}", self.name))
     }
 
     /// The instances in a file or a folder, in order, read as they are asked for. One that cannot be

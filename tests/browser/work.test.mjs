@@ -189,6 +189,20 @@ visit("a pasted grid, an address and a dropped file are opened, and text stays t
   assert.equal(await bench.page.inputValue("#puzzles"), "One");
 });
 
+visit("each puzzle of a mixed file opens under its own model, with its author", async (bench) => {
+  const [hidato, numberlink] = ["title: One\n1 .\n. 4\n", 'title: The "Second"\nauthor: Staff\na . a\n'];
+  const before = await bench.text();
+  await bench.drop("issue.txt", `${hidato}\nmodel: numberlink\n${numberlink}`);
+  assert.equal(await bench.changedFrom(before), hidato);
+  await bench.page.selectOption("#puzzles", { index: 1 });
+  assert.equal(await bench.changedFrom(hidato), numberlink);
+  assert.equal(await bench.page.innerText("#choose"), "numberlink");
+  assert.match(await bench.verdict(), /^Unique/);
+  await bench.page.selectOption("#puzzles", { index: 0 });
+  assert.equal(await bench.changedFrom(numberlink), hidato);
+  assert.equal(await bench.page.innerText("#choose"), "hidato");
+});
+
 visit("a puzzle that is opened keeps its notes", async (bench) => {
   const text = "title: Monday\nauthor: Staff\nFor the back page\n1 . .\n. . 6\n[Solution]\n1 2 3\n4 5 6\n";
   assert.equal(await bench.paste(text.replaceAll("\n", "\r\n")), text.replace("For", "// For"));

@@ -2,9 +2,10 @@
 
 use std::fs;
 
+use gridwright::{FileKind, Model, Options, Pages, Show};
 use itertools::Itertools;
 
-use crate::command::run_in;
+use crate::command::{ROOT, run_in};
 use crate::draw::{runs, svg_with, words};
 
 const HIDATO: &str = "6 . 9\n. 2 8\n1 . .\n";
@@ -48,6 +49,24 @@ fn model_lines_mix_types_each_with_its_rules_and_author() {
             && !page.contains("remark"),
         "{page}"
     );
+}
+
+#[test]
+fn the_library_prints_the_author_too() {
+    let model = Model::built_in("hidato").unwrap();
+    let puzzle = model.instance(&format!("author: Staff\n{HIDATO}")).unwrap();
+    let pages = Pages::new(FileKind::Svg).show(Show::Puzzles);
+    let drawing = model.draw(&[puzzle], &pages, &Options::default()).unwrap();
+    let page = words(str::from_utf8(drawing.bytes()).unwrap()).join(" ");
+    assert!(page.contains("by Staff") && !page.contains("author"), "{page}");
+}
+
+#[test]
+fn the_contents_of_an_issue_cannot_name_a_model_file() {
+    let file = format!("model: sudoku\n{SUDOKU}\nmodel: {ROOT}/models/hidato.gw\n{HIDATO}");
+    let issue = Model::built_in("numberlink").unwrap().issue_in("week.txt", file.into());
+    let names = issue.map(|read| read.ok().map(|(model, _)| model.name().to_owned())).collect_vec();
+    assert_eq!(names, [Some("sudoku".to_owned()), None]);
 }
 
 #[test]

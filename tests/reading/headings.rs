@@ -29,6 +29,42 @@ fn prose_above_a_grid_is_its_title() {
 }
 
 #[test]
+fn a_title_keeps_its_own_quotes_and_its_id_stays_bare() {
+    for (line, title, id) in [
+        (r#"The "Big One""#, r#"The "Big One""#, r#"The "Big One"#),
+        (r#"title: "Up" and "Down""#, r#""Up" and "Down""#, r#"Up" and "Down"#),
+        (r#"title: Say "when,""#, r#"Say "when,""#, r#"Say "when"#),
+        (r#""title: The ""Big One""",,"#, r#"The "Big One""#, r#"The ""Big One"#),
+        (r#""title:","Monday","""#, "Monday", "Monday"),
+        (r#"title: "Monday, hard""#, "Monday, hard", "Monday, hard"),
+        (r#"title: A 12" board"#, r#"A 12" board"#, r#"A 12" board"#),
+    ] {
+        let read = model("hidato").instance(&format!("{line}\n1,,\n,,6")).unwrap();
+        assert_eq!((read.title(), read.id()), (Some(title), id), "{line}");
+    }
+    let read = model("resilience").instance("title: The \"Big One\"\n1/3").unwrap();
+    assert_eq!(read.title(), Some("The \"Big One\""));
+}
+
+#[test]
+fn an_author_is_no_title() {
+    let read = model("hidato").instance("author: The \"Desk\"\n1 . .\n. . 6").unwrap();
+    assert_eq!((read.title(), read.author()), (None, Some("The \"Desk\"")));
+}
+
+#[test]
+fn a_stray_delimiter_is_blamed_and_not_the_spaced_rows() {
+    assert_refuses(
+        &model("hidato"),
+        &[
+            ("1 . .\n. . .\n. . 9\nGood luck, everyone", "4:10: this line has a `,`"),
+            ("1 . .\n. 5; .\n. . 9", "2:4: this line has a `;`"),
+            ("1,.,.\n. 5 .\n.,.,9", "2:1: `. 5 .` is not"),
+        ],
+    );
+}
+
+#[test]
 fn the_nearest_title_names_the_puzzle() {
     let file = "Week one\n\nMonday\nby us\n1 . 3\n\ntitle: 7\nby them\n3 . 1\n\n# a note\n. 2 .";
     let read = read_file(&model("hidato"), "week.txt", file);

@@ -154,7 +154,7 @@ impl Setter {
         let mut random = Random::new(self.seed, attempt);
         let Some(full) = self.anneal(&mut random, budget)? else { return Ok(None) };
         let draft = self.thin(&full.clued, &full.board.draft, &mut random, budget)?.instance;
-        let (model, id) = (&self.model, Id::Place(String::new()));
+        let (model, id) = (&self.model, Id::default());
         let written = model.reading.instance(id, draft.givens().to_vec(), draft.params().to_vec());
         let puzzle = model.reread(&written, model).map_err(|error| {
             error.help("each clue that `generate` works out must be one that its `given` allows")
@@ -252,9 +252,5 @@ fn blank(model: &Model, request: &Request) -> Result<Instance, Error> {
         },
     };
     let settings = model.reading.settings.clone();
-    Ok(model.reading.instance(
-        Id::Place(String::new()),
-        inputs.iter().map(given).collect(),
-        settings,
-    ))
+    Ok(model.reading.instance(Id::default(), inputs.iter().map(given).collect(), settings))
 }

@@ -60,7 +60,7 @@ impl Model {
         Ok(Worksheet { model: self.clone(), instance: self.as_typed(text)?, text: text.to_owned() })
     }
 
-    /// The worksheet whose text is this instance, with its title and its settings.
+    /// The worksheet whose text is this instance, with its title, its author and its settings.
     ///
     /// # Errors
     /// If that text would be read as another instance.
@@ -76,7 +76,7 @@ impl Model {
         if self.reading.notation.is_some() {
             return Err(Error::new(format!("{} has no blank board", self.name())));
         }
-        let (id, params) = (Id::Place(self.name().to_owned()), self.reading.settings.clone());
+        let (id, params) = (Id::untitled(self.name().to_owned()), self.reading.settings.clone());
         let givens = self.program.layout.givens.iter().map(blank).collect();
         let instance = self.reading.settled(id, givens, params, Places::default());
         self.written(&instance.map_err(|unreadable| unreadable.error)?, None)
@@ -89,15 +89,15 @@ impl Model {
         earlier: Option<&Worksheet>,
     ) -> Result<Worksheet, Error> {
         let (remarks, key) = earlier.map(Worksheet::remarks_and_key).unwrap_or_default();
-        // For want of a title, the line that names the author is taken for one.
-        let title = instance
-            .title()
-            .filter(|title| !is_credit(title))
-            .map(|title| format!("title: {}\n", title.lines().join(" ")));
+        let byline = [("title", instance.title()), ("author", instance.author())];
+        let line = |(name, text): (_, Option<&str>)| {
+            Some(format!("{name}: {}\n", text?.lines().join(" ")))
+        };
+        let byline = byline.into_iter().filter_map(line).join("");
         let params = instance.params().iter().zip(&self.reading.settings);
         let changed = params.filter(|(own, usual)| !(own.is_default && usual.is_default));
         let settings = changed.map(|(it, _)| format!("{}: {}\n", it.name, it.value)).join("");
-        let text = [&title.unwrap_or_default(), &remarks, &settings, instance.text()].concat();
+        let text = [&byline, &remarks, &settings, instance.text()].concat();
         // A key of another size would be taken for a second puzzle, so it becomes a remark.
         let remarked = key.lines().map(|line| format!("// {line}\n")).join("");
         let read = |text: String| self.worksheet(&text).ok().filter(|it| it.holds(instance));
@@ -121,7 +121,7 @@ impl Worksheet {
         self.model.reading.admit(self.instance.clone()).map_err(|unreadable| unreadable.error)
     }
 
-    /// The worksheet of another instance, with the comments, the author and the key of this one.
+    /// The worksheet of another instance, with the comments and the key of this one.
     ///
     /// # Errors
     /// If its text would be read as another instance.
@@ -162,9 +162,10 @@ impl Worksheet {
                 is_word(word) || own.starts_with('#') && word.contains(char::is_alphabetic)
             };
             own.split_whitespace().any(|word| is_note(word) && !data.contains(word))
-                && !["title", "author", "model"].contains(&name.as_str())
+                && !["title", "model"].contains(&name.as_str())
+                && (name != "author" || self.instance.author().is_none())
                 && self.instance.param(&name).is_none()
-                && self.instance.title() != Some(own.trim_matches([' ', '\t', ',', ';', '"']))
+                && self.instance.id() != input::bare(own)
                 && trials.next().is_some()
                 && self.model.worksheet(&without()).is_ok_and(|it| it.holds(&self.instance))
         };
@@ -180,10 +181,6 @@ impl Worksheet {
     }
 }
 
-fn is_credit(line: &str) -> bool {
-    line.to_lowercase().starts_with("author:")
-}
-
 fn is_word(word: &str) -> bool {
     word.chars().filter(|c| c.is_alphabetic()).count() > 2
 }
@@ -193,7 +190,6 @@ fn remark(line: &str) -> Option<String> {
     let comment = line.match_indices("//").find(|(at, _)| !line[..*at].ends_with(':'));
     match line.strip_prefix('#').filter(|rest| rest.split(' ').any(is_word)) {
         Some(rest) => Some(format!("//{rest}")),
-        None if is_credit(line) => Some(line.to_owned()),
         None if line.to_lowercase().starts_with("title:") => None,
         None => comment.map(|(at, _)| line[at..].to_owned()),
     }

@@ -2,7 +2,7 @@
 
 use crate::error::Error;
 use crate::input::lines::{Line, Lines};
-use crate::instance::Given;
+use crate::instance::{Given, Id};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Notation {
@@ -15,7 +15,7 @@ pub(crate) struct Notation {
 /// One instance as it stands in a file.
 #[derive(Clone, Debug)]
 pub(crate) struct Written {
-    pub(crate) title: Option<String>,
+    pub(crate) title: Option<Id>,
     pub(crate) givens: Result<Vec<Given>, Error>,
     /// The lines of the published answer, if there is one.
     pub(crate) key: Vec<Line>,
@@ -24,7 +24,7 @@ pub(crate) struct Written {
 }
 
 impl Written {
-    pub(crate) fn new(title: Option<String>, givens: Result<Vec<Given>, Error>) -> Self {
+    pub(crate) fn new(title: Option<Id>, givens: Result<Vec<Given>, Error>) -> Self {
         Self { title, givens, key: Vec::new(), settings: Vec::new() }
     }
 

@@ -108,7 +108,7 @@ pub(super) fn plans(
         let next = || Some((notation.read)(&mut again)).filter(|levels| !levels.is_empty());
         let solved = std::iter::from_fn(next).flatten().filter(|level| !level.key.is_empty());
         let sections = solved.map(|level| Section {
-            title: level.title,
+            title: level.title.map(|title| title.text),
             is_announced: true,
             lines: level.key,
         });

@@ -11,7 +11,7 @@ use super::pattern::{self, Gap, Word, blame, board_length};
 use crate::error::{Error, exceeded};
 use crate::grid::{Grid, Square};
 use crate::input::{Line, Lines, Notation, Written};
-use crate::instance::{Given, LONGEST_TITLE, Value};
+use crate::instance::{Given, Id, LONGEST_TITLE, Value};
 
 pub(super) const NOTATION: Notation = Notation { read, write };
 
@@ -59,13 +59,13 @@ fn read(lines: &mut Lines) -> Vec<Written> {
         Ok(board) => board,
         Err(error) => return vec![Written::new(title, Err(error))],
     };
-    if title.as_ref().is_some_and(|title| title.len() > LONGEST_TITLE) {
+    if title.as_ref().is_some_and(|title| title.text.len() > LONGEST_TITLE) {
         hand.truncate(1); // The title will be refused, and once is enough.
     }
     let is_alone = hand.len() == 1;
     let instance = |(number, card): (usize, Result<Card, Error>)| {
-        let title =
-            title.clone().map(|title| if is_alone { title } else { format!("{title}#{number}") });
+        let numbered = |title: Id| Id::titled(format!("{}#{number}", title.text));
+        let title = title.clone().map(|title| if is_alone { title } else { numbered(title) });
         Written::new(title, card.map(|card| vec![grid(&board.into()), grid(&card)]))
     };
     (1..).zip(hand).map(instance).collect()

@@ -23,7 +23,7 @@ pub(super) fn solve(
     let program = language::compile(Source::new(model.name, model.text))?;
     let reading = Reading::new(program.layout.clone());
     let givens = vec![Given::Grid(region(position, player))];
-    let instance = reading.instance(Id::Place(String::new()), givens, reading.settings.clone());
+    let instance = reading.instance(Id::default(), givens, reading.settings.clone());
     let mut best = Best::default();
     let ending = Grounded::new(&program, &instance, milp.budget)?.optimise(milp, &mut best);
     if let Some(answer) = best.answer {

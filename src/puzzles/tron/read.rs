@@ -6,7 +6,7 @@ use super::position::{LONGEST_SIDE, Position};
 use crate::error::Error;
 use crate::grid::{Cell, Grid, Square};
 use crate::input::{Line, Lines, Notation, Written};
-use crate::instance::{Given, Instance, Value};
+use crate::instance::{Given, Id, Instance, Value};
 use crate::words::counted;
 
 pub(super) const NOTATION: Notation =
@@ -41,7 +41,7 @@ impl Position {
 fn read(lines: &mut Lines) -> Vec<Written> {
     let mut title = None;
     while skip_to_map(lines) && title.is_none() && starts_with_title(lines) {
-        title = lines.pop().map(|line| name(&line));
+        title = lines.pop().map(|line| Id::titled(name(&line)));
     }
     if title.is_none() && lines.peek(0).is_none() {
         return Vec::new();

@@ -17,7 +17,7 @@ impl Book {
         }
         let grade = exhibit.grade.map(|grade| grade.name().to_owned());
         let settings = exhibit.instance.params().iter().filter_map(setting);
-        let author = exhibit.author.iter().map(|author| format!("by {author}"));
+        let author = exhibit.instance.author().map(|author| format!("by {author}"));
         let remark = grade.into_iter().chain(settings).chain(author).join(" · ");
         let has_rules = self.pages.has_rules || is_mixed;
         let rules =
@@ -35,10 +35,10 @@ impl Book {
     }
 
     /// Numbers lead from the puzzles to their answers, and one puzzle needs none.
-    fn title_of(&self, Exhibit { number, title, .. }: &Exhibit) -> String {
-        match title {
+    fn title_of(&self, Exhibit { number, instance, .. }: &Exhibit) -> String {
+        match instance.title() {
             _ if !self.pages.has_captions => String::new(),
-            _ if self.exhibits.len() == 1 => title.clone().unwrap_or_default(),
+            title if self.exhibits.len() == 1 => title.unwrap_or_default().to_owned(),
             Some(title) => format!("{number}. {title}"),
             None => format!("Puzzle {number}"),
         }

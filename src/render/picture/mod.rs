@@ -78,8 +78,6 @@ pub enum Show {
 pub(crate) struct Exhibit {
     /// Its place in the input, from 1.
     pub(crate) number: u64,
-    pub(crate) title: Option<String>,
-    pub(crate) author: Option<String>,
     pub(crate) grade: Option<Grade>,
     pub(crate) model: Model,
     pub(crate) instance: Instance,
@@ -108,7 +106,7 @@ impl Book {
         mut save: impl FnMut(usize, Vec<u8>) -> Result<(), E>,
     ) -> Result<Option<PrintReport>, E> {
         let (mut count, mut sizes, mut lacking) = (0, Sizes::default(), Vec::new());
-        let only = self.exhibits.iter().exactly_one().ok().and_then(|only| only.title.as_deref());
+        let only = self.exhibits.iter().exactly_one().ok().and_then(|only| only.instance.title());
         let types = self.models().map(Model::name).join(", ");
         let title = self.pages.title.as_deref().or(only).unwrap_or(&types);
         let mut pages = self.set().take_while(|_| !interrupt.is_triggered()).peekable();
@@ -258,8 +256,7 @@ mod tests {
     fn print(interrupt: &Interrupt) -> Vec<String> {
         let model = Model::built_in("hidato").unwrap().set("adjacency", "rook").unwrap();
         let (instance, grade) = (model.instance("1 .\n4 .").unwrap(), Some(Grade::Fiendish));
-        let (title, author, record) = Default::default();
-        let exhibits = vec![Exhibit { number: 1, title, author, grade, model, instance, record }];
+        let exhibits = vec![Exhibit { number: 1, grade, model, instance, record: None }];
         let book = Book {
             pages: Pages::new(FileKind::Svg).show(Show::Puzzles).paper(Paper::A4),
             exhibits,

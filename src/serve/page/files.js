@@ -23,14 +23,19 @@ const base64 = (blob) =>
 /** Its text as a text area would hold it. @param {Blob} blob */
 const textOf = async (blob) => (await blob.text()).replace(/\r\n?/g, "\n");
 
-/** The texts of the latest file's puzzles. @type {string[]} */
+/** @typedef {import("./work.js").Work} Work */
+
+/** The latest file's puzzles. @type {Work[]} */
 let listed = [];
+
+/** @param {Work | undefined} one @param {Work | undefined} other */
+const areSame = (one, other) => one?.name === other?.name && one?.text === other?.text;
 
 // The list names the puzzle that the work comes from, also after an undo.
 watch(() => {
-  const origin = [...history.past, history.now].findLast(({ text }) => listed.includes(text));
-  if (listed[puzzles.selectedIndex] === origin?.text) return;
-  puzzles.selectedIndex = listed.indexOf(origin?.text ?? "");
+  const origin = [...history.past, history.now].findLast((work) => listed.some((it) => areSame(it, work)));
+  if (areSame(listed[puzzles.selectedIndex], origin)) return;
+  puzzles.selectedIndex = listed.findIndex((it) => areSame(it, origin));
 });
 
 /** @param {File} file */
@@ -39,32 +44,32 @@ async function open(file) {
     return toast(`that is more than ${LARGEST_FILE >> 20} MiB, which is the limit here`);
   if (file.name.endsWith(".gw"))
     return replace({ name: file.name.slice(0, -3), original: null, source: await textOf(file) });
-  /** @type {{id: string, text: string}[]} */
+  /** @type {{id: string, work: Work}[]} */
   const found = [];
   const complaints = [];
-  let { name, original, source } = history.now;
+  const start = history.now;
+  let model = start;
   try {
-    for await (const line of call({ ask: "open", file: file.name, bytes: await base64(file) }, history.now)) {
-      if (line.name && line.name !== name) ({ name, original, source } = await sampleOf(line.name));
+    for await (const line of call({ ask: "open", file: file.name, bytes: await base64(file) }, start)) {
+      if (line.name && line.name !== model.name)
+        model = line.name === start.name ? start : await sampleOf(line.name);
       if (line.error)
         complaints.push(
           `${line.error.file ?? file.name}${line.error.line ? `, line ${line.error.line}` : ""}: ${sentence(line.error)}`,
         );
-      if (line.id) found.push(line);
+      if (line.id) found.push({ id: line.id, work: { ...model, text: line.text } });
     }
   } catch (failure) {
     complaints.push(reason(failure));
   }
   // A text that cannot be read is opened as it is, so that it can be put right.
-  const text = found[0]?.text ?? (await textOf(file));
-  if (!text.trim() || text.includes("\0")) return toast(complaints[0]);
-  /** @param {string | undefined} own */
-  const show = (own) => replace({ name, original, source, text: own });
+  const first = found[0]?.work ?? { ...model, text: await textOf(file) };
+  if (!first.text.trim() || first.text.includes("\0")) return toast(complaints[0]);
   puzzles.replaceChildren(...found.map(({ id }) => html("option", {}, id)));
-  listed = found.map((it) => it.text);
+  listed = found.map((it) => it.work);
   puzzles.hidden = found.length < 2;
-  puzzles.onchange = () => show(listed[puzzles.selectedIndex]);
-  show(text);
+  puzzles.onchange = () => replace(listed[puzzles.selectedIndex] ?? {});
+  replace(first);
   toast(complaints.slice(0, 3).join("\n"));
 }
 

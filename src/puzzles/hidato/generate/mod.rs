@@ -96,7 +96,7 @@ impl Generator {
         let rating = ladder::rate(&self.graph, &puzzle.clues, budget)?;
         let [puzzle, key] = [puzzle, solved].map(|puzzle| {
             let givens = vec![Given::Grid(puzzle.grid())];
-            self.reading.instance(Id::Place(String::new()), givens, self.params.clone())
+            self.reading.instance(Id::default(), givens, self.params.clone())
         });
         let made = Generated { puzzle, key: key.text().to_owned(), rating: Some(rating) };
         Ok((rating.grade == self.recipe.grade).then_some(made))
@@ -172,7 +172,7 @@ pub(crate) fn rectangle(
     };
     let squares = (0..height).cartesian_product(0..columns(0).end).map(square).collect();
     let givens = vec![Given::Grid(Grid::new(columns(0).end, squares))];
-    Ok(reading.instance(Id::Place(String::new()), givens, reading.settings.clone()))
+    Ok(reading.instance(Id::default(), givens, reading.settings.clone()))
 }
 
 /// Growing a path is quick on any roomy shape. Only the search can show that there is none.

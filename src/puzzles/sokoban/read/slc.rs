@@ -13,6 +13,7 @@ use super::super::runs::Placed;
 use super::board::{Board, MOST_SIGNS};
 use crate::error::{Error, exceeded};
 use crate::input::{Line, Lines, Written, point};
+use crate::instance::Id;
 use crate::words::{relayed, shortened};
 
 /// The most levels in a file, and the most squares in all of them. They are held all at once.
@@ -119,7 +120,7 @@ impl Document {
                     }
                     levels.extend(level.take().map(|Open { title, board, .. }| {
                         let givens = board.finish().map_err(|(error, at)| self.blame(error, at));
-                        Written::new(title, givens)
+                        Written::new(title.map(Id::titled), givens)
                     }));
                 }
                 (Event::Text(text), None) if unclosed.is_empty() && text.contains('#') => {

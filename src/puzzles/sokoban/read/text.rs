@@ -11,7 +11,7 @@ use super::notes::{self, Kind, Note, Stage};
 use super::slc;
 use crate::error::Error;
 use crate::input::{Line, Lines, Written};
-use crate::instance::Given;
+use crate::instance::{Given, Id};
 
 /// How many lines a `Comment:` may stand above its `Comment-End:`.
 const LONGEST_COMMENT: usize = 1000;
@@ -43,7 +43,7 @@ pub(super) fn read(lines: &mut Lines) -> Vec<Written> {
     let settings = above.into_iter().chain(below).filter(|note| note.kind == Kind::Setting);
     let settings =
         settings.map(|Note { line, .. }| Line { text: line.text.replacen(';', " ", 1), ..line });
-    vec![Written { title, givens, key, settings: settings.collect() }]
+    vec![Written { title: title.map(Id::titled), givens, key, settings: settings.collect() }]
 }
 
 /// The lines up to the next level. None of them is taken.

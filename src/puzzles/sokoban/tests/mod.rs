@@ -22,7 +22,7 @@ fn instance(text: &str, metric: &str) -> Instance {
         is_default: false,
         is_tacit: false,
     };
-    reading.instance(Id::Place(String::new()), written.givens.clone().unwrap(), vec![metric])
+    reading.instance(Id::default(), written.givens.clone().unwrap(), vec![metric])
 }
 
 type Distances = HashMap<String, Option<u32>>;
