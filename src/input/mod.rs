@@ -46,7 +46,7 @@ pub(crate) use formats::notation::{Notation, Written};
 pub(crate) use key_grid::{key_grid, misfit};
 pub(crate) use keys::{KeyFile, Keys};
 pub(crate) use lines::excerpt::point;
-pub(crate) use lines::heading::split_at_key;
+pub(crate) use lines::heading::{assignment, split_at_key};
 pub(crate) use lines::limits::{LONGEST_MODEL, MOST_SQUARES};
 pub(crate) use lines::punctuation::bare;
 pub(crate) use lines::{INVISIBLE, Line, Lines};

@@ -1,6 +1,6 @@
 //! All that stands above a `given`: blank lines, comments, titles, settings and a size header.
 
-use super::lines::heading::{self, Heading};
+use super::lines::heading::Heading;
 use super::lines::punctuation::bare;
 use super::lines::{Line, Lines};
 use super::reader::Parts;
@@ -72,7 +72,7 @@ impl Preamble<'_> {
     fn credit(&mut self, kind: Kind, layout: &Layout) -> Kind {
         let is_open = matches!(kind, Kind::Prose | Kind::Data) && !self.has_begun;
         let is_open = is_open && !layout.givens.iter().any(|given| given.name == "author");
-        let Some(author) = self.lines.peek(0).filter(|_| is_open).and_then(author) else {
+        let Some(author) = self.lines.peek(0).filter(|_| is_open).and_then(Line::author) else {
             return kind;
         };
         self.parts.byline.author = Some(author).filter(|author| !author.is_empty());
@@ -196,11 +196,6 @@ impl Preamble<'_> {
     }
 }
 
-fn author(line: &Line) -> Option<String> {
-    let (name, author) = heading::assignment(line)?;
-    name.eq_ignore_ascii_case("author").then(|| line.whole(bare(author)))
-}
-
 fn title(line: &Line) -> Option<Id> {
     let title = match Heading::of(line) {
         Some(Heading::Title(title)) => title,
@@ -208,7 +203,7 @@ fn title(line: &Line) -> Option<Id> {
         _ => Some(bare(line.content())).filter(|prose| prose.len() <= LONGEST_TITLE)?,
     };
     // The line that names the author serves as an id, but is no title.
-    if author(line).is_some() { Some(Id::untitled(title.to_owned())) } else { line.id(title) }
+    if line.author().is_some() { Some(Id::untitled(title.to_owned())) } else { line.id(title) }
 }
 
 /// `# note` is a comment, but `#12` is a title.

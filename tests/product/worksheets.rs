@@ -131,6 +131,22 @@ fn an_edit_keeps_prose_as_a_comment() {
 }
 
 #[test]
+fn edits_neither_lose_nor_double_a_heading() {
+    for (typed, kept) in [
+        ("author: Ann//Bob\n", "author: Ann//Bob\n"),
+        ("author: Ann // guest\n", "author: Ann\n// guest\n"),
+        ("author: Ann\nauthor: Bob\n", "author: Bob\n// author: Ann\n"),
+        ("\"title: a, bee\",,\n\"author: Lee, Ann\",,\n", "title: a, bee\nauthor: Lee, Ann\n"),
+        ("\"// up, on\",,\n", "// up, on\n"),
+        ("See https://x.org/a\n", "title: See https://x.org/a\n"),
+        ("The \"Big One\"\n", "title: The \"Big One\"\n"),
+    ] {
+        let once = write(&sheet("hidato", &format!("{typed}1,,\n,,6\n")), 0, [2, 4], "2");
+        assert_eq!(write(&once, 0, [2, 6], "3").text(), format!("{kept}1 2 3\n. . 6\n"));
+    }
+}
+
+#[test]
 fn an_edit_keeps_a_key_under_any_heading() {
     for (above, key) in
         [("", "Solution:\n1 2 3\n"), ("", "[Answer]\n1 2 3\n"), ("// no [solution] yet\n", "")]

@@ -37,6 +37,7 @@ fn a_title_keeps_its_own_quotes_and_its_id_stays_bare() {
         (r#""title: The ""Big One""",,"#, r#"The "Big One""#, r#"The ""Big One"#),
         (r#""title:","Monday","""#, "Monday", "Monday"),
         (r#"title: "Monday, hard""#, "Monday, hard", "Monday, hard"),
+        (r#"title: Size:"big""#, r#"Size:"big""#, r#"Size:"big"#),
         (r#"title: A 12" board"#, r#"A 12" board"#, r#"A 12" board"#),
     ] {
         let read = model("hidato").instance(&format!("{line}\n1,,\n,,6")).unwrap();
@@ -54,6 +55,11 @@ fn an_author_is_no_title() {
 
 #[test]
 fn a_stray_delimiter_is_blamed_and_not_the_spaced_rows() {
+    let read = "1 . ./. . ./. . 9";
+    assert_reads(
+        &model("hidato"),
+        &[("1 . .\n. . .\n. . 9;", read), ("1 . .,\n. . .\n. . 9", read)],
+    );
     assert_refuses(
         &model("hidato"),
         &[

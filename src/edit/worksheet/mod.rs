@@ -24,7 +24,7 @@ use rustc_hash::FxHashSet;
 
 use crate::error::Error;
 use crate::grid::{Cell, Grid, Square};
-use crate::input;
+use crate::input::{self, Line};
 use crate::instance::{Entries, Given, Id, Input, Instance, Places, Scope, Shape, Value};
 use crate::solve::Model;
 
@@ -154,45 +154,45 @@ impl Worksheet {
         let data: FxHashSet<_> = self.instance.text().split_whitespace().collect();
         // Only the reader knows prose from a row of words, so it is asked to do without the line.
         let mut trials = 0..MOST_PROSE;
-        let mut is_prose = |at: usize, line: &str| {
-            let name = line.split([':', '=']).next().unwrap_or_default().trim().to_lowercase();
+        let mut is_prose = |line: &Line| {
+            let (at, own) = (line.number, line.content());
             let without = || [&lines[..at], &lines[at + 1..]].concat().join("\n");
-            let own = line.split("//").next().unwrap_or_default();
             let is_note = |word: &str| {
                 is_word(word) || own.starts_with('#') && word.contains(char::is_alphabetic)
             };
             own.split_whitespace().any(|word| is_note(word) && !data.contains(word))
-                && !["title", "model"].contains(&name.as_str())
-                && (name != "author" || self.instance.author().is_none())
-                && self.instance.param(&name).is_none()
-                && self.instance.id() != input::bare(own)
+                && !self.writes_afresh(line)
                 && trials.next().is_some()
                 && self.model.worksheet(&without()).is_ok_and(|it| it.holds(&self.instance))
         };
-        let remarks = lines.iter().map(|line| line.trim()).enumerate().filter_map(|(at, line)| {
-            let remark = remark(line);
-            let is_settled = remark.is_some() && line.starts_with('#');
-            match !is_settled && is_prose(at, line) {
-                true => Some(format!("// {}", line.trim_start_matches(['#', ' ']))),
-                false => remark,
+        let remarks = lines.iter().enumerate().filter_map(|(number, text)| {
+            let line = Line { number, text: text.trim().to_owned() };
+            let comment = &line.text[line.content().len()..];
+            match line.text.strip_prefix('#') {
+                Some(rest) if rest.split(' ').any(is_word) => Some(format!("//{rest}")),
+                // A title takes all of its line.
+                _ if line.title().is_some() => None,
+                _ if comment.is_empty() && line.is_comment() => Some(input::bare(text).to_owned()),
+                _ if is_prose(&line) => {
+                    Some(format!("// {}", line.text.trim_start_matches(['#', ' '])))
+                }
+                _ => (!comment.is_empty()).then(|| comment.to_owned()),
             }
         });
         (remarks.map(|line| line + "\n").join(""), key)
+    }
+
+    /// Whether the line gives the model, a setting, the author or a guessed title.
+    fn writes_afresh(&self, line: &Line) -> bool {
+        let name = input::assignment(line).map(|(name, _)| name.to_lowercase());
+        name.is_some_and(|name| name == "model" || self.instance.param(&name).is_some())
+            || line.author().is_some_and(|name| self.instance.author() == Some(&name))
+            || self.instance.title().is_some() && self.instance.id() == input::bare(line.content())
     }
 }
 
 fn is_word(word: &str) -> bool {
     word.chars().filter(|c| c.is_alphabetic()).count() > 2
-}
-
-/// The part of a line that is the user's own note, and no part of the instance.
-fn remark(line: &str) -> Option<String> {
-    let comment = line.match_indices("//").find(|(at, _)| !line[..*at].ends_with(':'));
-    match line.strip_prefix('#').filter(|rest| rest.split(' ').any(is_word)) {
-        Some(rest) => Some(format!("//{rest}")),
-        None if line.to_lowercase().starts_with("title:") => None,
-        None => comment.map(|(at, _)| line[at..].to_owned()),
-    }
 }
 
 fn blank(input: &Input) -> Given {

@@ -44,6 +44,11 @@ impl Line {
         if let Some(Heading::Title(title)) = Heading::of(self) { Some(title) } else { None }
     }
 
+    pub(crate) fn author(&self) -> Option<String> {
+        let (name, author) = heading::assignment(self)?;
+        name.eq_ignore_ascii_case("author").then(|| self.whole(bare(author)))
+    }
+
     /// The id that a [`bare`] title on this line gives. Stored runs depend on its text staying bare.
     pub(crate) fn id(&self, title: &str) -> Option<Id> {
         (!title.is_empty())
@@ -51,12 +56,12 @@ impl Line {
     }
 
     /// A [`bare`] slice of this line, with any quote at its ends that pairs with one inside it.
-    pub(crate) fn whole(&self, slice: &str) -> String {
+    fn whole(&self, slice: &str) -> String {
         let Range { start, end } = self.range_of(slice);
         let (before, after) = (&self.text[..start], &self.text[end..]);
         // Within quotes, a spreadsheet doubles them.
         let text = if before.contains('"') { slice.replace("\"\"", "\"") } else { slice.into() };
-        let opens = |at: usize| text[..at].ends_with([' ', '(']);
+        let opens = |at: usize| text[..at].ends_with([' ', '(', '[', ':', '-']);
         let opening = before.ends_with('"') && text.find('"').is_some_and(|at| !opens(at));
         let closing = after.find('"').filter(|_| text.rfind('"').is_some_and(opens));
         [if opening { "\"" } else { "" }, &text, closing.map_or("", |at| &after[..=at])].concat()

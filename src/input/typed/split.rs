@@ -36,9 +36,9 @@ pub(super) fn split<'a>(lines: &[&'a Line], legend: Legend<'_>) -> Result<Rows<'
     } else {
         refuse_divider(lines, &rules)?;
         let is_used = |sign: &char| written.iter().any(|line| line.content().contains(*sign));
-        let sign = DELIMITERS.into_iter().find(is_used);
-        sign.map_or(Ok(()), |sign| refuse_stray(&written, sign))?;
-        sign.and_then(|sign| delimited(&written, sign))
+        let rows = DELIMITERS.into_iter().find(is_used).and_then(|sign| delimited(&written, sign));
+        rows.iter().try_for_each(|rows| refuse_stray(&rows.rows, legend))?;
+        rows
     };
     Ok(rows.unwrap_or_else(|| {
         let rows = written.iter().map(|line| words(line, line.content()));
@@ -77,18 +77,23 @@ fn refuse_divider(lines: &[&Line], rules: &[bool]) -> Result<(), Error> {
 }
 
 /// Where most rows are spaced, the fault is in the line that has a delimiter, and not in them.
-fn refuse_stray(lines: &[&Line], sign: char) -> Result<(), Error> {
-    let (with, without): (Vec<&Line>, Vec<_>) =
-        lines.iter().partition(|line| line.content().contains(sign));
-    let spaced = without.iter().filter(|line| line.content().trim().contains(' '));
-    if sign == '\t' || spaced.count() <= with.len() {
-        return Ok(());
+fn refuse_stray(rows: &[Row<'_>], legend: Legend<'_>) -> Result<(), Error> {
+    let is_spaced = |row: &&Row<'_>| {
+        matches!(row[..], [all] if !all.text().contains(DELIMITERS) && legend.read(all.text()).is_none())
+            && has_several_words(row)
+    };
+    let stray = rows.iter().find(|row| row.len() > 1);
+    match stray.filter(|_| 2 * rows.iter().filter(is_spaced).count() > rows.len()) {
+        None => Ok(()),
+        Some(row) => {
+            let (line, at) = (row[0].line, row[0].extent.len());
+            let sign = &line.text[at..=at];
+            let error =
+                Error::new(format!("this line has a `{sign}`, but most rows have only spaces"))
+                    .help("remove it, or start the line with `//` if it is a comment");
+            Err(line.blame_bytes(error, at..at + 1))
+        }
     }
-    let at = with[0].text.find(sign).unwrap_or_default();
-    let error =
-        Error::new(format!("this line has a `{sign}`, but the other rows have only spaces"));
-    let error = error.help("remove it, or start the line with `//` if it is a comment");
-    Err(with[0].blame_bytes(error, at..at + 1))
 }
 
 /// `None` if tabs only pad cells that spaces separate.
