@@ -263,28 +263,41 @@ fn coordinates(clues: &[Clue]) -> Vec<(i64, i64)> {
 impl RuleInstance {
     /// What the rule is applied to, in few words.
     pub(crate) fn place(&self, instance: &Instance) -> Option<String> {
-        let (first, last) = match (&self.binding, &self.at[..]) {
-            (Some(binding), _) if self.values.len() > 1 => return Some(format!("[{binding}]")),
-            (Some(_), _) | (None, []) => return self.binding.clone(),
-            (None, &[cell]) => return Some(cell.to_string()),
-            (None, &[first, .., last]) => (first, last),
+        let part = |value: &Value| {
+            let cell = |member: &Value| match member {
+                Value::Pair(cell) if self.at.binary_search(cell).is_ok() => Some(*cell),
+                _ => None,
+            };
+            let Value::Set(members) = value else { return value.to_string() };
+            let cells = members.iter().map(cell).collect::<Option<Vec<_>>>();
+            cells.and_then(|cells| area(&cells, instance)).unwrap_or_else(|| value.to_string())
         };
-        let (tall, wide) = (last.row - first.row + 1, last.column - first.column + 1);
-        let is_within = |cell: &Cell| (first.column..=last.column).contains(&cell.column);
-        let is_block = self.at.len() as i64 == tall * wide && self.at.iter().all(is_within);
-        let board = instance.board()?;
-        Some(match self.at.len() {
-            2 => format!("{first} with {last}"),
-            _ if is_block && (tall, wide) == (1, board.width() as i64) => {
-                format!("row {}", first.row)
+        match &self.binding {
+            Some(_) if self.values.len() > 1 => {
+                Some(format!("[{}]", self.values.iter().map(part).join(", ")))
             }
-            _ if is_block && (tall, wide) == (board.height() as i64, 1) => {
-                format!("column {}", first.column)
-            }
-            _ if is_block => format!("{first} to {last}"),
-            count => format!("the {count} cells from {first}"),
-        })
+            Some(binding) => Some(binding.clone()),
+            None => area(&self.at, instance),
+        }
     }
+}
+
+/// A short name for these cells, which are in reading order.
+fn area(cells: &[Cell], instance: &Instance) -> Option<String> {
+    let (first, last, board) = (cells.first()?, cells.last()?, instance.board()?);
+    let (tall, wide) = (last.row - first.row + 1, last.column - first.column + 1);
+    let is_within = |cell: &Cell| (first.column..=last.column).contains(&cell.column);
+    let is_block = cells.len() as i64 == tall * wide && cells.iter().all(is_within);
+    Some(match cells.len() {
+        1 => first.to_string(),
+        2 => format!("{first} with {last}"),
+        _ if is_block && (tall, wide) == (1, board.width() as i64) => format!("row {}", first.row),
+        _ if is_block && (tall, wide) == (board.height() as i64, 1) => {
+            format!("column {}", first.column)
+        }
+        _ if is_block => format!("{first} to {last}"),
+        count => format!("the {count} cells from {first}"),
+    })
 }
 
 impl Serialize for Audit {

@@ -62,7 +62,7 @@ enum Question {
     Download {
         kind: Download,
     },
-    /// The `name` of a file's first model, and then the `error` or the `name` and `text` of each puzzle.
+    /// For each puzzle of a file, the `name` of its model, and its `id` and `text` or its `error`.
     Open {
         file: String,
         bytes: String,
@@ -206,25 +206,24 @@ fn download(model: &Model, instance: Instance, kind: Download, line: &Line) -> R
 }
 
 fn open(name: &str, first: &Model, file: &str, bytes: Vec<u8>, line: &Line) -> Result<(), Error> {
-    line.send(json!({"name": name}));
     // A text of one puzzle keeps its notes.
     let text = str::from_utf8(&bytes).ok().map(|text| text.replace("\r\n", "\n"));
     let typed = text.and_then(|text| first.worksheet(&text).ok());
-    let opened = |(model, it): (Model, Instance)| {
-        let sheet = match &typed {
-            Some(typed) => typed.with_instance(&it),
-            None => model.worksheet_of(&it),
-        }?;
-        let name = if model.name() == first.name() { name } else { model.name() };
-        Ok(json!({"name": name, "id": it.id(), "text": sheet.text()}))
-    };
-    for (count, read) in first.issue_in(file, bytes).enumerate() {
+    for (count, (model, read)) in first.issue_in(file, bytes).enumerate() {
         if count == MOST_PUZZLES {
             return Err(Error::new(format!(
                 "only the first {MOST_PUZZLES} puzzles of a file are opened"
             )));
         }
-        line.send(read.and_then(opened).unwrap_or_else(|error| json!({"error": error})));
+        let sheet_of = |it: &Instance| match &typed {
+            Some(typed) => typed.with_instance(it),
+            None => model.worksheet_of(it),
+        };
+        let name = if model.name() == first.name() { name } else { model.name() };
+        line.send(match read.and_then(|it| Ok((sheet_of(&it)?, it))) {
+            Ok((sheet, it)) => json!({"name": name, "id": it.id(), "text": sheet.text()}),
+            Err(error) => json!({"name": name, "error": error}),
+        });
     }
     Ok(())
 }

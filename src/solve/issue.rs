@@ -7,24 +7,24 @@ use crate::instance::Instance;
 
 impl Model {
     /// As [`instances_in`](Self::instances_in), but a `model:` line that names a built-in model changes
-    /// to it. Each instance comes with the model that has read it.
+    /// to it. Each instance or error comes with the model that has read it.
     ///
     /// ```
     /// let file = "1 .\n. 4\n\nmodel: numberlink\na . a\n";
     /// let issue = gridwright::Model::built_in("hidato")?.issue_in("week.txt", file.into());
-    /// let puzzles = issue.collect::<Result<Vec<_>, _>>()?;
-    /// assert_eq!([puzzles[0].0.name(), puzzles[1].0.name()], ["hidato", "numberlink"]);
+    /// let names: Vec<_> = issue.map(|(model, _)| model.name().to_owned()).collect();
+    /// assert_eq!(names, ["hidato", "numberlink"]);
     /// # Ok::<(), gridwright::Error>(())
     /// ```
     pub fn issue_in(
         &self,
         name: &str,
         contents: Vec<u8>,
-    ) -> impl Iterator<Item = Result<(Self, Instance), Error>> + use<> {
+    ) -> impl Iterator<Item = (Self, Result<Instance, Error>)> + use<> {
         let sources = Sources::of(name, contents, self.reading.clone());
         self.issue(sources, |name| Self::built_in(name).ok()).map(|(model, entry)| {
-            let instance = entry.read(&model.reading).map_err(|unreadable| unreadable.error)?;
-            Ok((model, instance))
+            let read = entry.read(&model.reading).map_err(|unreadable| unreadable.error);
+            (model, read)
         })
     }
 

@@ -116,6 +116,8 @@ visit("a pointer enters margins, borders, corners, holes, rooms and lines", asyn
   await blank("futoshiki");
   await bench.drag([1, 1.5]);
   assert.match(await bench.text(), /^\. < \./m);
+  await bench.drag([1.5, 1]);
+  assert.match(await bench.text(), /^\^/m);
 
   await blank("slant");
   await bench.drag([1.5, 1.5]);
@@ -186,21 +188,28 @@ visit("a pasted grid, an address and a dropped file are opened, and text stays t
   assert.equal(await bench.count("i, aside b, header b"), 0);
   await bench.keys("Control+z");
   assert.equal(await bench.text(), "title: One\na . a\n");
-  assert.equal(await bench.page.inputValue("#puzzles"), "One");
+  assert.equal(await bench.page.innerText("#puzzles :checked"), "One");
 });
 
-visit("each puzzle of a mixed file opens under its own model, with its author", async (bench) => {
+visit("each puzzle of a mixed file opens under its own model, and keeps its edits", async (bench) => {
   const [hidato, numberlink] = ["title: One\n1 .\n. 4\n", 'title: The "Second"\nauthor: Staff\na . a\n'];
   const before = await bench.text();
   await bench.drop("issue.txt", `${hidato}\nmodel: numberlink\n${numberlink}`);
   assert.equal(await bench.changedFrom(before), hidato);
+  await bench.drag([1, 2]);
+  await bench.keys("2");
+  const edited = await bench.changedFrom(hidato);
   await bench.page.selectOption("#puzzles", { index: 1 });
-  assert.equal(await bench.changedFrom(hidato), numberlink);
+  assert.equal(await bench.changedFrom(edited), numberlink);
   assert.equal(await bench.page.innerText("#choose"), "numberlink");
   assert.match(await bench.verdict(), /^Unique/);
+  await bench.page.reload();
+  await bench.text();
   await bench.page.selectOption("#puzzles", { index: 0 });
-  assert.equal(await bench.changedFrom(numberlink), hidato);
+  assert.equal(await bench.changedFrom(numberlink), "title: One\n1 2\n. 4\n");
   assert.equal(await bench.page.innerText("#choose"), "hidato");
+  await bench.choose("sudoku");
+  assert.ok(await bench.page.isHidden("#puzzles"));
 });
 
 visit("a puzzle that is opened keeps its notes", async (bench) => {
@@ -316,6 +325,9 @@ test("work outlives a reload, and a server that goes away", async (context) => {
   await bench.keys("ArrowRight 7");
   await bench.page.getByText("The server has gone away").waitFor();
   assert.equal(await bench.page.innerText("#title"), "No verdict");
+  const question = bench.page.waitForEvent("dialog");
+  await bench.page.evaluate(() => void setTimeout(() => location.reload()));
+  await (await question).dismiss();
   own = await serve(new URL(own.address).port);
   assert.equal(await bench.text(), "6 7 9\n. 2 8\n1 . .\n");
   assert.ok(await bench.page.isHidden("#offline"));

@@ -65,8 +65,8 @@ fn the_library_prints_the_author_too() {
 fn the_contents_of_an_issue_cannot_name_a_model_file() {
     let file = format!("model: sudoku\n{SUDOKU}\nmodel: {ROOT}/models/hidato.gw\n{HIDATO}");
     let issue = Model::built_in("numberlink").unwrap().issue_in("week.txt", file.into());
-    let names = issue.map(|read| read.ok().map(|(model, _)| model.name().to_owned())).collect_vec();
-    assert_eq!(names, [Some("sudoku".to_owned()), None]);
+    let read = issue.map(|(model, read)| (model.name().to_owned(), read.is_ok())).collect_vec();
+    assert_eq!(read, [("sudoku".to_owned(), true), ("sudoku".to_owned(), false)]);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use gridwright::{Edit, Listing, Model, Options, Worksheet};
+use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
 fn sample(listing: &Listing) -> Worksheet {
@@ -106,6 +107,34 @@ fn margins_move_with_their_sides_and_a_pair_is_typed_at_once() {
     assert_eq!(resize(&tents, 3, 2).text(), "bottom: 1 0\nright: 1 2 .\n. T\n. .\n. .\n");
     let kakuro = write(&sheet("kakuro", ". . .\n\n. . ."), 0, [2, 2], "\\3");
     assert_eq!(kakuro.text(), "0 . .\n\n3 . .\n");
+}
+
+#[test]
+fn givens_that_share_their_marks_are_blank_together() {
+    let total = write(&sheet("kakuro", ". . .\n\n. . ."), 1, [2, 2], "3");
+    assert_eq!(total.text(), "0 . .\n\n3 . .\n");
+    assert_eq!(write(&total, 0, [2, 2], "").text(), ". . .\n\n. . .\n");
+}
+
+#[test]
+fn a_usual_value_follows_the_size_and_a_chosen_one_stays() {
+    let blank = Model::built_in("skyscrapers").unwrap().blank_worksheet().unwrap();
+    let tallest = |sheet: &Worksheet| sheet.text().lines().next().unwrap().to_owned();
+    assert_eq!([&blank, &resize(&blank, 4, 4)].map(tallest), ["tallest: 6", "tallest: 4"]);
+    let chosen = blank.edit(&Edit::Set { name: "tallest".into(), value: "3".into() }).unwrap();
+    assert_eq!(tallest(&resize(&chosen, 5, 5)), "tallest: 3");
+}
+
+#[test]
+fn a_hint_marks_its_clue_in_the_margin() {
+    let puzzle = sheet("nonogram", "top: 1, 0\nleft: 1");
+    let view = serde_json::to_value(puzzle.hint(&[], &Options::default()).unwrap()).unwrap();
+    let clues = view["fields"][0]["sites"].as_array().unwrap().iter().filter(|it| it["text"] != "");
+    let marks = view["marks"].as_array().unwrap().iter().filter(|mark| mark["kind"] == "reason");
+    assert!(
+        marks.cartesian_product(clues).any(|(it, clue)| it["point"] == clue["point"]),
+        "{view}"
+    );
 }
 
 #[test]

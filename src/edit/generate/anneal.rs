@@ -146,7 +146,7 @@ impl Setter {
         match self.is_drafted {
             true => Error::new("this draft has no solution").help("`check` says which clues are at fault"),
             false => Error::new(format!("{name} has no answer on a blank board of this shape, so there is nothing to write clues for"))
-                .help("try another --size; if the clues make the board, say how with `generate` in the model"),
+                .help("if its clues make the board, no size will do until the model says how with `generate`; otherwise try another size"),
         }
     }
 }

@@ -4,14 +4,14 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 
-use super::Worksheet;
 use super::fields::{MOST_SQUARES, position};
 use super::frame::{Frame, Size, is_hex};
+use super::{Worksheet, recipe};
 use crate::edit::clues::Draft;
 use crate::error::{Error, exceeded};
 use crate::grid::{Cell, Square};
 use crate::input::{self, Typist};
-use crate::instance::{Contents, Entries, Given, Places, Shape, Value};
+use crate::instance::{Entries, Given, Shape, Value};
 use crate::words::quoted;
 
 /// One change to a [`Worksheet`]. In JSON it is an object whose `op` names it, like `"write"`.
@@ -52,14 +52,12 @@ impl Worksheet {
             Edit::Clear => change.refit(change.frame()?.size, false),
         }
         let is_hex = is_hex(&change.draft.instance) && change.frame.is_some();
-        let Contents { id, mut givens, params, .. } = Contents::clone(&change.draft.instance.0);
-        for given in &mut givens {
+        for given in change.draft.instance.givens_mut() {
             if let Given::Grid(grid) = given {
                 *grid = input::finish_grid(grid.clone(), is_hex)?;
             }
         }
-        let instance = self.model.reading.settled(id, givens, params, Places::default());
-        self.with_instance(&instance.map_err(|unreadable| unreadable.error)?)
+        self.with_instance(&self.model.settled(change.draft.instance)?)
     }
 }
 
@@ -111,6 +109,7 @@ impl<'a> Change<'a> {
                 .zip(&clue)
                 .for_each(|(part, square)| self.draft.set(part, key, square.clone()));
         }
+        recipe::follow_marks(&self.sheet.model.program, &mut self.draft, given, &keys);
         Ok(())
     }
 
@@ -184,6 +183,7 @@ impl<'a> Change<'a> {
             1..=MOST_SQUARES => self.refit(Size { rows, columns }, true),
             _ => return Err(exceeded("that board", MOST_SQUARES, "squares")),
         }
+        recipe::follow_size(&self.sheet.model.program, &self.sheet.instance, &mut self.draft);
         Ok(())
     }
 

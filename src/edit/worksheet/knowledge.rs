@@ -105,7 +105,12 @@ impl Worksheet {
         let writes = steps.iter().flat_map(|step| step.writes.clone()).collect_vec();
         let partial = Some(values.partial([written, &values.among(&writes)].concat()));
         let record = Record::new(String::new(), model.name().into(), Engine::Search);
-        let mut audit = Audit::new(Record { solution: Some(solution.clone()), ..record });
+        let mut audit = Audit::new(Record {
+            solution: Some(solution.clone()),
+            instance: Some(instance.clone()),
+            illustrator: Some(model.illustrator()),
+            ..record
+        });
         audit.findings.steps = Some(steps);
         Ok(Knowledge { audit, partial, halt: None })
     }

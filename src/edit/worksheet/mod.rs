@@ -7,6 +7,7 @@
 //! |---|---|
 //! | [`fields`] | what a model's `given`s offer for entry, and where |
 //! | [`change`] | each [`Edit`] |
+//! | [`recipe`] | what changes along with an edit |
 //! | [`frame`] | the size of a board as it is seen, also if it is hex |
 //! | [`knowledge`] | the verdict, the findings that follow it, and hints |
 
@@ -14,6 +15,9 @@ mod change;
 mod fields;
 mod frame;
 mod knowledge;
+mod recipe;
+
+use std::sync::Arc;
 
 pub use change::Edit;
 pub(crate) use fields::{Field, Setting};
@@ -22,10 +26,11 @@ use itertools::Itertools;
 pub(crate) use knowledge::{Knowledge, Partial};
 use rustc_hash::FxHashSet;
 
+use super::clues::Draft;
 use crate::error::Error;
 use crate::grid::{Cell, Grid, Square};
 use crate::input::{self, Line};
-use crate::instance::{Entries, Given, Id, Input, Instance, Places, Scope, Shape, Value};
+use crate::instance::{Contents, Entries, Given, Id, Input, Instance, Places, Scope, Shape, Value};
 use crate::solve::Model;
 
 /// The side of a blank board.
@@ -68,7 +73,8 @@ impl Model {
         self.written(instance, None)
     }
 
-    /// A worksheet with an empty board, and the least value for each other `given`.
+    /// A worksheet with an empty board, and for each other `given` the value that `generate` would give it,
+    /// or else the least.
     ///
     /// # Errors
     /// If the model cannot read such an instance.
@@ -79,7 +85,16 @@ impl Model {
         let (id, params) = (Id::untitled(self.name().to_owned()), self.reading.settings.clone());
         let givens = self.program.layout.givens.iter().map(blank).collect();
         let instance = self.reading.settled(id, givens, params, Places::default());
-        self.written(&instance.map_err(|unreadable| unreadable.error)?, None)
+        let instance = instance.map_err(|unreadable| unreadable.error)?;
+        let mut draft = Draft::new(&self.program.layout, &instance);
+        recipe::usual_values(&self.program, &instance).into_iter().for_each(|it| draft.write(it));
+        self.written(&self.settled(draft.instance)?, None)
+    }
+
+    /// The instance that a draft has become, with its text.
+    fn settled(&self, draft: Instance) -> Result<Instance, Error> {
+        let Contents { id, givens, params, .. } = Arc::unwrap_or_clone(draft.0);
+        self.reading.settled(id, givens, params, Places::default()).map_err(|it| it.error)
     }
 
     /// Writes the instance out, with the remarks and the key of an `earlier` sheet.

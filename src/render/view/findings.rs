@@ -90,8 +90,9 @@ pub(super) fn marks(
     let found = |clues: &Option<Vec<Clue>>| keys(clues.as_deref().unwrap_or_default());
     let cells = |rule: &RuleInstance| rule.at.iter().copied().map(Value::Pair).collect_vec();
     let rules = findings.conflict.iter().chain(&findings.core).flatten();
-    let named = rules.clone().flat_map(|rule| clues_of(rule, record)).map(|(_, key)| key);
+    let named = |rule| clues_of(rule, record).into_iter().map(|(_, key)| key);
     let steps = findings.steps.iter().flatten();
+    let applied = steps.clone().flat_map(|step| &step.rules);
     let open = match (partial, &findings.forced) {
         (Some(partial), Some(_)) => partial.open.clone(),
         _ => findings.differs.iter().flatten().copied().map(Value::Pair).collect(),
@@ -100,11 +101,11 @@ pub(super) fn marks(
     let kinds = [
         ("open", open),
         ("spare", found(&findings.spare)),
-        ("rule", rules.flat_map(cells).collect()),
-        ("scope", steps.clone().flat_map(|step| &step.rules).flat_map(cells).collect()),
-        ("conflict", named.collect()),
+        ("rule", rules.clone().flat_map(cells).collect()),
+        ("scope", applied.clone().flat_map(cells).collect()),
+        ("conflict", rules.flat_map(named).collect()),
         ("suspect", found(&findings.suspects)),
-        ("reason", reasons.collect()),
+        ("reason", reasons.chain(applied.flat_map(named)).collect()),
         ("step", steps.flat_map(|step| keys(&step.writes)).collect()),
     ];
     let marks = kinds.into_iter().flat_map(|(kind, keys)| {

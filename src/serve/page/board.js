@@ -72,6 +72,15 @@ function erase() {
   if (activeField()?.kind !== "holes" || selection().every((site) => site.text === "#")) edit(writer()(""));
 }
 
+/**
+ * Whether it is a sign that would point along a border, where the field has others that point across it.
+ * @param {string} key @param {import("./server.js").Site} site @param {Field} field
+ */
+function isAskew(key, { at: [row, column] }, { keys }) {
+  const [across, along] = row % 2 === 0 ? ["<>", "^v"] : ["^v", "<>"];
+  return (row + column) % 2 === 1 && along.includes(key) && keys.some((it) => across.includes(it));
+}
+
 /** What Enter does, and the end of a drag. */
 function confirm(enlarges = false) {
   const [field, sites, write] = [activeField(), selection(), writer()];
@@ -85,7 +94,8 @@ function confirm(enlarges = false) {
         ?.sites.find((it) => `${it.at}` === `${first.at}`);
       const compass = "↑→↓←"["nesw".indexOf(now?.text || " ")];
       const shown = field.keys.includes(now?.text ?? "") ? now?.text : compass;
-      return field.keys[field.keys.indexOf(shown ?? "") + 1] ?? "";
+      const keys = field.keys.filter((key) => !isAskew(key, first, field));
+      return keys[keys.indexOf(shown ?? "") + 1] ?? "";
     };
     enqueue({ edits: () => [write(next())] });
   } else if (field.kind === "rooms" && enlarges && first.text) edit(write(first.text));

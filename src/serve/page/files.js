@@ -23,20 +23,19 @@ const base64 = (blob) =>
 /** Its text as a text area would hold it. @param {Blob} blob */
 const textOf = async (blob) => (await blob.text()).replace(/\r\n?/g, "\n");
 
-/** @typedef {import("./work.js").Work} Work */
-
-/** The latest file's puzzles. @type {Work[]} */
-let listed = [];
-
-/** @param {Work | undefined} one @param {Work | undefined} other */
-const areSame = (one, other) => one?.name === other?.name && one?.text === other?.text;
-
-// The list names the puzzle that the work comes from, also after an undo.
+// The list is there for as long as the work is one of its puzzles, also after an undo.
 watch(() => {
-  const origin = [...history.past, history.now].findLast((work) => listed.some((it) => areSame(it, work)));
-  if (areSame(listed[puzzles.selectedIndex], origin)) return;
-  puzzles.selectedIndex = listed.findIndex((it) => areSame(it, origin));
+  const { issue, now } = history;
+  if (issue.some(({ key }, at) => key !== puzzles.options[at]?.value) || issue.length !== puzzles.length)
+    puzzles.replaceChildren(...issue.map(({ id = "", key }) => html("option", { value: key }, id)));
+  puzzles.value = now.key ?? "";
+  puzzles.hidden = puzzles.selectedIndex < 0;
 });
+puzzles.onchange = () => replace(history.issue[puzzles.selectedIndex] ?? {});
+
+/** @param {string} file @param {string} model @param {import("./server.js").Problem} error */
+const complaint = (file, model, error) =>
+  `${error.file ?? file}${error.line ? `, line ${error.line}` : ""}, read as ${model}: ${sentence(error)}`;
 
 /** @param {File} file */
 async function open(file) {
@@ -44,31 +43,24 @@ async function open(file) {
     return toast(`that is more than ${LARGEST_FILE >> 20} MiB, which is the limit here`);
   if (file.name.endsWith(".gw"))
     return replace({ name: file.name.slice(0, -3), original: null, source: await textOf(file) });
-  /** @type {{id: string, work: Work}[]} */
+  /** @type {import("./work.js").Work[]} */
   const found = [];
   const complaints = [];
   const start = history.now;
   let model = start;
   try {
     for await (const line of call({ ask: "open", file: file.name, bytes: await base64(file) }, start)) {
-      if (line.name && line.name !== model.name)
-        model = line.name === start.name ? start : await sampleOf(line.name);
-      if (line.error)
-        complaints.push(
-          `${line.error.file ?? file.name}${line.error.line ? `, line ${line.error.line}` : ""}: ${sentence(line.error)}`,
-        );
-      if (line.id) found.push({ id: line.id, work: { ...model, text: line.text } });
+      if (line.name !== model.name) model = line.name === start.name ? start : await sampleOf(line.name);
+      if (line.error) complaints.push(complaint(file.name, line.name, line.error));
+      else found.push({ ...model, text: line.text, id: line.id, key: crypto.randomUUID() });
     }
   } catch (failure) {
     complaints.push(reason(failure));
   }
   // A text that cannot be read is opened as it is, so that it can be put right.
-  const first = found[0]?.work ?? { ...model, text: await textOf(file) };
+  const first = found[0] ?? { ...model, text: await textOf(file), key: undefined };
   if (!first.text.trim() || first.text.includes("\0")) return toast(complaints[0]);
-  puzzles.replaceChildren(...found.map(({ id }) => html("option", {}, id)));
-  listed = found.map((it) => it.work);
-  puzzles.hidden = found.length < 2;
-  puzzles.onchange = () => replace(listed[puzzles.selectedIndex] ?? {});
+  if (found.length > 1) history.issue = found;
   replace(first);
   toast(complaints.slice(0, 3).join("\n"));
 }

@@ -24,8 +24,7 @@ export const sampleOf = async (name) => workOf(await ask({ ask: "gallery", all: 
 /** @param {import("./work.js").Work} work @param {HTMLElement | SVGElement} next */
 function take(work, next) {
   gallery.close();
-  byId("puzzles").hidden = true;
-  replace(work);
+  replace({ ...work, key: undefined });
   next.focus();
 }
 

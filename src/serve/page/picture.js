@@ -41,7 +41,8 @@ function overhang({ fields, picture, size }, [x, y]) {
 }
 
 /**
- * The outline of a cell, or a disc between cells. A spare clue only gets a dot beside it.
+ * The outline of a cell, or a disc between cells. A spare clue only gets a dot, in the corner that
+ * totals leave free.
  * @param {View} view @param {string} kind @param {Pair} point @param {boolean} whole
  */
 function shape(view, kind, [x, y], whole) {
@@ -49,7 +50,7 @@ function shape(view, kind, [x, y], whole) {
   const [cell, [within, between]] = [picture?.cell ?? 0, REACH[kind] ?? [0.5, 0.28]];
   if (kind === "spare") {
     const shift = (whole && !hex ? 0.34 : 0.27) * cell;
-    return svg("circle", { class: kind, cx: x + shift, cy: y - shift, r: 0.075 * cell });
+    return svg("circle", { class: kind, cx: x + shift, cy: y + shift, r: 0.075 * cell });
   }
   if (!whole) return svg("circle", { class: `${kind} between`, cx: x, cy: y, r: between * cell });
   const sides = hex ? 6 : 4;

@@ -54,6 +54,9 @@ export function enqueue(job) {
   refresh();
 }
 
+// An edit is stored only once the server has made it, so the browser asks before it drops one.
+addEventListener("beforeunload", (event) => waiting.length > 0 && state.isOffline && event.preventDefault());
+
 /** @param {Edit} change */
 export const edit = (change) => enqueue({ edits: () => [change] });
 

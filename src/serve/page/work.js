@@ -3,11 +3,12 @@
 import { toast } from "./dom.js";
 
 /**
- * `original` is the text of the built-in model that `source` started as.
- * @typedef {{name: string, original: string?, source: string, text: string}} Work
+ * `original` is the text of the built-in model that `source` started as. A puzzle from a file of several has
+ * the file's `id` for it, and a `key` that no other has.
+ * @typedef {{name: string, original: string?, source: string, text: string, id?: string, key?: string}} Work
  */
 
-const KEY = "gridwright";
+const [KEY, ISSUE_KEY] = ["gridwright", "gridwright issue"];
 const MOST_UNDONE = 500;
 
 /** Of the history, so many steps are stored. */
@@ -20,6 +21,8 @@ export const history = {
   past: [],
   /** @type {Work[]} */
   future: [],
+  /** The latest file of several puzzles, each as it was last edited. @type {Work[]} */
+  issue: [],
 };
 
 /** @type {unknown} */
@@ -48,11 +51,12 @@ export function travel(towards) {
 
 /** Each tab keeps its own work, and a new one starts with the latest. */
 function save() {
+  const { now } = history;
+  history.issue = history.issue.map((work) => (work.key === now.key ? now : work));
   for (const past of [history.past.slice(-MOST_STORED), []]) {
     try {
-      const stored = JSON.stringify([...past, history.now]);
-      sessionStorage.setItem(KEY, stored);
-      localStorage.setItem(KEY, stored);
+      store(KEY, [...past, now]);
+      store(ISSUE_KEY, history.issue);
       return;
     } catch {
       // There may be room for it without its history.
@@ -61,18 +65,28 @@ function save() {
   toast("the browser cannot store this work, so download it before you leave");
 }
 
-/** Whether there was any work to take up again. */
-export function restore() {
+/** @param {string} key @param {Work[]} works */
+function store(key, works) {
+  const stored = JSON.stringify(works);
+  for (const storage of [sessionStorage, localStorage]) storage.setItem(key, stored);
+}
+
+/** Nothing, unless all of it is sound. @param {string} key @returns {Work[]} */
+function load(key) {
   try {
     /** @type {Work[]} */
-    const past = JSON.parse(sessionStorage.getItem(KEY) ?? localStorage.getItem(KEY) ?? "[]");
-    const isSound = past.every((work) =>
-      [work.name, work.source, work.text].every((it) => typeof it === "string"),
-    );
-    const now = isSound && past.pop();
-    if (now) Object.assign(history, { now, past });
-    return Boolean(now);
+    const works = JSON.parse(sessionStorage.getItem(key) ?? localStorage.getItem(key) ?? "[]");
+    const texts = works.flatMap((work) => [work.name, work.source, work.text]);
+    return texts.every((it) => typeof it === "string") ? works : [];
   } catch {
-    return false;
+    return [];
   }
+}
+
+/** Whether there was any work to take up again. */
+export function restore() {
+  const past = load(KEY);
+  const now = past.pop();
+  if (now) Object.assign(history, { now, past, issue: load(ISSUE_KEY) });
+  return Boolean(now);
 }
