@@ -93,14 +93,17 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// False if what a `generate` has worked out is a number outside the range of its `given`.
+    /// False if what a `generate` has worked out has a number outside the range of its `given`.
     pub(super) fn admits(&self, Part { given, value, .. }: &Part) -> bool {
-        match (self.layout.givens[*given].entries(), value) {
-            (Some(Entries::Range(range)), Value::Int(number)) => {
-                range.within(self.scope()).is_none_or(|range| range.contains(number))
-            }
-            _ => true,
-        }
+        let range = match self.layout.givens[*given].entries().map(Entries::innermost) {
+            Some(Entries::Range(range)) => range.within(self.scope()),
+            Some(Entries::Digit) => Some(0..=9),
+            _ => None,
+        };
+        let members = if let Value::List(all) = value { all } else { std::slice::from_ref(value) };
+        range.is_none_or(|range| {
+            members.iter().all(|it| !matches!(it, Value::Int(number) if !range.contains(number)))
+        })
     }
 
     fn scope(&self) -> Scope<'_> {

@@ -61,6 +61,13 @@ impl Rule {
 }
 
 impl Program {
+    /// Whether this `given` is drawn as the same marks as another.
+    pub(crate) fn shares_marks(&self, given: usize) -> bool {
+        self.recipe.patterns.iter().any(|(givens, pattern)| {
+            matches!(pattern, Pattern::Marks(_)) && givens.len() > 1 && givens.contains(&given)
+        })
+    }
+
     /// The `given`s that a `generate` works out, each with whether that needs the answer.
     pub(crate) fn written_givens(&self) -> impl Iterator<Item = (usize, bool)> {
         let writings = self.recipe.writings.iter();

@@ -208,8 +208,13 @@ visit("each puzzle of a mixed file opens under its own model, and keeps its edit
   await bench.page.selectOption("#puzzles", { index: 0 });
   assert.equal(await bench.changedFrom(numberlink), "title: One\n1 2\n. 4\n");
   assert.equal(await bench.page.innerText("#choose"), "hidato");
-  await bench.choose("sudoku");
-  assert.ok(await bench.page.isHidden("#puzzles"));
+  const sudoku = await bench.choose("sudoku");
+  await bench.drop("other.txt", "model: hidato\n1 .\n\n. 1\n");
+  await bench.changedFrom(sudoku);
+  await bench.keys("Control+z");
+  await bench.changedFrom("1 .\n");
+  await bench.page.selectOption("#puzzles", { label: "One" });
+  assert.equal(await bench.changedFrom(sudoku), edited);
 });
 
 visit("a puzzle that is opened keeps its notes", async (bench) => {

@@ -123,6 +123,9 @@ fn a_usual_value_follows_the_size_and_a_chosen_one_stays() {
     assert_eq!([&blank, &resize(&blank, 4, 4)].map(tallest), ["tallest: 6", "tallest: 4"]);
     let chosen = blank.edit(&Edit::Set { name: "tallest".into(), value: "3".into() }).unwrap();
     assert_eq!(tallest(&resize(&chosen, 5, 5)), "tallest: 3");
+    let model = "given k: digit\ngiven g: grid of int\nfind x: 0..1\ngenerate k = width * width";
+    let unfit = Model::parse("m.gw", model).unwrap().blank_worksheet().unwrap();
+    assert!(unfit.instance().is_ok() && !unfit.text().contains("36"), "{}", unfit.text());
 }
 
 #[test]
@@ -167,6 +170,8 @@ fn edits_neither_lose_nor_double_a_heading() {
         ("author: Ann\nauthor: Bob\n", "author: Bob\n// author: Ann\n"),
         ("\"title: a, bee\",,\n\"author: Lee, Ann\",,\n", "title: a, bee\nauthor: Lee, Ann\n"),
         ("\"// up, on\",,\n", "// up, on\n"),
+        ("\u{feff}title: Monday\n", "title: Monday\n"),
+        ("title: Old\ntitle: New\n", "title: New\n// title: Old\n"),
         ("See https://x.org/a\n", "title: See https://x.org/a\n"),
         ("The \"Big One\"\n", "title: The \"Big One\"\n"),
     ] {

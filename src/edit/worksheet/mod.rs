@@ -87,7 +87,7 @@ impl Model {
         let instance = self.reading.settled(id, givens, params, Places::default());
         let instance = instance.map_err(|unreadable| unreadable.error)?;
         let mut draft = Draft::new(&self.program.layout, &instance);
-        recipe::usual_values(&self.program, &instance).into_iter().for_each(|it| draft.write(it));
+        recipe::make_usual(&self.program, &mut draft, |_| true);
         self.written(&self.settled(draft.instance)?, None)
     }
 
@@ -169,8 +169,8 @@ impl Worksheet {
         let data: FxHashSet<_> = self.instance.text().split_whitespace().collect();
         // Only the reader knows prose from a row of words, so it is asked to do without the line.
         let mut trials = 0..MOST_PROSE;
-        let mut is_prose = |line: &Line| {
-            let (at, own) = (line.number, line.content());
+        let mut is_prose = |at: usize, line: &Line| {
+            let own = line.content();
             let without = || [&lines[..at], &lines[at + 1..]].concat().join("\n");
             let is_note = |word: &str| {
                 is_word(word) || own.starts_with('#') && word.contains(char::is_alphabetic)
@@ -180,15 +180,16 @@ impl Worksheet {
                 && trials.next().is_some()
                 && self.model.worksheet(&without()).is_ok_and(|it| it.holds(&self.instance))
         };
-        let remarks = lines.iter().enumerate().filter_map(|(number, text)| {
-            let line = Line { number, text: text.trim().to_owned() };
+        let remarks = lines.iter().enumerate().filter_map(|(at, text)| {
+            let text = text.replace(input::INVISIBLE, "");
+            let line = Line { number: at + 1, text: text.trim().to_owned() };
             let comment = &line.text[line.content().len()..];
             match line.text.strip_prefix('#') {
                 Some(rest) if rest.split(' ').any(is_word) => Some(format!("//{rest}")),
                 // A title takes all of its line.
-                _ if line.title().is_some() => None,
-                _ if comment.is_empty() && line.is_comment() => Some(input::bare(text).to_owned()),
-                _ if is_prose(&line) => {
+                _ if line.title() == Some(input::bare(self.instance.id())) => None,
+                _ if comment.is_empty() && line.is_comment() => Some(input::bare(&text).to_owned()),
+                _ if is_prose(at, &line) => {
                     Some(format!("// {}", line.text.trim_start_matches(['#', ' '])))
                 }
                 _ => (!comment.is_empty()).then(|| comment.to_owned()),

@@ -36,8 +36,9 @@ pub(super) fn split<'a>(lines: &[&'a Line], legend: Legend<'_>) -> Result<Rows<'
     } else {
         refuse_divider(lines, &rules)?;
         let is_used = |sign: &char| written.iter().any(|line| line.content().contains(*sign));
-        let rows = DELIMITERS.into_iter().find(is_used).and_then(|sign| delimited(&written, sign));
-        rows.iter().try_for_each(|rows| refuse_stray(&rows.rows, legend))?;
+        let sign = DELIMITERS.into_iter().find(is_used);
+        let rows = sign.and_then(|sign| delimited(&written, sign));
+        rows.iter().zip(sign).try_for_each(|(it, sign)| refuse_stray(&it.rows, sign, legend))?;
         rows
     };
     Ok(rows.unwrap_or_else(|| {
@@ -77,7 +78,7 @@ fn refuse_divider(lines: &[&Line], rules: &[bool]) -> Result<(), Error> {
 }
 
 /// Where most rows are spaced, the fault is in the line that has a delimiter, and not in them.
-fn refuse_stray(rows: &[Row<'_>], legend: Legend<'_>) -> Result<(), Error> {
+fn refuse_stray(rows: &[Row<'_>], sign: char, legend: Legend<'_>) -> Result<(), Error> {
     let is_spaced = |row: &&Row<'_>| {
         matches!(row[..], [all] if !all.text().contains(DELIMITERS) && legend.read(all.text()).is_none())
             && has_several_words(row)
@@ -87,7 +88,6 @@ fn refuse_stray(rows: &[Row<'_>], legend: Legend<'_>) -> Result<(), Error> {
         None => Ok(()),
         Some(row) => {
             let (line, at) = (row[0].line, row[0].extent.len());
-            let sign = &line.text[at..=at];
             let error =
                 Error::new(format!("this line has a `{sign}`, but most rows have only spaces"))
                     .help("remove it, or start the line with `//` if it is a comment");

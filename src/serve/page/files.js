@@ -23,15 +23,21 @@ const base64 = (blob) =>
 /** Its text as a text area would hold it. @param {Blob} blob */
 const textOf = async (blob) => (await blob.text()).replace(/\r\n?/g, "\n");
 
-// The list is there for as long as the work is one of its puzzles, also after an undo.
+const listed = () => history.listed.filter((work) => work.file === history.now.file);
+
 watch(() => {
-  const { issue, now } = history;
-  if (issue.some(({ key }, at) => key !== puzzles.options[at]?.value) || issue.length !== puzzles.length)
-    puzzles.replaceChildren(...issue.map(({ id = "", key }) => html("option", { value: key }, id)));
-  puzzles.value = now.key ?? "";
-  puzzles.hidden = puzzles.selectedIndex < 0;
+  const works = listed();
+  if (works[0]?.key !== puzzles.options[0]?.value)
+    puzzles.replaceChildren(...works.map(({ id = "", key }) => html("option", { value: key }, id)));
+  puzzles.value = history.now.key ?? "";
+  puzzles.hidden = works.length === 0;
 });
-puzzles.onchange = () => replace(history.issue[puzzles.selectedIndex] ?? {});
+
+// A change to the model holds for the next puzzle of its type too.
+puzzles.onchange = () => {
+  const [{ name, original, source }, work] = [history.now, listed()[puzzles.selectedIndex]];
+  replace({ ...work, ...(work?.name === name && { original, source }) });
+};
 
 /** @param {string} file @param {string} model @param {import("./server.js").Problem} error */
 const complaint = (file, model, error) =>
@@ -45,24 +51,28 @@ async function open(file) {
     return replace({ name: file.name.slice(0, -3), original: null, source: await textOf(file) });
   /** @type {import("./work.js").Work[]} */
   const found = [];
-  const complaints = [];
+  /** @type {Set<string>} */
+  const complaints = new Set();
   const start = history.now;
   let model = start;
   try {
     for await (const line of call({ ask: "open", file: file.name, bytes: await base64(file) }, start)) {
       if (line.name !== model.name) model = line.name === start.name ? start : await sampleOf(line.name);
-      if (line.error) complaints.push(complaint(file.name, line.name, line.error));
+      if (line.error) complaints.add(complaint(file.name, line.name, line.error));
       else found.push({ ...model, text: line.text, id: line.id, key: crypto.randomUUID() });
     }
   } catch (failure) {
-    complaints.push(reason(failure));
+    complaints.add(reason(failure));
   }
   // A text that cannot be read is opened as it is, so that it can be put right.
   const first = found[0] ?? { ...model, text: await textOf(file), key: undefined };
-  if (!first.text.trim() || first.text.includes("\0")) return toast(complaints[0]);
-  if (found.length > 1) history.issue = found;
+  if (!first.text.trim() || first.text.includes("\0")) return toast([...complaints][0]);
+  if (found.length > 1) {
+    for (const work of found) work.file = first.key;
+    history.listed.push(...found);
+  }
   replace(first);
-  toast(complaints.slice(0, 3).join("\n"));
+  toast([...complaints].slice(0, 3).join("\n"));
 }
 
 /** @param {Iterable<File> | null | undefined} files */

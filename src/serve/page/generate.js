@@ -42,7 +42,7 @@ form.onsubmit = async (/** @type {Event} */ event) => {
   try {
     const order = { keep, difficulty: difficulty || null, symmetry, rows, columns, seed };
     const { text } = await ask({ ask: "generate", ...order }, history.now, signal);
-    replace({ text });
+    replace(keep === "nothing" ? { text, key: undefined } : { text });
     generator.close();
   } catch (failure) {
     if (!signal.aborted) tell(reason(failure), "error");

@@ -115,6 +115,6 @@ byId("back").onclick = () => keepHints(state.hints.length - 1);
 byId("done").onclick = () => keepHints(0);
 byId("blank").onclick = () =>
   ask({ ask: "blank" }, history.now).then(
-    ({ text }) => (replace({ text }), focusWhenDrawn()),
+    ({ text }) => (replace({ text, key: undefined }), focusWhenDrawn()),
     (failure) => toast(reason(failure)),
   );

@@ -3,12 +3,13 @@
 import { toast } from "./dom.js";
 
 /**
- * `original` is the text of the built-in model that `source` started as. A puzzle from a file of several has
- * the file's `id` for it, and a `key` that no other has.
- * @typedef {{name: string, original: string?, source: string, text: string, id?: string, key?: string}} Work
+ * `original` is the text of the built-in model that `source` started as. `file` marks the latest file of several
+ * puzzles that was opened. If the work is one of those, `key` marks it among them, and `id` names it.
+ * @typedef {{name: string, original: string?, source: string, text: string} & Origin} Work
+ * @typedef {{file?: string, key?: string, id?: string}} Origin
  */
 
-const [KEY, ISSUE_KEY] = ["gridwright", "gridwright issue"];
+const [KEY, LISTED_KEY] = ["gridwright", "gridwright files"];
 const MOST_UNDONE = 500;
 
 /** Of the history, so many steps are stored. */
@@ -21,8 +22,8 @@ export const history = {
   past: [],
   /** @type {Work[]} */
   future: [],
-  /** The latest file of several puzzles, each as it was last edited. @type {Work[]} */
-  issue: [],
+  /** The puzzles of each `file`, as they were last edited. @type {Work[]} */
+  listed: [],
 };
 
 /** @type {unknown} */
@@ -52,11 +53,12 @@ export function travel(towards) {
 /** Each tab keeps its own work, and a new one starts with the latest. */
 function save() {
   const { now } = history;
-  history.issue = history.issue.map((work) => (work.key === now.key ? now : work));
+  history.listed = history.listed.map((work) => (work.key === now.key ? now : work));
   for (const past of [history.past.slice(-MOST_STORED), []]) {
     try {
+      const files = new Set([...past, now].map((work) => work.file));
+      store(LISTED_KEY, history.listed.filter((work) => files.has(work.file)));
       store(KEY, [...past, now]);
-      store(ISSUE_KEY, history.issue);
       return;
     } catch {
       // There may be room for it without its history.
@@ -87,6 +89,6 @@ function load(key) {
 export function restore() {
   const past = load(KEY);
   const now = past.pop();
-  if (now) Object.assign(history, { now, past, issue: load(ISSUE_KEY) });
+  if (now) Object.assign(history, { now, past, listed: load(LISTED_KEY) });
   return Boolean(now);
 }
