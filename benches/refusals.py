@@ -126,7 +126,7 @@ def grids() -> list[Case]:
         Case("a large header", ["4000000x4000000\n1 . 3"], "this size header says"),
         Case("a large game id", ["99999x99999:1z"], squares),
         Case("a tall hex grid", ["1x2600001mH:1", ("z", 100_000)], "more than 2000 rows"),
-        Case("a long word", ["1 .\n\na ", ("b", MIB)], "64 characters", read_by("killer")),
+        Case("a long word", ["a ", ("b", MIB)], "64 characters", words),
         Case("the most words", [("a " * 2000 + "\n", 1999), "a " * 1999, "b" * 64], None, words),
         Case("a long table", ["9\n", ("tent 1 2\n", MIB)], "1000000 lines", knapsack),
         Case("the longest table", ["9\n", ("tent 1 2\n", 999_000)], None, knapsack),
