@@ -300,20 +300,18 @@ visit("no verdict is shown for an edit that has been overtaken", async (bench) =
   );
   await bench.keys("ArrowDown ArrowDown 7");
   const next = bench.page.waitForSelector("#verdict:not([data-kind=busy])");
-  const seen = bench.page
-    .locator("#verdict")
-    .evaluate(
-      (verdict) =>
-        new Promise((resolve) =>
-          new MutationObserver(() => resolve(verdict.dataset.kind)).observe(verdict, {
-            attributeFilter: ["data-kind"],
-          }),
-        ),
-    );
-  await bench.count("#verdict");
+  // The promise is wrapped, so that the watch has surely begun before the held call goes on.
+  const watch = await bench.page.locator("#verdict").evaluateHandle((verdict) => ({
+    first: new Promise((resolve) =>
+      new MutationObserver(() => resolve(verdict.dataset.kind)).observe(verdict, {
+        attributeFilter: ["data-kind"],
+      }),
+    ),
+  }));
   await held[0]?.continue();
   await next;
-  assert.deepEqual([await seen, await bench.text()], ["none", "6 7 9\n. 2 8\n1 7 .\n"]);
+  const seen = await watch.evaluate(({ first }) => first);
+  assert.deepEqual([seen, await bench.text()], ["none", "6 7 9\n. 2 8\n1 7 .\n"]);
 });
 
 test("work outlives a reload, and a server that goes away", async (context) => {
